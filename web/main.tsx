@@ -1,9 +1,9 @@
 import { options, render } from "preact";
 import { App } from "./App";
-import { isEmbed, startNavigation } from "./engine/navigation";
-import { store } from "./engine/store";
-import { keepWork } from "./share/current";
 import { startEmbed } from "./share/Embed";
+import { keepWork } from "./work/current";
+import { isEmbed, startNavigation } from "./work/navigation";
+import { store } from "./work/store";
 import "./styles/index.css";
 
 // Draw each reply in the task that brought it, which can save a frame.

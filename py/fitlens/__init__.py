@@ -7,50 +7,50 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .anova import Anova as Anova
-    from .anova import AnovaRow as AnovaRow
-    from .calibration import InversePrediction as InversePrediction
+    from .checks.findings import Finding as Finding
+    from .checks.findings import check_fit as check_fit
     from .correlation import Correlation as Correlation
     from .correlation import CorrelationMatrix as CorrelationMatrix
     from .correlation import correlate as correlate
     from .correlation import correlation_matrix as correlation_matrix
     from .correlation import partial_correlation as partial_correlation
-    from .curves import CURVE_NAMES as CURVE_NAMES
-    from .curves import fit_curve as fit_curve
     from .distributions import f_p_value as f_p_value
     from .distributions import t_critical as t_critical
     from .distributions import t_p_value as t_p_value
     from .errors import ConvergenceError as ConvergenceError
     from .errors import FitlensError as FitlensError
     from .errors import FormulaError as FormulaError
-    from .findings import Finding as Finding
-    from .findings import check_fit as check_fit
-    from .fit import Fit as Fit
     from .formatting import format_number as format_number
     from .formatting import format_p as format_p
-    from .generators import RandomStream as RandomStream
-    from .generators import bivariate_normal as bivariate_normal
-    from .generators import data_with_moments as data_with_moments
-    from .generators import data_with_r as data_with_r
-    from .generators import match_moments as match_moments
-    from .linear import LinearFit as LinearFit
-    from .linear import fit_linear as fit_linear
-    from .lines import fit_theil_sen as fit_theil_sen
-    from .lines import score_line as score_line
-    from .many_lines import fit_lines as fit_lines
-    from .many_lines import lines_with_point as lines_with_point
-    from .many_lines import sse_of_lines as sse_of_lines
-    from .many_models import nested_scores as nested_scores
+    from .models.anova import Anova as Anova
+    from .models.anova import AnovaRow as AnovaRow
+    from .models.calibration import InversePrediction as InversePrediction
+    from .models.curves import CURVE_NAMES as CURVE_NAMES
+    from .models.curves import fit_curve as fit_curve
+    from .models.fit import Fit as Fit
+    from .models.linear import LinearFit as LinearFit
+    from .models.linear import fit_linear as fit_linear
+    from .models.lines import fit_theil_sen as fit_theil_sen
+    from .models.lines import score_line as score_line
     from .normal import normal_scores as normal_scores
     from .resampling import bootstrap as bootstrap
     from .resampling import permutation_test as permutation_test
+    from .simulate.generators import RandomStream as RandomStream
+    from .simulate.generators import bivariate_normal as bivariate_normal
+    from .simulate.generators import data_with_moments as data_with_moments
+    from .simulate.generators import data_with_r as data_with_r
+    from .simulate.generators import match_moments as match_moments
+    from .simulate.many_lines import fit_lines as fit_lines
+    from .simulate.many_lines import lines_with_point as lines_with_point
+    from .simulate.many_lines import sse_of_lines as sse_of_lines
+    from .simulate.many_models import nested_scores as nested_scores
     from .tables import Table as Table
     from .tables import parse_table as parse_table
     from .tables import read_table as read_table
 
 _EXPORTS = {
-    "anova": ("Anova", "AnovaRow"),
-    "calibration": ("InversePrediction",),
+    "models.anova": ("Anova", "AnovaRow"),
+    "models.calibration": ("InversePrediction",),
     "correlation": (
         "Correlation",
         "CorrelationMatrix",
@@ -58,23 +58,23 @@ _EXPORTS = {
         "correlation_matrix",
         "partial_correlation",
     ),
-    "curves": ("CURVE_NAMES", "fit_curve"),
+    "models.curves": ("CURVE_NAMES", "fit_curve"),
     "distributions": ("f_p_value", "t_critical", "t_p_value"),
     "errors": ("ConvergenceError", "FitlensError", "FormulaError"),
-    "findings": ("Finding", "check_fit"),
-    "fit": ("Fit",),
+    "checks.findings": ("Finding", "check_fit"),
+    "models.fit": ("Fit",),
     "formatting": ("format_number", "format_p"),
-    "generators": (
+    "simulate.generators": (
         "RandomStream",
         "bivariate_normal",
         "data_with_moments",
         "data_with_r",
         "match_moments",
     ),
-    "linear": ("LinearFit", "fit_linear"),
-    "lines": ("fit_theil_sen", "score_line"),
-    "many_lines": ("fit_lines", "lines_with_point", "sse_of_lines"),
-    "many_models": ("nested_scores",),
+    "models.linear": ("LinearFit", "fit_linear"),
+    "models.lines": ("fit_theil_sen", "score_line"),
+    "simulate.many_lines": ("fit_lines", "lines_with_point", "sse_of_lines"),
+    "simulate.many_models": ("nested_scores",),
     "normal": ("normal_scores",),
     "resampling": ("bootstrap", "permutation_test"),
     "tables": ("Table", "parse_table", "read_table"),

@@ -70,7 +70,7 @@ def partial_correlation(
     x: Values, y: Values, given: Predictors, method: str = "pearson", *, level: float = 0.95
 ) -> Correlation:
     """The correlation of x and y once each has been regressed on the `given` columns."""
-    from .linear import LinearFit
+    from .models.linear import LinearFit
     from .ranks import ranks
 
     method = _check_method(method)

@@ -9,10 +9,10 @@ import numpy as np
 from .distributions import check_level
 from .errors import FitlensError
 from .formatting import format_number, format_p
-from .generators import RandomStream, check_count
-from .many_lines import Lines, fit_lines
 from .numerics import Array, defined, deviations, is_constant, length, quiet, read_only
 from .sample import Predictors, Values, make_sample
+from .simulate.generators import RandomStream, check_count
+from .simulate.many_lines import Lines, fit_lines
 
 _BATCH_CELLS = 65_536
 

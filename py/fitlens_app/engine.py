@@ -8,7 +8,7 @@ import fitlens
 from fitlens.errors import FitlensError
 
 from . import routes, wire
-from .workbench import sources
+from .workbench.data import sources
 
 _SENT = wire.Sent()
 

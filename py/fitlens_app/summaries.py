@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from fitlens import Fit
-from fitlens.anova import AnovaRow
 from fitlens.formatting import format_p
+from fitlens.models.anova import AnovaRow
 
 from .view import Stat, Table, proportion, stat, table
 

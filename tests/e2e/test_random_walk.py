@@ -11,7 +11,7 @@ import pytest
 from e2e.examples import STUDY_CSV
 from e2e.sharing import contents_of, link_of
 from fitlens_app import engine, routes
-from fitlens_app.workbench import sources
+from fitlens_app.workbench.data import sources
 
 STEPS = int(os.environ.get("FITLENS_WALK", 60))
 SEED = int(os.environ.get("FITLENS_SEED", 1))

@@ -1,7 +1,7 @@
 /** Write the site's page and the one-file page: `assemble.ts WORK SITE ONE_FILE`. */
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { assemblePage, type PageParts } from "../share/page";
+import { assemblePage, type PageParts } from "../work/html";
 
 const [work, site, oneFile] = process.argv.slice(2);
 const read = (name: string) => readFileSync(join(work, name), "utf8");

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import type { LessonCard, LessonView, PageContent, Reply, StepProse } from "../engine/view";
 import { decode, type StoredWire } from "../engine/wire";
+import { still } from "../export/staticView";
 import { PALETTES, type Palette } from "../plot/palette";
-import { still } from "../share/still";
 import { readLesson } from "./prose";
 
 const work = process.argv[2];
@@ -38,7 +38,9 @@ for (const [route, view] of Object.entries(views)) {
 const lessons = Object.keys(pages)
   .filter((page) => page.startsWith("lessons/"))
   .map((page): LessonCard => {
-    const { title, summary, steps } = readLesson(readFileSync(`web/${page}.md`, "utf8"));
+    const { title, summary, steps } = readLesson(
+      readFileSync(`web/${page.replace("/", "/words/")}.md`, "utf8"),
+    );
     const routes = steps.map(({ id }) => `${page}/${id}`);
     if (routes.join() !== Object.keys(pages[page].views).join()) {
       throw new Error(`The steps of ${page} differ between its Markdown and its Python.`);

@@ -1,6 +1,6 @@
 /** Tells a screen reader which statistics changed, once the user has paused. */
 import { useEffect, useRef, useState } from "preact/hooks";
-import { store } from "../engine/store";
+import { store } from "../work/store";
 
 const PAUSE_MS = 800;
 const MOST_STATS = 6;

@@ -1,7 +1,7 @@
 /** The closed set of controls that a view can ask for. */
 import { useId, useRef, useState } from "preact/hooks";
-import { store } from "../engine/store";
 import type { Control } from "../engine/view";
+import { store } from "../work/store";
 
 type Of<Kind> = { control: Extract<Control, { kind: Kind }> };
 

@@ -1,5 +1,5 @@
 /** What the page says about itself: progress, refusals and failure. */
-import { store } from "../engine/store";
+import { store } from "../work/store";
 import { IconButton } from "./Icon";
 
 export function Progress() {

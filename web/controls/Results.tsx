@@ -1,9 +1,9 @@
 /** The parts of a scene that are read: figures, statistics, sentences and tables. */
 
 import type { ComponentType } from "preact";
-import { store } from "../engine/store";
 import type { Figure, MatrixCell, Selection, Sentence, Stat, Table } from "../engine/view";
 import { Plot } from "../plot/Plot";
+import { store } from "../work/store";
 
 const LONG_EQUATION = 70;
 

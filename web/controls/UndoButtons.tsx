@@ -1,4 +1,4 @@
-import { store } from "../engine/store";
+import { store } from "../work/store";
 import { IconButton } from "./Icon";
 
 export function UndoButtons() {

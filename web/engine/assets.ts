@@ -1,5 +1,5 @@
 /** The page's large parts, from the server or, in the one-file page, from the page itself. */
-import { fromDense } from "../share/dense";
+import { fromDense } from "./base116";
 import type { LessonCard, PageContent } from "./view";
 
 interface Manifest {

@@ -1,7 +1,8 @@
 /** The user's own Python, in an interpreter apart from the page's, so that it can break nothing. */
+
+import { store } from "../work/store";
 import { LATER_PACKS } from "./packs";
 import { Python, Stopped } from "./python";
-import { store } from "./store";
 
 const CRASHED = "Python ended before the code had finished, perhaps for lack of memory.";
 

@@ -2,10 +2,10 @@
 import { Icon } from "../controls/Icon";
 import { useTitle } from "../controls/useTitle";
 import { manifest } from "../engine/assets";
-import { store } from "../engine/store";
 import type { HomeView } from "../engine/view";
 import { Picture } from "../plot/Plot";
 import { KeptWork } from "../share/KeptWork";
+import { store } from "../work/store";
 import { OpenButton } from "../workbench/opening";
 import { Licences } from "./Licences";
 

@@ -1,7 +1,7 @@
 /** A figure on a canvas, with its points alive to the pointer and the keyboard. */
 import { useId, useLayoutEffect, useMemo, useReducer, useRef, useState } from "preact/hooks";
-import { store } from "../engine/store";
 import type { Figure } from "../engine/view";
+import { store } from "../work/store";
 import type { Frame } from "./axes";
 import { paintCanvas } from "./canvas";
 import { Gestures } from "./gestures";

@@ -1,6 +1,7 @@
 /** Turns the pointer and the keyboard on one plot into actions. */
-import { store } from "../engine/store";
+
 import type { Figure } from "../engine/view";
+import { store } from "../work/store";
 import { type Frame, snapped } from "./axes";
 import { neighbour, type Picked, pointMarks, pointNear } from "./picking";
 import { CROWD } from "./points";

@@ -1,6 +1,7 @@
 /** Zooming and panning. Python keeps the window, so that curves are redrawn to fit it. */
-import { store } from "../engine/store";
+
 import type { Axis, Figure } from "../engine/view";
+import { store } from "../work/store";
 import type { Frame, Scale } from "./axes";
 
 export type Place = [x: number, y: number];

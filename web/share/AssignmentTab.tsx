@@ -1,7 +1,4 @@
-import { store } from "../engine/store";
-import { currentParcel, useLink } from "./current";
-import { Check, withItem } from "./fields";
-import { LinkBox } from "./LinkTab";
+import { currentParcel, useLink } from "../work/current";
 import {
   EVERY_RESULT,
   isAssignment,
@@ -9,7 +6,10 @@ import {
   PLAIN,
   type Presentation,
   RESULTS,
-} from "./presentation";
+} from "../work/presentation";
+import { store } from "../work/store";
+import { Check, withItem } from "./fields";
+import { LinkBox } from "./LinkTab";
 
 const EXAMPLES = { fit: "", equation: ", slope and intercept", statistics: ": r, R² and the rest" };
 

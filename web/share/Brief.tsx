@@ -2,15 +2,15 @@
 import { useEffect, useState } from "preact/hooks";
 import { Dialog } from "../controls/Dialog";
 import { Icon, IconButton } from "../controls/Icon";
-import { goTo, isEmbed, ownDesk } from "../engine/navigation";
-import { store } from "../engine/store";
-import { openReport } from "../workbench/Report";
-import { currentParcel, useLink } from "./current";
-import { COPY, isFramed } from "./desk";
+import { openReport } from "../export/Report";
+import { currentParcel, useLink } from "../work/current";
+import { COPY, isFramed } from "../work/desk";
+import { goTo, isEmbed, ownDesk } from "../work/navigation";
+import type { Parcel } from "../work/parcel";
+import { isAssignment, RESULTS, type Result } from "../work/presentation";
+import { parcelOf } from "../work/storage";
+import { store } from "../work/store";
 import { LinkBox } from "./LinkTab";
-import type { Parcel } from "./parcel";
-import { isAssignment, RESULTS, type Result } from "./presentation";
-import { parcelOf } from "./storage";
 
 export const isHidden = (results: Result[]): boolean =>
   results.some((result) => store.desk.hidden.includes(result));

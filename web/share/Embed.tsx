@@ -4,14 +4,14 @@ import { Dialog } from "../controls/Dialog";
 import { Icon } from "../controls/Icon";
 import { Progress } from "../controls/Notices";
 import { homeAddress } from "../engine/assets";
-import { goTo } from "../engine/navigation";
 import { hashOf, pageOf, routeOf } from "../engine/routes";
-import { store } from "../engine/store";
-import { currentParcel, useLink } from "./current";
-import { CopyButton } from "./deliver";
+import { CopyButton } from "../export/deliver";
+import { currentParcel, useLink } from "../work/current";
+import { linkHash } from "../work/links";
+import { goTo } from "../work/navigation";
+import { BLANK } from "../work/parcel";
+import { store } from "../work/store";
 import { Selectable } from "./fields";
-import { linkHash } from "./links";
-import { BLANK } from "./parcel";
 
 const LIGHT_FILE_BYTES = 100_000;
 

@@ -1,15 +1,15 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useWindowEvent } from "../controls/useKeys";
-import { store } from "../engine/store";
 import type { LessonView, View, WorkbenchView } from "../engine/view";
+import { CopyButton } from "../export/deliver";
 import { escaped } from "../plot/svg";
-import { currentTitle, useLink } from "./current";
-import { CopyButton } from "./deliver";
+import { currentTitle, useLink } from "../work/current";
+import type { Parcel } from "../work/parcel";
+import { isAssignment } from "../work/presentation";
+import { previewPage } from "../work/saved";
+import { store } from "../work/store";
 import { Cautions, Check, FileInstead, Selectable, whyNoLink, withItem } from "./fields";
 import { useStartingPoint } from "./LinkTab";
-import type { Parcel } from "./parcel";
-import { isAssignment } from "./presentation";
-import { previewPage } from "./saved";
 
 /** About the width of a course page's text. The snippet's height is measured at this width. */
 const PREVIEW_WIDTH = 760;

@@ -1,10 +1,10 @@
 /** The work that this browser keeps: from other tabs, and from links visited before. */
 import { useState } from "preact/hooks";
 import { Dialog } from "../controls/Dialog";
-import { visit } from "../engine/navigation";
 import { resolveRoute } from "../engine/routes";
-import { isFramed } from "./desk";
-import { forgetAll, type Kept, parcelOf, recall } from "./storage";
+import { isFramed } from "../work/desk";
+import { visit } from "../work/navigation";
+import { forgetAll, type Kept, parcelOf, recall } from "../work/storage";
 
 /** Tabs that took up the same work each have a record of it. */
 function distinct(records: Kept[]): Kept[] {

@@ -1,10 +1,10 @@
 import { useMemo, useState } from "preact/hooks";
 import { encode } from "uqr";
-import { store } from "../engine/store";
-import { currentParcel, useLink } from "./current";
-import { CopyButton } from "./deliver";
+import { CopyButton } from "../export/deliver";
+import { currentParcel, useLink } from "../work/current";
+import { BLANK, type Parcel } from "../work/parcel";
+import { store } from "../work/store";
 import { Cautions, Check, FileInstead, Selectable, whyNoLink } from "./fields";
-import { BLANK, type Parcel } from "./parcel";
 
 /** Beyond this, some mail programs and course sites cut a link. */
 const LONGEST_TRUSTED = 2000;

@@ -2,11 +2,11 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Icon, IconButton } from "../controls/Icon";
 import { isTyping } from "../controls/useKeys";
-import { goTo } from "../engine/navigation";
 import { stepsOf } from "../engine/routes";
-import { store } from "../engine/store";
+import { goTo } from "../work/navigation";
+import { EVERY_RESULT, type Result } from "../work/presentation";
+import { store } from "../work/store";
 import { isHidden, RevealButton, toggleResults } from "./Brief";
-import { EVERY_RESULT, type Result } from "./presentation";
 
 const FIT: Result[] = ["fit", "equation"];
 const STATISTICS: Result[] = ["statistics"];

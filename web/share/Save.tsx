@@ -2,14 +2,14 @@
 import { useRef } from "preact/hooks";
 import { Icon } from "../controls/Icon";
 import { useWindowEvent } from "../controls/useKeys";
-import { visit } from "../engine/navigation";
-import { store } from "../engine/store";
-import { fileName } from "../workbench/Report";
-import { currentParcel, currentTitle } from "./current";
-import { DownloadButton } from "./deliver";
-import { present } from "./present";
-import { isFitlensPage, readSavedPage, savedPage } from "./saved";
-import { still } from "./still";
+import { DownloadButton } from "../export/deliver";
+import { fileName } from "../export/Report";
+import { still } from "../export/staticView";
+import { currentParcel, currentTitle } from "../work/current";
+import { visit } from "../work/navigation";
+import { present } from "../work/present";
+import { isFitlensPage, readSavedPage, savedPage } from "../work/saved";
+import { store } from "../work/store";
 
 export async function offlineCopy(): Promise<File> {
   // Ctrl+S can come while a cell is being typed in, which counts only once it loses the focus.

@@ -2,7 +2,7 @@
 import { useId, useState } from "preact/hooks";
 import { Dialog } from "../controls/Dialog";
 import { Icon } from "../controls/Icon";
-import { store } from "../engine/store";
+import { store } from "../work/store";
 import { AssignmentTab } from "./AssignmentTab";
 import { EmbedTab } from "./EmbedTab";
 import { LinkTab } from "./LinkTab";

@@ -1,8 +1,8 @@
 /** The parts that the Share dialog's tabs have in common. */
 import type { ComponentChildren } from "preact";
 import { homeAddress, isLocal } from "../engine/assets";
-import { store } from "../engine/store";
-import { DownloadButton } from "./deliver";
+import { DownloadButton } from "../export/deliver";
+import { store } from "../work/store";
 import { offlineCopy } from "./Save";
 
 interface CheckProps {

@@ -1,8 +1,8 @@
 /** The menu of built-in data. */
 import { useState } from "preact/hooks";
 import { Dialog } from "../controls/Dialog";
-import { store } from "../engine/store";
-import { useAnswer } from "../engine/useAnswer";
+import { store } from "../work/store";
+import { useAnswer } from "../work/useAnswer";
 
 type Example = Record<"name" | "title" | "about" | "credit", string>;
 

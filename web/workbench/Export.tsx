@@ -2,14 +2,14 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useId, useMemo, useRef, useState } from "preact/hooks";
 import { Dialog } from "../controls/Dialog";
-import { store } from "../engine/store";
-import { useAnswer } from "../engine/useAnswer";
 import type { Scene, Table, WorkbenchView } from "../engine/view";
+import { type Clip, CopyButton, DownloadButton } from "../export/deliver";
+import { figureSvg, pngFile, svgFile } from "../export/figure";
+import { fileName, openReport } from "../export/Report";
 import { escaped } from "../plot/svg";
-import { type Clip, CopyButton, DownloadButton } from "../share/deliver";
 import { Check } from "../share/fields";
-import { figureSvg, pngFile, svgFile } from "../share/figure";
-import { fileName, openReport } from "./Report";
+import { store } from "../work/store";
+import { useAnswer } from "../work/useAnswer";
 
 type TextTable = Omit<Table, "rows"> & { rows: string[][] };
 

@@ -1,7 +1,7 @@
 /** What is wrong with the fit, with the way to the evidence and to the lesson. */
 import { manifest } from "../engine/assets";
-import { store } from "../engine/store";
 import type { Finding } from "../engine/view";
+import { store } from "../work/store";
 import { showPanel } from "./reveal";
 
 function showEvidence({ actions, panel }: Finding): void {

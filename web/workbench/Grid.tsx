@@ -2,9 +2,9 @@
 import { createContext } from "preact";
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { IconButton } from "../controls/Icon";
-import { store } from "../engine/store";
-import { useAnswered } from "../engine/useAnswer";
 import type { Action } from "../engine/view";
+import { store } from "../work/store";
+import { useAnswered } from "../work/useAnswer";
 
 const ROW_HEIGHT = 30;
 const ROWS_SHOWN = 10;

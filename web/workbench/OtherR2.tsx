@@ -1,9 +1,9 @@
 /** The answer to "Why is my R² different?", which is too slow to be part of every view. */
 import { useRef } from "preact/hooks";
 import { Sentences, Tables } from "../controls/Results";
-import { store } from "../engine/store";
-import { useAnswered } from "../engine/useAnswer";
 import type { Scene } from "../engine/view";
+import { store } from "../work/store";
+import { useAnswered } from "../work/useAnswer";
 
 export function OtherR2() {
   const latest = useRef<Scene | null>(null);

@@ -1,8 +1,8 @@
 /** The code behind the numbers, to read, change and run. */
 import { useLayoutEffect, useReducer, useRef } from "preact/hooks";
 import { ownPython } from "../engine/console";
-import { useAnswer } from "../engine/useAnswer";
-import { CopyButton } from "../share/deliver";
+import { CopyButton } from "../export/deliver";
+import { useAnswer } from "../work/useAnswer";
 
 const MOST_ROWS = 18;
 const STATUS = {

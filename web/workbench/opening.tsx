@@ -3,10 +3,10 @@ import { useState } from "preact/hooks";
 import { Dialog } from "../controls/Dialog";
 import { Icon } from "../controls/Icon";
 import { isTyping, useWindowEvent } from "../controls/useKeys";
-import { goTo } from "../engine/navigation";
-import { store } from "../engine/store";
 import type { Action } from "../engine/view";
 import { openedSavedPage } from "../share/Save";
+import { goTo } from "../work/navigation";
+import { store } from "../work/store";
 
 // Python holds files to the same limit, but one far past it should not even be read.
 const LARGEST_FILE_MB = 100;

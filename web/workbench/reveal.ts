@@ -1,5 +1,5 @@
 /** Bringing a panel into sight. */
-import { store } from "../engine/store";
+import { store } from "../work/store";
 
 /** Some contents, such as the table's rows, come this long after the view. */
 const SETTLING_MS = 1000;

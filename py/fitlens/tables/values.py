@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fitlens.double_double import DoubleDouble
+from fitlens.solvers.double_double import DoubleDouble
 from fitlens.tables.cells import DateForm, NumberForm, month_number, respelled, shapes_of
 
 Floats = NDArray[np.float64]

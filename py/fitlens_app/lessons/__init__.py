@@ -1,1 +1,1 @@
-"""The lessons. Each is a module here, with its words in `web/lessons/<name>.md`."""
+"""The lessons. Each is a module here, with its words in `web/lessons/words/<name>.md`."""

@@ -106,7 +106,8 @@ class Lesson:
         }
 
     def _workbench_state(self, state: State, query: Action) -> str:
-        from ..workbench import editing, page
+        from ..workbench import page
+        from ..workbench.data import editing
 
         data = self.steps[query["place"]](state).data or Data({})
         columns = {

@@ -7,7 +7,7 @@ import numpy as np
 
 import fitlens
 from fitlens.formatting import format_p
-from fitlens.many_models import NestedScores
+from fitlens.simulate.many_models import NestedScores
 
 from .. import datasets, figures, marks, shapes, summaries
 from ..fields import Choice, Command, Field, Movable, Slider, State

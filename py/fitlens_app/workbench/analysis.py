@@ -15,8 +15,8 @@ from .. import shapes
 from ..fields import Choice, Field, Several, State, Toggle
 from ..marks import Array
 from . import models
+from .data.sheet import COLUMN, Sheet, sheet_of
 from .models import Inputs, Model, Weighting
-from .sheet import COLUMN, Sheet, sheet_of
 
 T = TypeVar("T")
 

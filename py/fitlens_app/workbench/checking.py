@@ -26,10 +26,10 @@ PANELS: dict[Toggle, Callable[[Analysis], Scene]] = {
 }
 
 QUERIES = {
-    "other-r2": later("other_r2", "answer"),
-    "code": later("code", "shown_code"),
-    "columns": later("code", "columns"),
-    "exports": later("exports", "offer"),
-    "csv": later("exports", "csv_piece"),
-    "report": later("report", "report"),
+    "other-r2": later("panels.other_r2", "answer"),
+    "code": later("export.code", "shown_code"),
+    "columns": later("export.code", "columns"),
+    "exports": later("export.exports", "offer"),
+    "csv": later("export.exports", "csv_piece"),
+    "report": later("export.report", "report"),
 }

@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fitlens.findings import Finding, check_fit
+from fitlens.checks.findings import Finding, check_fit
 from fitlens.formatting import format_list
 
 from ..fields import SELECTED
 from .analysis import GROUP, MOST_GROUPS, Analysis
+from .data.sheet import Sheet
 from .plots import group_fits
 from .rows import row_name
 from .settings import ASSOCIATION, DETAIL, LABELS, MATRIX, SEPARATE
-from .sheet import Sheet
 
 # Groups that nobody thought to colour by are the likeliest to hide a reversal.
 MOST_GROUPINGS = 4

@@ -9,12 +9,14 @@ from fitlens.tables import TableError
 from ..fields import DRAGGING, Action, Command, Field, State, Toggle
 from ..page import Page
 from ..view import Control, Scene, View, scene, sentence
-from . import checking, editing, findings, grid, settings, sources, summary
+from . import checking, findings, settings
 from .analysis import FIT_FIELDS, GROUP, NUMERIC, Analysis, X, Y, has_pair
+from .data import editing, grid, sources
+from .data.sheet import EDITS, Sheet, sheet_of
+from .data.sources import DATA
 from .overview import overview
+from .panels import summary
 from .selection import selection
-from .sheet import EDITS, Sheet, sheet_of
-from .sources import DATA
 
 
 def panel_toggle(id: str, title: str, is_open: bool = False) -> Toggle:
@@ -85,8 +87,8 @@ def unfitted_view(state: State, problem: str, has_table: bool) -> View:
 
 
 def file_view(state: State) -> View:
-    from . import reading
-    from .rereading import table_of
+    from .data import reading
+    from .data.rereading import table_of
 
     try:
         if not has_pair(state):
@@ -104,7 +106,7 @@ def view(state: State, place: str) -> View:
 
 
 def reread(state: State, action: Action) -> State:
-    from . import rereading
+    from .data import rereading
 
     return rereading.reread(state, action)
 

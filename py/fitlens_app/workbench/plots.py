@@ -11,9 +11,9 @@ from .. import figures, marks
 from ..marks import Array, Axis, Colour, Figure, Mark
 from . import settings
 from .analysis import GROUP, Analysis, Group
+from .data.sheet import Sheet
 from .rows import fitted_and_residuals, group_key, labels, row_style, unusable_points
 from .settings import CONFIDENCE, LABELS, LEVEL, LOG_X, LOG_Y, PREDICTION, SEPARATE, ZOOM
-from .sheet import Sheet
 
 
 def column_axis(sheet: Sheet, column: int, *values: Array, log: bool = False) -> Axis:
@@ -53,7 +53,7 @@ def new_weights(analysis: Analysis, x: Array) -> Array | None:
     if weighting.column == analysis.x_column:
         weights = weighting.weights(x / analysis.x_factor)
         return np.where(weights > 0, weights, np.nan)
-    from .values import typed_weight
+    from .data.values import typed_weight
 
     return np.full(len(x), typed_weight(analysis, weighting, weights[fit.used]))
 

@@ -7,10 +7,10 @@ from fitlens import Fit
 from ..fields import SELECTED
 from ..view import Scene, scene, sentence
 from .analysis import FIT_FIELDS, Analysis, attempt
+from .data.sheet import CELLS, EDITS
 from .overview import share
 from .rows import row_name
 from .settings import COMPARING
-from .sheet import CELLS, EDITS
 
 _latest_without: tuple[object, tuple[Fit | None, str]] = (None, (None, ""))
 

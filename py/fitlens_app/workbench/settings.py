@@ -6,7 +6,7 @@ from .. import shapes
 from ..fields import Action, Choice, Field, Several, State, Text, Toggle
 from . import models
 from .analysis import ALSO, TIME_UNIT, X, Y, position_or
-from .sheet import COLUMN
+from .data.sheet import COLUMN
 
 # The plot
 

@@ -5,8 +5,8 @@ import json
 import numpy as np
 
 from fitlens_app import engine
-from fitlens_app.workbench import sources
 from fitlens_app.workbench.analysis import Analysis
+from fitlens_app.workbench.data import sources
 
 
 def typed(columns, **fields):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from fitlens_app.workbench import exports
+from fitlens_app.workbench.export import exports
 from unit.checking.states import ask, fit_of, opened, typed, view
 
 X, Y = [1.0, 2, 3, 4, 5, 6, 7], [9.5, 8.1, 7.4, 5.2, 4.9, 2.8, 2.1]

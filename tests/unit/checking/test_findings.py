@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import fitlens
 from bench.findings import measure
 from fitlens import check_fit, fit_curve, fit_linear
+from fitlens.checks.findings import Kind
 from fitlens_app import datasets
 from fitlens_app.routes import every_route
 from fitlens_app.workbench.findings import POINTERS
@@ -204,7 +205,7 @@ def test_a_row_is_called_by_its_name_only_if_that_is_its_own():
 
 def test_every_kind_points_at_a_real_panel_and_lesson():
     panels = {panel["id"] for panel in view({})["panels"]}
-    assert set(POINTERS) == set(fitlens.findings.Kind.__args__)
+    assert set(POINTERS) == set(Kind.__args__)
     for pointer in POINTERS.values():
         assert pointer.panel in panels
         assert any(f"{route}/".startswith(f"lessons/{pointer.lesson}/") for route in every_route())

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from fitlens.r2_variants import read_rounded
+from fitlens.checks.r2_variants import read_rounded
 from fitlens_app import datasets
 from unit.checking.states import ask, typed
 

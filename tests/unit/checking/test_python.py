@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from fitlens_app import console
-from fitlens_app.workbench import code, models
+from fitlens_app.workbench import models
+from fitlens_app.workbench.export import code
 from unit.checking.states import ask, fit_of, opened, typed, view
 
 RANDOM = np.random.RandomState(3)

@@ -8,9 +8,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import fitlens
-from fitlens.equation import Equation, Text
-from fitlens.expressions import evaluate, variable
-from fitlens.formula import parse_formula
+from fitlens.formulas.equation import Equation, Text
+from fitlens.formulas.expressions import evaluate, variable
+from fitlens.formulas.parsing import parse_formula
 
 KNOWN = {"x": variable("x")}
 PIECES = [*"xabe+-*/^()[]., =`²⁻−·π_0129", "**", "exp", "log(", "sqrt(", "pi", "1e308", "1e-320"]

@@ -7,7 +7,7 @@ from pathlib import Path
 from fitlens_app import wire
 from fitlens_app.lessons import catalogue
 
-WORDS = Path(__file__).resolve().parents[3] / "web/lessons"
+WORDS = Path(__file__).resolve().parents[3] / "web/lessons/words"
 SLOT = re.compile(r"\{\{(\w+)\}\}")
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from fitlens_app import engine
-from fitlens_app.workbench import sources
+from fitlens_app.workbench.data import sources
 
 
 class RefusedError(Exception):

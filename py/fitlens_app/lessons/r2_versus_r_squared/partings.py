@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 import fitlens
-from fitlens.scores import Scores
+from fitlens.models.scores import Scores
 
 from ... import datasets, figures, marks
 from ...fields import Choice, Field, Movable, Slider, State, Toggle

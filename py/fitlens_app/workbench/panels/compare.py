@@ -8,14 +8,15 @@ import numpy as np
 from fitlens import Fit
 from fitlens.errors import FitlensError
 from fitlens.formatting import format_rows
-from fitlens.nonlinear import NonlinearFit
+from fitlens.models.nonlinear import NonlinearFit
 
 from ... import marks
 from ...fields import DRAGGING
 from ...marks import Array, Axis, Mark
 from ...view import Scene, Sentence, Stat, Table, fixed, scene, sentence, stat, table
-from .. import models, plots, values
+from .. import models, plots
 from ..analysis import Analysis, attempt
+from ..data import values
 from ..models import Inputs, Model
 from ..overview import share
 from ..settings import AT, RIVALS

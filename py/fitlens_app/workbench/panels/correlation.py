@@ -9,13 +9,14 @@ from fitlens.formatting import format_list
 
 from ... import marks, summaries
 from ...view import Scene, Stat, scene, sentence, stat, table
-from .. import settings, values
+from .. import settings
 from ..analysis import GROUP, NUMERIC, Analysis
+from ..data import values
 from ..overview import share
 from ..plots import column_axis
 from ..rows import row_style
 from ..settings import ASSOCIATION, COEFFICIENT, HELD_FIXED, LABELS, LEVEL, MATRIX
-from ..summary import NO_FIT
+from .summary import NO_FIT
 
 SYMBOLS = {"pearson": "Pearson’s r", "spearman": "Spearman’s ρ", "kendall": "Kendall’s τ"}
 MATRIX_COLUMNS = 4

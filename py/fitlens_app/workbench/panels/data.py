@@ -4,8 +4,8 @@ import numpy as np
 
 from ...view import Scene, scene, table
 from ..analysis import Analysis
+from ..data.paging import page_of
 from ..overview import omitted_rows
-from ..paging import page_of
 
 
 def panel(analysis: Analysis) -> Scene:

@@ -1,8 +1,8 @@
 """The rest of what a fit can say: intervals, further ANOVA tables and scores."""
 
 from fitlens import Fit, LinearFit
-from fitlens.anova import AnovaRow
 from fitlens.errors import FitlensError
+from fitlens.models.anova import AnovaRow
 
 from ... import summaries
 from ...view import Scene, Stat, Table, fixed, scene, sentence, stat, table
@@ -10,7 +10,7 @@ from .. import settings
 from ..analysis import Analysis
 from ..overview import share
 from ..settings import LEVEL
-from ..summary import NO_FIT
+from .summary import NO_FIT
 
 
 def _intervals(analysis: Analysis, fit: Fit) -> Table:

@@ -13,7 +13,7 @@ from ..analysis import GROUP, Analysis
 from ..rows import row_name, row_style
 from ..selection import fit_without, selected_row
 from ..settings import LABELS, TERM
-from ..summary import NO_FIT
+from .summary import NO_FIT
 
 ROWS_LISTED = 5
 MOST_ADDED_VARIABLES = 6

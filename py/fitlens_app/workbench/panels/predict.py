@@ -11,11 +11,12 @@ from fitlens.formatting import format_list
 from ... import marks
 from ...marks import Array, Mark
 from ...view import Control, Scene, Sentence, Stat, Table, scene, sentence, stat, table
-from .. import settings, values
+from .. import settings
 from ..analysis import DEVIATIONS, Analysis
+from ..data import values
 from ..plots import Overlay, new_weights
 from ..settings import AT, LEVEL, NEW_WEIGHT, REPEATS
-from ..summary import NO_FIT
+from .summary import NO_FIT
 
 
 class Answer(NamedTuple):

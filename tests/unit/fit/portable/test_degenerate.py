@@ -12,7 +12,7 @@ from numpy.testing import assert_allclose
 
 import fitlens
 from fitlens import FitlensError, fit_linear
-from fitlens.orthogonal import factorise
+from fitlens.solvers.qr import factorise
 
 X, Y = [1, 2, 3, 4, 6], [2.0, 2.5, 4.5, 4.0, 7.0]
 

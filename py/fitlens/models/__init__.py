@@ -1,0 +1,1 @@
+"""The fitted object, and each kind of model."""

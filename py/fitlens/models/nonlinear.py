@@ -1,0 +1,156 @@
+"""Curves fitted by nonlinear least squares. Inference treats the curve as linear near its fit."""
+
+import math
+from collections.abc import Iterator
+from typing import Self
+
+import numpy as np
+
+from ..checks.influence import Influence
+from ..errors import FitlensError
+from ..formulas.derivatives import jacobian
+from ..formulas.equation import Equation
+from ..formulas.expressions import Node, evaluate
+from ..formulas.parsing import Formula
+from ..numerics import EPSILON, Array, is_constant, lazy, length
+from ..sample import Columns, Sample, row_count
+from ..solvers.levenberg_marquardt import Outcome, Problem, descend, settle
+from ..solvers.starts import search_formula, search_grid
+from .fit import Fit
+from .named_curves import OUT_OF_RANGE, Frame
+
+_REFITS = 100
+_REFIT_CELLS = 200_000
+
+
+class NonlinearFit(Fit):
+    """The search runs on working coefficients, which `_report` turns into those that are shown."""
+
+    def __init__(self, problem: Problem, outcome: Outcome, terms: tuple[str, ...]) -> None:
+        self._problem, self._sample, self._terms = problem, problem.sample, terms
+        self._rank, self._point = len(terms), outcome.point
+        self._recipes = outcome.factors.recipes
+        residuals = self._sample.y - self._predict(self._sample.x)
+        residuals[np.abs(residuals) <= 2 * EPSILON * np.abs(self._sample.y)] = 0
+        self._residuals = residuals if outcome.miss > outcome.noise else np.zeros(self.n)
+        self._influence = Influence(outcome.factors, self._weighted(self._residuals))
+        values, self._conversion = self._report(self._point)
+        reach = np.hypot.reduce(self._conversion @ self._recipes, axis=1)
+        self._is_noise = np.abs(values) <= outcome.noise * reach
+        self._coefficients = np.where(self._is_noise, 0, values)
+
+    def _report(self, point: Array) -> tuple[Array, Array]:
+        """The reported coefficients, and their derivatives by the working ones."""
+        return point, np.eye(len(point))
+
+    def _predict(self, columns: Columns) -> Array:
+        return np.asarray(evaluate(self._problem.expression, columns, self._point))
+
+    def _responses(self, step: float) -> Array:
+        return self._conversion @ (self._recipes * (step / self._problem.unit))
+
+    def _sensitivities(self, columns: Columns) -> Array:
+        expression, shape = self._problem.expression, (row_count(columns),)
+        slopes = jacobian(expression, columns, self._point, range(self._rank), shape)[1]
+        return self._recipes.T @ (slopes / self._problem.unit)
+
+    @lazy
+    def _leave_one_out(self) -> tuple[Array, Array]:
+        """There is no closed form, so refit. In large data only the most influential rows are
+        refitted; for the others, one Gauss–Newton step is already very close."""
+        coefficients = super()._coefficients_without.copy()
+        residuals = super()._deleted_residuals.copy()
+        sample, expression = self._sample, self._problem.expression
+        ranking = np.argsort(-np.nan_to_num(self._influence.cooks_distance), kind="stable")
+        for row in ranking[: min(_REFITS, _REFIT_CELLS // self.n)]:
+            if math.isnan(residuals[row]):
+                continue
+            rest = Problem(expression, self._rank, sample.drop(np.arange(self.n) == row, ""))
+            outcome = settle(rest, descend(rest, self._point, 100))
+            point = outcome.point if outcome.converged else outcome.point * np.nan
+            coefficients[row] = self._report(point)[0]
+            at_row = {name: column[row] for name, column in sample.x.items()}
+            residuals[row] = sample.y[row] - evaluate(expression, at_row, point)
+        return coefficients, residuals
+
+    @lazy
+    def coefficients_without(self) -> Array:
+        return self._sample.spread(self._leave_one_out[0])
+
+    @lazy
+    def deleted_residuals(self) -> Array:
+        return self._sample.spread(self._leave_one_out[1])
+
+    @lazy
+    def _root_press(self) -> float:
+        return length(self._weighted(self._leave_one_out[1]))
+
+    def _model_notes(self) -> Iterator[str]:
+        yield (
+            f"Fitted directly, by least squares on {self.y_name}; R² and s are on that same scale. "
+            "Standard errors and intervals are approximate, as for any nonlinear curve."
+        )
+
+    def _reasons_r2_differs(self) -> Iterator[str]:
+        yield "nonlinear"
+        if self._x is None:
+            yield "several predictors"
+
+
+class FormulaFit(NonlinearFit):
+    def __init__(self, sample: Sample, formula: Formula, start: Array) -> None:
+        expression, names = self._formula = formula
+        sample.require_rows(len(names), f"A curve with {len(names)} coefficients")
+        problem = Problem(expression, len(names), sample)
+        super().__init__(problem, search_formula(problem, names, start), names)
+        self._equation = Equation(expression, self._coefficients)
+
+    def _refit(self, sample: Sample) -> Self:
+        return type(self)(sample, self._formula, self._point)
+
+
+class NamedFit(NonlinearFit):
+    def __init__(self, sample: Sample, name: str) -> None:
+        sample.require_rows(2, f"The {name} curve")
+        if is_constant(sample.only_x(f"The {name} curve")):
+            raise FitlensError(
+                f"{next(iter(sample.x))} does not vary, so it cannot shape a curve. "
+                "Choose another predictor."
+            )
+        self._name, self._frame = name, Frame(name, sample)
+        names = self._frame.names
+        sample.require_rows(len(names), f"The {name} curve")
+        self._reported = self._frame.reported(self._frame.zero)
+        problem = Problem(self._frame.working(), len(names), sample)
+        super().__init__(problem, search_grid(problem, names, self._frame.guesses()), names)
+
+    def _report(self, point: Array) -> tuple[Array, Array]:
+        return _convert(self._reported, point)
+
+    @lazy
+    def _equation(self) -> Equation:
+        for origin in (self._frame.origin, self._frame.edge):
+            values = _convert(self._frame.reported(origin), self._point)[0]
+            if np.isfinite(values).all():
+                break
+        return Equation(self._frame.shown(origin), np.where(self._is_noise, 0, values))
+
+    def _refit(self, sample: Sample) -> Self:
+        return type(self)(sample, self._name)
+
+    def _model_notes(self) -> Iterator[str]:
+        yield from super()._model_notes()
+        if np.isnan(self._coefficients).any():
+            yield OUT_OF_RANGE
+        if self._name == "approach" and self._coefficients[1] < 0:
+            yield "k is negative, so the curve moves away from the level c and not towards it."
+        if self._name == "saturating" and self._point[1] < 0:
+            yield "Km has the opposite sign to x, so the curve has a pole and does not saturate."
+
+
+def _convert(formulas: list[Node], point: Array) -> tuple[Array, Array]:
+    parts = [jacobian(formula, {}, point, range(len(point)), ()) for formula in formulas]
+    values = np.array([value for value, _ in parts])
+    vanished = (np.abs(values) < 1e-300) & (point != 0) & (np.arange(len(point)) == 0)
+    values[vanished | (np.abs(values) > 1e300)] = np.nan
+    return values, np.array([slopes for _, slopes in parts])

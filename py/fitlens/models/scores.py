@@ -1,0 +1,265 @@
+"""How well predictions match y. These need only the residuals, so they suit any model."""
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..errors import FitlensError
+from ..formatting import format_number
+from ..numerics import (
+    EPSILON,
+    Array,
+    Immutable,
+    Mask,
+    defined,
+    deviations,
+    is_constant,
+    lazy,
+    length,
+    mean,
+    pearson,
+    squared_ratio,
+)
+from ..sample import Column, LeftOut, Sample, is_text
+from .anova import Anova, Variation
+
+if TYPE_CHECKING:
+    from ..checks.r_squared import R2Account
+
+
+class Scores(Immutable):
+    """Private arrays hold the usable rows only; public ones have an entry for every input row."""
+
+    _sample: Sample
+    _residuals: Array
+    _rank: int
+
+    # The data
+
+    @property
+    def n(self) -> int:
+        return len(self._sample.y)
+
+    @property
+    def rank(self) -> int:
+        """How many coefficients were estimated."""
+        return self._rank
+
+    @property
+    def df_residual(self) -> int:
+        return self.n - self._rank
+
+    @property
+    def predictors(self) -> tuple[str, ...]:
+        return tuple(self._sample.x)
+
+    @property
+    def y_name(self) -> str:
+        return self._sample.y_name
+
+    @lazy
+    def used(self) -> Mask:
+        return self._sample.used.copy()
+
+    @property
+    def left_out(self) -> tuple[LeftOut, ...]:
+        return self._sample.left_out
+
+    @lazy
+    def residuals(self) -> Array:
+        return self._sample.spread(self._residuals)
+
+    @lazy
+    def fitted(self) -> Array:
+        return self._sample.spread(self._fitted)
+
+    @lazy
+    def _fitted(self) -> Array:
+        y = self._sample.y
+        fitted = y - self._residuals
+        fitted[np.abs(fitted) < 4 * EPSILON * np.abs(y)] = 0
+        return fitted
+
+    @lazy
+    def _root_weights(self) -> Array | None:
+        return None if self._sample.weights is None else np.sqrt(self._sample.weights)
+
+    def _weighted(self, values: Array) -> Array:
+        return values if self._root_weights is None else values * self._root_weights
+
+    def _centred(self, values: Array) -> Array:
+        return self._weighted(deviations(values, self._sample.weights))
+
+    @lazy
+    def _x(self) -> Column | None:
+        """The predictor, if there is just one and it is numeric."""
+        first, *others = self._sample.x.values()
+        return None if others or is_text(first) else first
+
+    # Sums of squares
+
+    @lazy
+    def _y_deviations(self) -> Array:
+        return self._centred(self._sample.y)
+
+    @lazy
+    def _error(self) -> Variation:
+        return Variation(length(self._weighted(self._residuals)), self.df_residual)
+
+    @lazy
+    def _total(self) -> Variation:
+        return Variation(length(self._y_deviations), self.n - 1)
+
+    @lazy
+    def _explained(self) -> Variation:
+        about_mean = self._y_deviations - self._weighted(self._residuals)
+        return Variation(length(about_mean), self._rank - 1)
+
+    @property
+    def sse(self) -> float | None:
+        """Σ(y − ŷ)²."""
+        return self._error.ss
+
+    @property
+    def ssr(self) -> float | None:
+        """Σ(ŷ − ȳ)²."""
+        return self._explained.ss
+
+    @property
+    def sst(self) -> float | None:
+        """Σ(y − ȳ)²."""
+        return self._total.ss
+
+    @lazy
+    def anova(self) -> Anova:
+        """Only linear least squares splits the total, so other fits have no regression row."""
+        return Anova([self._error.row("Residual"), self._total.total("Total")])
+
+    @property
+    def f(self) -> float | None:
+        return self.anova[0].f
+
+    @property
+    def p_value(self) -> float | None:
+        """The p-value of the whole model's F test."""
+        return self.anova[0].p
+
+    # Scores
+
+    def _share_explained(self, miss: float) -> float | None:
+        share = 1 - squared_ratio(miss, self._total.root)
+        return 0.0 if abs(share) < 8 * EPSILON else defined(share)
+
+    @lazy
+    def r2(self) -> float | None:
+        """1 − SSE/SST, about the mean and on y's own scale. It can be negative."""
+        return self._share_explained(self._error.root)
+
+    @lazy
+    def adjusted_r2(self) -> float | None:
+        if not self.df_residual:
+            return None
+        return self._share_explained(self._error.root * math.sqrt((self.n - 1) / self.df_residual))
+
+    @lazy
+    def uncentred_r2(self) -> float | None:
+        """1 − SSE/Σy², which R and NIST report for a fit through the origin."""
+        return defined(1 - squared_ratio(self._error.root, length(self._weighted(self._sample.y))))
+
+    @lazy
+    def multiple_r(self) -> float | None:
+        """The correlation of y with ŷ."""
+        return pearson(self._sample.y, self._fitted, self._sample.weights)
+
+    @lazy
+    def _pearson(self) -> float | None:
+        return None if self._x is None else pearson(self._x, self._sample.y)
+
+    @property
+    def is_straight_line(self) -> bool:
+        return False
+
+    @property
+    def r(self) -> float | None:
+        """The ordinary, unweighted r of x and y, for a straight line only."""
+        return self._pearson if self.is_straight_line else None
+
+    def _reasons_r2_differs(self) -> Iterator[str]:
+        """Keys of `r_squared.REASONS`."""
+        raise NotImplementedError
+
+    @lazy
+    def r2_account(self) -> "R2Account":
+        """Whether R² equals r² here and, if not, why."""
+        from ..checks.r_squared import account
+
+        weighted = self._sample.weights is not None and not is_constant(self._sample.weights)
+        reasons = ("weights",) * weighted + tuple(self._reasons_r2_differs())
+        return account(self.r2, self._pearson, reasons)
+
+    @lazy
+    def s(self) -> float | None:
+        """The residual standard deviation, √(SSE/df)."""
+        return defined(self._error.root / math.sqrt(self.df_residual)) if self.df_residual else None
+
+    @lazy
+    def cv(self) -> float | None:
+        """The coefficient of variation, 100·s/ȳ, in percent."""
+        y, weights = self._sample.y, self._sample.weights
+        centre = mean(y, weights)
+        if self.s is None or abs(centre) <= 4 * EPSILON * mean(np.abs(y), weights):
+            return None
+        return defined(100 * self.s / centre)
+
+    @lazy
+    def log_likelihood(self) -> float | None:
+        """For normal errors with variances proportional to 1/weight."""
+        if not self._error.root:
+            return None
+        weights = self._sample.weights
+        log_weights = 0.0 if weights is None else float(np.log(weights).sum())
+        log_variance = 2 * math.log(self._error.root) - math.log(self.n)
+        return defined((log_weights - self.n * (math.log(2 * math.pi) + 1 + log_variance)) / 2)
+
+    def _penalised(self, cost: float) -> float | None:
+        if self.log_likelihood is None:
+            return None
+        return cost * (self._rank + 1) - 2 * self.log_likelihood  # σ counts too, as in R.
+
+    @property
+    def aic(self) -> float | None:
+        return self._penalised(2)
+
+    @property
+    def bic(self) -> float | None:
+        return self._penalised(math.log(self.n))
+
+    def _row_mask(self, rows: object) -> Mask:
+        """Input rows, given as an index, indices or a mask, as a mask of the usable rows."""
+        chosen = np.zeros(len(self._sample.used), dtype=bool)
+        index = np.atleast_1d(np.asarray(sorted(rows) if isinstance(rows, set) else rows))
+        try:
+            chosen[index if index.size else []] = True
+        except IndexError:
+            raise FitlensError(
+                f"Rows are chosen by index, from 0 to {len(chosen) - 1}, or by a mask of them all."
+            ) from None
+        return chosen[self._sample.used]
+
+
+class NewDataScores(Scores):
+    """Predictions for rows that the fit never saw. Nothing was estimated from them, so df is n."""
+
+    def __init__(self, sample: Sample, residuals: Array) -> None:
+        self._sample, self._residuals, self._rank = sample, residuals, 0
+
+    def _reasons_r2_differs(self) -> Iterator[str]:
+        yield "new data"
+        if self._x is None:
+            yield "several predictors"
+
+    def __repr__(self) -> str:
+        line = f"n = {self.n}, s = {format_number(self.s)}, R² = {format_number(self.r2)}"
+        return "\n".join([line, *map(str, self.left_out)])

@@ -1,0 +1,1 @@
+"""Seeded data, and many fits at once."""

@@ -1,0 +1,64 @@
+"""Numbers of about 32 digits, each held as the sum of two doubles (Dekker, 1971).
+
+The parts may be floats or arrays. Unlike `longdouble`, this is the same on every platform.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ..numerics import largest
+
+
+class DoubleDouble:
+    __slots__ = ("high", "low")
+    __array_ufunc__ = None  # Makes `array * self` come here.
+
+    def __init__(self, high: Any, low: Any = 0.0) -> None:
+        self.high, self.low = high, low
+
+    def __neg__(self) -> "DoubleDouble":
+        return DoubleDouble(-self.high, -self.low)
+
+    def __add__(self, other: Any) -> "DoubleDouble":
+        high, low = _parts(other)
+        total = self.high + high
+        taken = total - self.high
+        error = (self.high - (total - taken)) + (high - taken) + (self.low + low)
+        rounded = total + error
+        return DoubleDouble(rounded, error - (rounded - total))
+
+    def __sub__(self, other: Any) -> "DoubleDouble":
+        return self.__add__(-other)
+
+    def __mul__(self, other: Any) -> "DoubleDouble":
+        high, low = _parts(other)
+        product = self.high * high
+        (a, b), (c, d) = _halves(self.high), _halves(high)
+        error = ((a * c - product) + a * d + b * c) + b * d
+        return DoubleDouble(product, error + (self.high * low + self.low * high))
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def rounded(self) -> Any:
+        return self.high + self.low
+
+    def sum(self) -> "DoubleDouble":
+        # Rounded to one coarse grid, the leading digits of all the terms add up exactly.
+        grid = math.ldexp(4.0, math.frexp(largest(self.high) * np.size(self.high))[1])
+        leading = (self.high + grid) - grid
+        rest = (self.high - leading) + self.low
+        return DoubleDouble(float(leading.sum())) + float(rest.sum())
+
+
+def _parts(number: Any) -> tuple[Any, Any]:
+    return (number.high, number.low) if isinstance(number, DoubleDouble) else (number, 0.0)
+
+
+def _halves(number: Any) -> tuple[Any, Any]:
+    """Two halves of 26 bits, so that their products are exact."""
+    stretched = number * (2.0**27 + 1)
+    high = stretched - (stretched - number)
+    return high, number - high

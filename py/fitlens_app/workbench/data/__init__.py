@@ -1,0 +1,1 @@
+"""The data: where they come from, how they are read, and the edits made to them."""

@@ -1,0 +1,1 @@
+"""Taking an analysis away: as code, as tables and as a report."""

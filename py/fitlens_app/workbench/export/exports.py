@@ -1,0 +1,195 @@
+"""Results on their way to a word processor or a spreadsheet, where text must stay text."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fitlens import Fit
+from fitlens.errors import FitlensError
+from fitlens.formatting import MINUS, format_list
+from fitlens.formulas.equation import default_cell
+from fitlens.tables import Kind, format_cell
+
+from ... import summaries
+from ...fields import Action, State
+from ...view import Stat, Table, table
+from ..analysis import GROUP, Analysis
+from ..plots import group_fits
+from ..rows import fitted_and_residuals
+from ..settings import SEPARATE
+
+CELLS_PER_PIECE = 200_000
+
+_STARTS_FORMULA = r"""(?=[\s"]*[=+\-@＝＋－＠])"""
+_NUMBER = re.compile(r"(< )?−?\d+(\.\d+)?(×10⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)?%?")
+_PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")
+
+
+class Style(NamedTuple):
+    """How numbers are written. With decimal commas, lists are separated by semicolons."""
+
+    commas: bool = False
+    every_digit: bool = False
+
+    def number(self, text: str) -> str:
+        return text.replace(".", ",") if self.commas else text
+
+    def formula(self, text: str) -> str:
+        if not self.commas:
+            return text
+        outside_quotes = r'("[^"]*")|[^"]+'
+        return re.sub(
+            outside_quotes, lambda part: part[1] or self.number(part[0].replace(",", ";")), text
+        )
+
+
+def exact(value: float) -> str:
+    return repr(float(value) + 0.0).removesuffix(".0") if value == value else ""
+
+
+def pasted_cell(cell: str | Stat, style: Style) -> str:
+    """Numbers as a spreadsheet reads them, and an apostrophe before text that it would run."""
+    if not isinstance(cell, str) and "upper" in cell:
+        ends = zip(cell["text"].split(" to "), (cell["value"], cell["upper"]), strict=True)
+        low, high = (pasted_cell({"text": text, "value": value}, style) for text, value in ends)
+        return f"{low.replace('-', MINUS, low.startswith('-'))} to {high}"  # Text, not a sum.
+    text = " ".join((cell if isinstance(cell, str) else cell["text"]).split())
+    if not _NUMBER.fullmatch(text):
+        return f"'{text}" if re.match(f'"|{_STARTS_FORMULA}', text) else text
+    value = None if isinstance(cell, str) or text.endswith("%") else cell["value"]
+    if style.every_digit and value is not None:
+        return style.number(exact(value))
+    return style.number(text.replace("×10", "E").translate(_PLAIN))
+
+
+def pasted_table(source: Table, style: Style) -> Table:
+    header, *rows = (
+        [pasted_cell(cell, style) for cell in row] for row in [source["columns"], *source["rows"]]
+    )
+    return table(source["caption"], header, rows)
+
+
+def fit_tables(fit: Fit) -> list[Table]:
+    names = ["n", *(["r"] if fit.is_straight_line else []), "r2", "adjusted_r2", "s", "sse"]
+    scores: list[list[str | Stat]] = [[s["label"], s] for s in summaries.statistics(fit, *names)]
+    return [
+        table("Fit statistics", ["Statistic", "Value"], scores),
+        summaries.coefficient_table(fit),
+        summaries.anova_table(fit.anova),
+    ]
+
+
+def formula_note(fit: Fit) -> str:
+    places = [f"{name} in {default_cell(k)}" for k, name in enumerate(fit.predictors)]
+    return f"The formula has every digit, and expects {format_list(places[:5], len(places))}."
+
+
+def spreadsheet_formula(analysis: Analysis, fit: Fit) -> str:
+    """Dates and times are read from their cell as a spreadsheet holds them."""
+    formula = fit.spreadsheet_formula()
+    columns = {analysis.sheet.names[column]: column for column in analysis.predictors}
+    cells = {}
+    for k, name in enumerate(fit.predictors):
+        cell = default_cell(k)
+        if analysis.sheet.kind(columns[name]) == "date":
+            cell = f"({cell}-DATE(1970,1,1))"
+        if name == analysis.x_name and analysis.x_factor != 1:
+            cell = f"({cell}*{exact(analysis.x_factor)})"
+        cells[default_cell(k)] = cell
+    quoted_or_cell = r'"[^"]*"|(?<![\w.])[A-Z]{1,2}2\b'
+    return re.sub(quoted_or_cell, lambda part: cells.get(part[0], part[0]), formula)
+
+
+def uses_commas(analysis: Analysis) -> bool:
+    columns = analysis.sheet.table.reading.get("columns", {})
+    return any(habits.get("decimal") == "," for habits in columns.values())
+
+
+def offer(state: State, query: Action) -> dict[str, object]:
+    """All that can be copied. The query brings the tables of the open panels."""
+    analysis = Analysis(state)
+    fit, commas = analysis.fit, query.get("commas")
+    style = Style(uses_commas(analysis) if commas is None else commas, query["every_digit"])
+    tables = {t["caption"]: t for t in [*(fit_tables(fit) if fit else []), *query["tables"]]}
+    return {
+        "commas": style.commas,
+        "tables": [pasted_table(source, style) for source in tables.values()],
+        "equation": fit
+        and {
+            "text": pasted_cell(fit.equation, style),
+            "latex": fit.latex,
+            "formula": style.formula(spreadsheet_formula(analysis, fit)),
+            "note": formula_note(fit),
+        },
+    }
+
+
+class Column(NamedTuple):
+    name: str
+    values: NDArray[Any]
+    kind: Kind = "number"
+
+
+def row_columns(analysis: Analysis, fit: Fit) -> Iterator[Column]:
+    sheet, inputs = analysis.sheet, analysis.inputs
+    yield Column("Row", np.arange(1, sheet.length + 1))
+    group = [] if analysis.group_column is None else [analysis.group_column]
+    own = [*sheet.columns_of("text")[:1], *group, *analysis.predictors, analysis.y_column]
+    for column in dict.fromkeys(own):
+        yield Column(sheet.label(column), sheet.values(column), sheet.kind(column))
+    if inputs.weights is not None:
+        yield Column("Weight", inputs.weights)
+    fitted, residuals = fitted_and_residuals(analysis)
+    yield Column("Fitted", fitted)
+    yield Column("Residual", residuals)
+    yield Column("Standardised residual", fit.standardised_residuals)
+    yield Column("Leverage", fit.leverage)
+    yield Column("Cook's distance", fit.cooks_distance)
+    if fits := group_fits(analysis):
+        by_group = np.full((2, sheet.length), np.nan)
+        for one in filter(None, (one for _, one, _ in fits)):
+            by_group[:, one.used] = one.fitted[one.used], one.residuals[one.used]
+        yield Column("Fitted in its group", by_group[0])
+        yield Column("Residual in its group", by_group[1])
+    status = np.full(sheet.length, "used", dtype=object)
+    for left_out in fit.left_out:
+        status[left_out.rows] = f"left out because {left_out.reason}"
+    status[sheet.excluded] = "excluded"
+    yield Column("Status", status, "text")
+
+
+def csv_text(text: str) -> str:
+    """Quoted, and guarded wherever a reader that expects another separator would start a cell."""
+    guarded = re.sub(f"(^|[,;\t\r\n]){_STARTS_FORMULA}", r"\1'", text).replace('"', '""')
+    return f'"{guarded}"' if re.search('[",;\t\r\n]', guarded) else guarded
+
+
+def csv_cells(values: list[Any], kind: Kind, style: Style) -> list[str]:
+    if kind == "text":
+        written = {text: csv_text(text) for text in set(values)}
+        return [written[text] for text in values]
+    if kind != "number":
+        return [format_cell(value, kind) for value in values]
+    return style.number("\n".join(map(exact, values))).split("\n")
+
+
+def csv_piece(state: State, query: Action) -> dict[str, object]:
+    """The rows from `start` on, a piece at a time so that the page can show its progress."""
+    analysis = Analysis(state)
+    fit, sheet, style = analysis.fit, analysis.sheet, Style(query["commas"])
+    if fit is None:
+        raise FitlensError(f"There is no fit to export. {analysis.problem}")
+    columns = analysis.remember("csv", lambda: list(row_columns(analysis, fit)), GROUP, SEPARATE)
+    start = query["start"]
+    end = min(sheet.length, start + CELLS_PER_PIECE // len(columns))
+    rows = np.delete(np.arange(sheet.length), sheet.deleted)
+    rows = rows[(start <= rows) & (rows < end)]
+    cells = [csv_cells(values[rows].tolist(), kind, style) for _, values, kind in columns]
+    header = [] if start else [[csv_text(column.name) for column in columns]]
+    lines = [*header, *(zip(*cells, strict=True) if len(rows) else [])]
+    separator = ";" if style.commas else ","
+    text = "".join(separator.join(line) + "\r\n" for line in lines)
+    return {"text": text, "end": end, "total": sheet.length}

@@ -1,0 +1,192 @@
+"""The report's record of where the data came from, what was done to them, and what was found."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from fitlens import Fit
+from fitlens.formatting import counted, format_list, format_number, shortened
+
+from ... import summaries
+from ...fields import Action, State
+from ...view import Scene, Sentence, Stat, Table, scene, sentence, table
+from ..analysis import Analysis, attempt
+from ..checking import OTHER_R2
+from ..data.sheet import CELLS, Sheet
+from ..data.sources import DATA
+from ..findings import findings_of
+from ..panels import other_r2
+from .exports import fit_tables
+
+MOST_LISTED = 100
+MOST_COLUMNS = 6
+SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
+DATE_ORDERS = {"mdy": "month first", "dmy": "day first", "ymd": "year first"}
+
+
+def row_numbers(rows: Sequence[int] | np.ndarray) -> str:
+    """Every row, counted from 1, with runs written as 4–9."""
+    runs = np.split(np.asarray(rows) + 1, np.flatnonzero(np.diff(rows) != 1) + 1)
+    words = (f"{run[0]}–{run[-1]}" if len(run) > 1 else run[0] for run in runs[: 20 * MOST_LISTED])
+    return f"row{'s' * (len(rows) > 1)} {format_list(words, len(runs))}"
+
+
+def bounded(caption: str, columns: list[str], rows: Iterator[list[str]], total: int) -> list[Table]:
+    if total > MOST_LISTED:
+        caption += f" (the first {MOST_LISTED} of {total:,})"
+    return [table(caption, columns, list(islice(rows, MOST_LISTED)))] if total else []
+
+
+def reading(analysis: Analysis) -> Iterator[str]:
+    sheet, options = analysis.sheet, analysis.sheet.table.reading
+    if separator := options.get("separator"):
+        encoding = (options.get("encoding") or "").replace("_", "-").upper()
+        separated = SEPARATORS.get(separator, "spaces")
+        yield " ".join(filter(None, ["Read as", encoding, f"text, separated by {separated}."]))
+    if options.get("sheet") and len(options["sheets"]) == 1:
+        yield f"Read the sheet “{options['sheet']}”."
+    if options.get("header_row"):
+        yield f"The names are on line {options['header_row']}."
+    for name, habits in options.get("columns", {}).items():
+        if order := DATE_ORDERS.get(habits.get("date_order")):
+            yield f"The dates in “{name}” are {order}."
+    yield from sheet.table.notes
+    open_questions = (ambiguity.message for ambiguity in sheet.table.ambiguities)
+    yield from (message for message in open_questions if message not in sheet.table.notes)
+
+
+def source(analysis: Analysis) -> Scene:
+    sheet, data = analysis.sheet, DATA(analysis.state)
+    origin = f"“{sheet.title}”"
+    if "example" in data:
+        origin = f"The built-in example {origin}"
+    elif "file" in data:
+        origin = "Pasted text" if data["pasted"] else f"The file {origin}"
+    size = f"{counted(len(sheet.table), 'row')} and {counted(len(sheet.names), 'column')}"
+    lines = [f"{origin}: {size}. {sheet.credit}", " ".join(reading(analysis))]
+    skipped = sheet.table.skipped_rows
+    rows = ([str(row.line), row.reason, shortened(row.text, 50)] for row in skipped)
+    listed = bounded("Lines skipped", ["Line", "Reason", "Text"], rows, len(skipped))
+    return scene(
+        sentences=[sentence(line) for line in lines if line],
+        tables=[shown | {"prose": True} for shown in listed],
+    )
+
+
+def changed_cells(sheet: Sheet, state: State) -> list[list[str]]:
+    edited = {(int(row), int(column)) for column, rows in CELLS(state).items() for row in rows}
+    changes = []
+    for row, column in sorted(edited):
+        if row < sheet.length and sheet.has(column) and row not in sheet.deleted:
+            original = sheet.table[sheet.table.names[column]]
+            was = sheet.text(column, original[row]) if row < len(original) else "new row"
+            now = sheet.text(column, sheet.values(column)[row])
+            if was != now:
+                changes.append([str(row + 1), sheet.names[column], was or "empty", now or "empty"])
+    return changes
+
+
+def edits(analysis: Analysis) -> Scene:
+    sheet, original = analysis.sheet, analysis.sheet.table
+    changes = changed_cells(sheet, analysis.state)
+    added = np.setdiff1d(np.arange(len(original), sheet.length), sheet.deleted, assume_unique=True)
+    deleted = sheet.deleted[sheet.deleted < len(original)]
+    names = zip(original.names, sheet.names, strict=True)
+    lines = [f"“{old}” was renamed “{new}”." for old, new in names if old != new]
+    for action, rows in (("Added", added), ("Deleted", deleted)):
+        lines += [f"{action}: {row_numbers(rows)}."] if len(rows) else []
+    if not lines and not changes:
+        lines = ["No value was changed, and no row was added or deleted."]
+    headings = ["Row", "Column", "Was", "Now"]
+    return scene(
+        sentences=[sentence(line) for line in lines],
+        tables=bounded("Values changed", headings, iter(changes), len(changes)),
+    )
+
+
+def with_and_without(fit: Fit, whole: Fit) -> Table:
+    names = ("n", "r2", "s")
+    pairs = zip(summaries.statistics(fit, *names), summaries.statistics(whole, *names), strict=True)
+    rows: list[list[str | Stat]] = [[now["label"], now["text"], was["text"]] for now, was in pairs]
+    others = dict(zip(whole.terms, whole.coefficients, strict=True))
+    for term, value in zip(fit.terms, fit.coefficients, strict=True):
+        rows.append([term, format_number(value), format_number(others.get(term))])
+    return table("What excluding changes", ["", "As reported", "With every row"], rows)
+
+
+def exclusions(analysis: Analysis) -> Scene:
+    sheet, fit, excluded = analysis.sheet, analysis.fit, analysis.sheet.excluded
+    lines = [f"Excluded by hand: {row_numbers(excluded)}."] if len(excluded) else []
+    by_hand = np.zeros(sheet.length, dtype=bool)
+    by_hand[excluded] = by_hand[sheet.deleted] = True
+    for reason, rows in fit.left_out if fit else ():
+        if len(rows := rows[~by_hand[rows]]):
+            lines.append(f"Left out because {reason}: {row_numbers(rows)}.")
+    shown = [*sheet.columns_of("text")[:1], *analysis.predictors][: MOST_COLUMNS - 1]
+    columns = list(dict.fromkeys([*shown, analysis.y_column]))
+    values = (
+        [str(row + 1), *(sheet.text(column, sheet.values(column)[row]) for column in columns)]
+        for row in excluded
+    )
+    headings = ["Row", *(sheet.names[column] for column in columns)]
+    tables = bounded("Excluded rows", headings, values, len(excluded))
+    if fit and len(excluded):
+        whole, _ = attempt(analysis.model, analysis.inputs._replace(y=analysis.y))
+        tables += [with_and_without(fit, whole)] if whole else []
+    return scene(
+        sentences=[sentence(line) for line in lines or ["No row was excluded or left out."]],
+        tables=tables,
+    )
+
+
+def model(analysis: Analysis) -> Scene:
+    sheet, fit, weighting = analysis.sheet, analysis.fit, analysis.weighting
+    predictors = format_list(sheet.label(column) for column in analysis.predictors)
+    words = f"{analysis.model.title}: {sheet.label(analysis.y_column)} on {predictors}"
+    if weighting:
+        name = sheet.names[weighting.column]
+        weights = {1: name, -1: f"1/{name}", -2: f"1/{name}²"}[weighting.power]
+        words += f", with weights {weights}"
+    lines = [sentence(f"{words}.")]
+    if analysis.time_unit:
+        since = " since 1970-01-01" * (sheet.kind(analysis.x_column) == "date")
+        lines.append(sentence(f"{analysis.x_name} is counted in {analysis.time_unit}s{since}."))
+    if count := len(sheet.excluded):
+        hollow = "It is drawn hollow" if count == 1 else "They are drawn hollow"
+        lines.append(sentence(f"{counted(count, 'row')} excluded. {hollow}, and listed below."))
+    if fit is None:
+        return scene(sentences=[*lines, sentence(analysis.problem, "warning")])
+    notes = [sentence(note, "note") for note in fit.notes[len(fit.left_out) :]]
+    names = ["n", *(["r"] if fit.is_straight_line else []), "r2", "adjusted_r2", "s"]
+    return scene(
+        sentences=[sentence(fit.equation, "equation"), *lines, *notes],
+        stats=summaries.statistics(fit, *names),
+    )
+
+
+def findings(analysis: Analysis) -> list[Sentence]:
+    found = [sentence(repr(finding), "warning") for finding in findings_of(analysis)]
+    clear = (
+        "None. The checks look for a curve or a fan in the residuals, outliers, a point that "
+        "drives the fit, too many terms, groups that reverse the slope and collinear predictors. "
+        "With few rows they can miss a real fault."
+    )
+    return found or [sentence(clear if analysis.fit else "There is no fit to check.")]
+
+
+def report(state: State, query: Action) -> dict[str, object]:
+    """The page puts the figures after `model`, and the open panels after `results`."""
+    analysis = Analysis(state)
+    results = {
+        "Findings": scene(sentences=findings(analysis)),
+        "Estimates": scene(tables=fit_tables(analysis.fit)[1:] if analysis.fit else []),
+    }
+    if OTHER_R2(state).strip():
+        results["Another tool’s R²"] = other_r2.search(analysis)
+    record = {"Data": source, "Edits": edits, "Rows left out": exclusions}
+    return {
+        "model": model(analysis),
+        "results": list(results.items()),
+        "record": [(title, compose(analysis)) for title, compose in record.items()],
+    }

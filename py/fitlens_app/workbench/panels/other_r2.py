@@ -1,0 +1,107 @@
+"""The panel that finds which calculation gives the R² that another tool reported."""
+
+from collections.abc import Iterator
+
+from fitlens.checks.r2_variants import Rounded, read_rounded
+from fitlens.errors import FitlensError
+
+from ...fields import Action, State
+from ...view import Scene, Sentence, Stat, Table, fixed, scene, sentence, stat, table
+from ..analysis import Analysis
+from ..checking import OTHER_R2
+from .r2_search import Candidate, candidates
+
+MOST_LISTED = 6
+INVITATION = (
+    "Programs differ in the model they fit, the scale they score it on and what they call R². "
+    "Type every digit that you have, and Fitlens looks for the calculation that gives it."
+)
+
+
+def model_words(candidate: Candidate) -> str:
+    model = candidate.model
+    how = " fitted directly" * (model.curve in ("exponential", "power") and not model.options)
+    return ", ".join(filter(None, [model.title + how, candidate.data.name]))
+
+
+def listing(caption: str, listed: list[Candidate], decimals: int) -> Table:
+    rows: list[list[str | Stat]] = [
+        [
+            f"{model_words(candidate)}: {candidate.definition.name}",
+            stat("other_r2", "Value", candidate.value, fixed(candidate.value, min(decimals, 12))),
+        ]
+        for candidate in listed
+    ]
+    return table(caption, ["Model and definition", "Value"], rows)
+
+
+def explanation(analysis: Analysis, best: Candidate, typed: str) -> Iterator[Sentence]:
+    if not best.distance:
+        yield sentence(f"{typed} is the R² on screen, to the digits typed: the two tools agree.")
+        return
+    is_own = best.model == analysis.model
+    model = ", ".join(filter(None, ["this model", best.data.name]))
+    if not is_own:
+        model = f"another model ({model_words(best)[0].lower()}{model_words(best)[1:]})"
+    said = [f"{typed} matches {best.definition.name} for {model}.", best.data.meaning]
+    yield sentence(" ".join(filter(None, [*said, best.definition.meaning])))
+    if analysis.fit and analysis.fit.r2 is not None:
+        own = f"{fixed(analysis.fit.r2, 4)}, is 1 − SSE/SST on {analysis.y_name}’s own scale."
+        yield sentence(f"The R² on screen, {own}", "note")
+
+
+def doubt(matches: list[Candidate], every: list[Candidate], typed: Rounded) -> Iterator[Sentence]:
+    """A match means little where so many values lie near that almost any number would find one."""
+    width = 10.0**-typed.decimals
+    reach = max(width, min(0.025, abs(1 - typed.value)))
+    near = sum(abs(candidate.value - typed.value) <= reach for candidate in every)
+    by_chance = (near - 1) * width / (2 * reach)
+    if len(matches) > 3:
+        yield sentence(
+            f"{len(matches)} different calculations round to this, so most match by chance. The "
+            "plainest is given first. Type more digits to tell them apart.",
+            "warning",
+        )
+    elif len(matches) > 1:
+        yield sentence(
+            "More than one calculation rounds to this. Type more digits to tell.", "note"
+        )
+    elif by_chance > 0.2 and matches[0].distance >= 1:
+        yield sentence("With so few digits this could be chance. Type more to be sure.", "note")
+
+
+def search(analysis: Analysis) -> Scene:
+    typed = OTHER_R2(analysis.state).replace(":", "=").rpartition("=")[2].strip()
+    if not OTHER_R2(analysis.state).strip():
+        return scene(sentences=[sentence(INVITATION, "note")])
+    try:
+        readings = read_rounded(typed)
+    except FitlensError as error:
+        return scene(sentences=[sentence(str(error), "warning")])
+    every = analysis.remember("other r2", lambda: candidates(analysis))
+    if not every:
+        nothing = sentence("No model gives these data an R² to compare with.", "warning")
+        return scene(sentences=[nothing])
+    for reading in readings:
+        if matches := [candidate for candidate in every if reading.matches(candidate.value)]:
+            words = list(explanation(analysis, matches[0], typed))
+            words += (
+                doubt(matches, every, reading) if matches[0].distance or len(matches) > 3 else []
+            )
+            found = listing("Matches", matches[:MOST_LISTED], max(reading.decimals, 2) + 2)
+            return scene(sentences=words, tables=[found])
+    reading = readings[0]
+    nearest = sorted(every, key=lambda candidate: abs(candidate.value - reading.value))[:3]
+    verdict = (
+        f"None of {len(every)} calculations gives {typed}. The other tool probably had other data "
+        "or another model: compare its number of rows and its equation with those here."
+    )
+    return scene(
+        sentences=[sentence(verdict)],
+        tables=[listing("The nearest", nearest, max(reading.decimals, 2) + 1)],
+    )
+
+
+def answer(state: State, query: Action) -> Scene | None:
+    """The search makes dozens of fits, so it waits for the end of a drag."""
+    return None if query["dragging"] else search(Analysis(state))

@@ -1,0 +1,28 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Action, View } from "../engine/view";
+import { store } from "./store";
+
+/** Python's latest answer to a query, asked again when the query or the view changes. */
+export const useAnswer = <T>(query: Action): T | null => useAnswered<T>(query).answer;
+
+/** The same, with the view that was showing when it was asked for. */
+export function useAnswered<T>(query: Action): { answer: T | null; view: View | null } {
+  const [answered, setAnswered] = useState({ answer: null as T | null, view: store.view });
+  const asked = useRef({ text: "", view: store.view, waiting: false });
+  const text = JSON.stringify(query);
+  useLayoutEffect(() => {
+    const last = asked.current;
+    // One question at a time, so that stale ones never queue; each answer runs this again.
+    if (last.waiting || store.status !== "ready") return;
+    if (last.text === text && last.view === store.view) return;
+    asked.current = { text, view: store.view, waiting: true };
+    store
+      .ask<T>(query)
+      .catch(() => answered.answer)
+      .then((answer) => {
+        asked.current.waiting = false;
+        setAnswered({ answer, view: asked.current.view });
+      });
+  });
+  return answered;
+}

@@ -2,15 +2,37 @@
 
 import json
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal, TypedDict
 
 import fitlens
 from fitlens.errors import FitlensError
 
 from . import routes, wire
+from .shapes import NewerStateError, StateError
+from .view import View
 from .workbench.data import sources
 
 _SENT = wire.Sent()
+
+# The request could not be met; the state is invalid, or from a later release; memory ran out; or
+# the fault is ours.
+FailureKind = Literal["refused", "damaged", "newer", "memory", "fault"]
+
+
+class Success(TypedDict):
+    """The reply to a step. It is `edited` if it leaves something for Undo."""
+
+    state: str | None
+    view: View
+    edited: bool
+    uses_file: bool
+
+
+class Failure(TypedDict):
+    """The reply to a step or query that failed, and changed nothing."""
+
+    error: str
+    kind: FailureKind
 
 
 def step(
@@ -18,7 +40,7 @@ def step(
 ) -> wire.Wire:
     """Apply an action, if there is one, and show the result."""
 
-    def reply() -> dict[str, object]:
+    def reply() -> Success:
         page, place = routes.find(route)
         before = page.load(state_text)
         state = page.update(before, json.loads(action_text)) if action_text else before
@@ -43,7 +65,7 @@ def ask(route: str, state_text: str | None, query_text: str) -> wire.Wire:
     def reply() -> dict[str, object]:
         page, place = routes.find(route)
         query = {**json.loads(query_text), "place": place}
-        return {"answer": page.queries[query["id"]](page.load(state_text), query)}
+        return {"answer": page.ask(page.load(state_text), query)}
 
     return _or_message(reply)
 
@@ -60,15 +82,23 @@ def warm_up() -> wire.Wire:
     return wire.encode({})
 
 
-def _or_message(reply: Callable[[], dict[str, object]], sent: wire.Sent | None = None) -> wire.Wire:
+def _or_message(reply: Callable[[], object], sent: wire.Sent | None = None) -> wire.Wire:
     try:
         return wire.encode(reply(), sent)
     except ImportError:
         raise  # The page answers this by loading another pack and calling again.
-    except FitlensError as error:
-        message = str(error)
-    except MemoryError:
-        message = "There is not enough memory for that. Your work is kept."
     except Exception as error:
-        message = f"Fitlens met a fault of its own ({error!r}). Your work is kept."
-    return wire.encode({"error": message})
+        return wire.encode(_failure(error))
+
+
+def _failure(error: Exception) -> Failure:
+    match error:
+        case NewerStateError():
+            return {"kind": "newer", "error": str(error)}
+        case StateError():
+            return {"kind": "damaged", "error": str(error)}
+        case FitlensError():
+            return {"kind": "refused", "error": str(error)}
+        case MemoryError():
+            return {"kind": "memory", "error": "There is not enough memory for that."}
+    return {"kind": "fault", "error": f"Fitlens met a fault of its own ({error!r})."}

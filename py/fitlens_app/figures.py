@@ -1,7 +1,7 @@
 """Marks and figures that the lessons and the workbench share."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
@@ -9,19 +9,24 @@ from fitlens import Fit, LinearFit
 from fitlens.formatting import shortened
 
 from . import marks
-from .marks import Array, Axis, Colour, Figure, Mark
+from .marks import Array, Axis, Colour, Figure, LineStyle, Mark, PointStyle
+from .results import FIT
 
 # With more rows than this, a stem for each residual hides the points.
 MOST_STEMS = 150
 
 
-def curve(fit: Fit, x: Axis, colour: Colour = "fit", **style: Any) -> Mark:
+def curve(
+    fit: Fit, x: Axis, colour: Colour = "fit", width: float = 2.5, **style: Unpack[LineStyle]
+) -> Mark:
     """A fit's predictions, right across an axis. A straight line is drawn for linear axes."""
     along = marks.across(x, 2 if fit.is_straight_line else 160)
-    return marks.path(along, fit.predict(along), colour, **style)
+    return marks.path(along, fit.predict(along), colour, width, **style)
 
 
-def residual_figure(x: Array, residuals: Array, x_axis: Axis, **point_style: Any) -> Figure:
+def residual_figure(
+    x: Array, residuals: Array, x_axis: Axis, size: float = 1, **point_style: Unpack[PointStyle]
+) -> Figure:
     """Residuals against x, on an axis that is even about zero."""
     reach = np.fmax.reduce(np.abs(residuals), initial=0.0)
     stems = [marks.segments(x, 0, x, residuals, opacity=0.45)] if len(x) <= MOST_STEMS else []
@@ -31,9 +36,10 @@ def residual_figure(x: Array, residuals: Array, x_axis: Axis, **point_style: Any
         marks.axis("Residual", -reach, reach, pad=0.1),
         [
             *stems,
-            marks.points(x, residuals, "residual", **point_style),
+            marks.points(x, residuals, "residual", size, **point_style),
             marks.level(x_axis, 0, "fit"),
         ],
+        reveals=FIT,
     )
 
 
@@ -42,7 +48,8 @@ def added_variable_figure(
     term: str,
     given: str = " | others",
     reach: tuple[float, float] = (0, 0),
-    **point_style: Any,
+    size: float = 1,
+    **point_style: Unpack[PointStyle],
 ) -> Figure:
     """The response against one term, each less what the other terms explain.
 
@@ -53,9 +60,10 @@ def added_variable_figure(
     up = marks.axis(shortened(fit.y_name, 14) + given, y, -reach[1], reach[1])
     ends = marks.across(across, 2)
     line = marks.path(ends, ends * fit.coefficients[fit.terms.index(term)], width=2)
-    content = [marks.points(x, y, **point_style), line]
+    content = [marks.points(x, y, size=size, **point_style), line]
     description = f"Added-variable plot of {term}. The slope of its line is the coefficient."
-    return marks.figure(description, across, up, content, title=f"What {shortened(term, 18)} adds")
+    title = f"What {shortened(term, 18)} adds"
+    return marks.figure(description, across, up, content, title=title, reveals=FIT)
 
 
 def histogram(
@@ -79,5 +87,5 @@ def histogram(
 
 def picture(x: Axis, y: Axis, content: Sequence[Mark]) -> Figure:
     """A small figure with bare axes, for a lesson's card."""
-    bare = {"label": "", "ticks": False}
-    return marks.figure("", x | bare, y | bare, content)
+    x, y = (axis | {"label": "", "ticks": False} for axis in (x, y))
+    return marks.figure("", x, y, content)

@@ -2,13 +2,18 @@
 
 from .fields import State
 from .lessons import catalogue
+from .marks import Figure
 from .page import Page
 from .view import View, scene
 
 
-def view(state: State, place: str) -> View:
+class HomeView(View):
+    pictures: dict[str, Figure]
+
+
+def view(state: State, place: str) -> HomeView:
     pictures = {name: catalogue.find(name).picture() for name in catalogue.NAMES}
     return {"scene": scene(), "pictures": pictures}
 
 
-PAGE = Page(fields=[], view=view)
+PAGE = Page([], view)

@@ -1,20 +1,22 @@
 """Figures, as lists of marks in data coordinates. A mark skips whatever is NaN.
 
-Every mark takes `legend` (its entry in the key) and `opacity`. Lines also take `dashed`.
+Unless they say otherwise, points, labels, `level` and `upright` reveal nothing, and every other
+mark reveals the fit.
 """
 
 import math
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, NotRequired, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .results import FIT, NOTHING, Reveals
+
 Array = NDArray[np.floating[Any]]
-Axis = dict[str, Any]
-Mark = dict[str, Any]
-Figure = dict[str, Any]
 Scale = Literal["linear", "log", "date", "time"]
+# The id of a field or command, to which the page sends what the user does with a part of the view.
+Target = Annotated[str, "Target"]
 
 # A concept keeps its colour everywhere. The series are for groups and for rival models.
 Colour = Literal[
@@ -22,6 +24,128 @@ Colour = Literal[
     "series1", "series2", "series3", "series4", "series5", "series6",
 ]  # fmt: skip
 SERIES: tuple[Colour, ...] = ("series1", "series2", "series3", "series4", "series5", "series6")
+
+
+class Axis(TypedDict):
+    """`per_day` units make a day, for dates and times. `whole` has the ends before a zoom."""
+
+    label: str
+    min: float
+    max: float
+    scale: Scale
+    ticks: bool
+    per_day: NotRequired[float]
+    whole: NotRequired[tuple[float, float]]
+
+
+class Style(TypedDict, total=False):
+    """`legend` is the mark's entry in the key, which may quote a result that the mark does not."""
+
+    legend: str
+    opacity: float
+    reveals: Reveals
+    legend_reveals: Reveals
+
+
+class LineStyle(Style, total=False):
+    dashed: bool
+
+
+class PointStyle(Style, total=False):
+    """Points with an `id` can be selected, and are the same rows wherever they are drawn.
+
+    With `drag`, their moves go to that id, and `editable` ones can be added, deleted and excluded.
+    `names` labels them on hover, and `excluded` lists indices to draw hollow. `groups` gives each
+    point an index into `styles`, a list of (colour, symbol), or NaN.
+    """
+
+    id: Target
+    drag: Literal["x", "y", "xy"]
+    editable: bool
+    names: Sequence[str]
+    excluded: NDArray[Any]
+    groups: Array
+    styles: Sequence[tuple[Colour, int]]
+
+
+class _Places(TypedDict):
+    colour: Colour
+    x: Array
+    y: Array
+
+
+class _Corners(TypedDict):
+    colour: Colour
+    x0: Array
+    y0: Array
+    x1: Array
+    y1: Array
+
+
+class Points(_Places, PointStyle):
+    kind: Literal["points"]
+    size: float
+    symbol: int
+
+
+class Labels(_Places, Style):
+    kind: Literal["labels"]
+    texts: list[str]
+
+
+class Path(_Places, LineStyle):
+    kind: Literal["path"]
+    width: float
+
+
+class Segments(_Corners, LineStyle):
+    kind: Literal["segments"]
+    width: float
+
+
+class Rectangles(_Corners, Style):
+    kind: Literal["rectangles"]
+
+
+class Spans(Style):
+    kind: Literal["band", "squares"]
+    colour: Colour
+    x: Array
+    y0: Array
+    y1: Array
+
+
+class Cells(Style):
+    kind: Literal["cells"]
+    colour: Colour
+    values: Array
+    columns: int
+    extent: list[float]
+
+
+Mark = Points | Labels | Path | Segments | Rectangles | Spans | Cells
+
+
+class FigureOptions(TypedDict, total=False):
+    """`draw` receives a line drawn freehand, and `zoom` keeps the part in sight.
+
+    A figure `reveals` a result if its very axes do, as those of a residual plot do.
+    """
+
+    draw: Target
+    zoom: Target
+    reveals: Reveals
+    title_reveals: Reveals
+
+
+class Figure(FigureOptions):
+    """The description is what a screen reader says."""
+
+    title: str
+    description: str
+    x: Axis
+    y: Axis
+    marks: Sequence[Mark]
 
 
 def series_style(index: int) -> tuple[Colour, int]:
@@ -75,23 +199,25 @@ def figure(
     marks: Sequence[Mark],
     *,
     title: str = "",
-    draw: str | None = None,
+    **options: Unpack[FigureOptions],
 ) -> Figure:
-    """The description is what a screen reader says. `draw` names a field for freehand lines."""
-    return {
-        "description": description,
-        "title": title,
-        "x": x,
-        "y": y,
-        "marks": marks,
-        "draw": draw,
-    }
+    """Marks on a pair of axes, painted in order."""
+    return {"description": description, "title": title, "x": x, "y": y, "marks": marks, **options}
 
 
-def _mark(kind: str, colour: Colour, style: dict[str, Any], **coordinates: ArrayLike) -> Mark:
-    arrays = (np.array(value, dtype=float, ndmin=1, copy=None) for value in coordinates.values())
-    columns = zip(coordinates, np.broadcast_arrays(*arrays), strict=True)
-    return {"kind": kind, "colour": colour, **dict(columns), **style}
+def _arrays(*coordinates: ArrayLike) -> Sequence[Array]:
+    arrays = (np.array(value, dtype=float, ndmin=1, copy=None) for value in coordinates)
+    return np.broadcast_arrays(*arrays)
+
+
+def _places(colour: Colour, *coordinates: ArrayLike) -> _Places:
+    x, y = _arrays(*coordinates)
+    return {"colour": colour, "x": x, "y": y}
+
+
+def _corners(colour: Colour, *coordinates: ArrayLike) -> _Corners:
+    x0, y0, x1, y1 = _arrays(*coordinates)
+    return {"colour": colour, "x0": x0, "y0": y0, "x1": x1, "y1": y1}
 
 
 def points(
@@ -100,21 +226,32 @@ def points(
     colour: Colour = "data",
     size: float = 1,
     symbol: int = 0,
-    **more: Any,
+    **style: Unpack[PointStyle],
 ) -> Mark:
-    """Symbols 0 to 5 are a circle, square, triangle, diamond, inverted triangle and cross.
+    """Symbols 0 to 5 are a circle, square, triangle, diamond, inverted triangle and cross."""
+    return {"kind": "points", **_places(colour, x, y), "size": size, "symbol": symbol, **style}
 
-    With `id`, the points can be selected; with `drag` ("x", "y" or "xy") too, moves go to the
-    field with that id. `names` labels them on hover, and `excluded` lists indices to draw hollow.
-    `groups` gives each point an index into `styles`, a list of (colour, symbol), or NaN.
-    """
-    return _mark("points", colour, {"size": size, "symbol": symbol, **more}, x=x, y=y)
+
+def labels(
+    x: ArrayLike,
+    y: ArrayLike,
+    texts: Sequence[str],
+    colour: Colour = "data",
+    **style: Unpack[Style],
+) -> Mark:
+    """Each text goes beside its point, wherever it is free. Earlier ones are placed first."""
+    return {"kind": "labels", **_places(colour, x, y), "texts": list(texts), **style}
 
 
 def path(
-    x: ArrayLike, y: ArrayLike, colour: Colour = "fit", width: float = 2.5, **style: Any
+    x: ArrayLike,
+    y: ArrayLike,
+    colour: Colour = "fit",
+    width: float = 2.5,
+    **style: Unpack[LineStyle],
 ) -> Mark:
-    return _mark("path", colour, {"width": width, **style}, x=x, y=y)
+    """A line through the points, in order."""
+    return {"kind": "path", **_places(colour, x, y), "width": width, "reveals": FIT, **style}
 
 
 def segments(
@@ -124,47 +261,73 @@ def segments(
     y1: ArrayLike,
     colour: Colour = "residual",
     width: float = 1.5,
-    **style: Any,
+    **style: Unpack[LineStyle],
 ) -> Mark:
-    return _mark("segments", colour, {"width": width, **style}, x0=x0, y0=y0, x1=x1, y1=y1)
+    """Separate lines, each from (x0, y0) to (x1, y1)."""
+    ends = _corners(colour, x0, y0, x1, y1)
+    return {"kind": "segments", **ends, "width": width, "reveals": FIT, **style}
 
 
-def level(x: Axis, y: float, colour: Colour = "guide", **style: Any) -> Mark:
+def level(
+    x: Axis, y: float, colour: Colour = "guide", width: float = 1.5, **style: Unpack[LineStyle]
+) -> Mark:
     """A horizontal line right across a figure."""
-    return segments(x["min"], y, x["max"], y, colour, **style)
+    style.setdefault("reveals", NOTHING)
+    return segments(x["min"], y, x["max"], y, colour, width, **style)
 
 
-def upright(x: float, y: Axis, colour: Colour = "guide", **style: Any) -> Mark:
+def upright(
+    x: float, y: Axis, colour: Colour = "guide", width: float = 1.5, **style: Unpack[LineStyle]
+) -> Mark:
     """A vertical line right across a figure."""
-    return segments(x, y["min"], x, y["max"], colour, **style)
-
-
-def band(x: ArrayLike, y0: ArrayLike, y1: ArrayLike, colour: Colour = "fit", **style: Any) -> Mark:
-    return _mark("band", colour, style, x=x, y0=y0, y1=y1)
+    style.setdefault("reveals", NOTHING)
+    return segments(x, y["min"], x, y["max"], colour, width, **style)
 
 
 def rectangles(
-    x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, colour: Colour, **style: Any
+    x0: ArrayLike,
+    y0: ArrayLike,
+    x1: ArrayLike,
+    y1: ArrayLike,
+    colour: Colour,
+    **style: Unpack[Style],
 ) -> Mark:
-    return _mark("rectangles", colour, style, x0=x0, y0=y0, x1=x1, y1=y1)
+    """Each has the opposite corners (x0, y0) and (x1, y1)."""
+    return {"kind": "rectangles", **_corners(colour, x0, y0, x1, y1), "reveals": FIT, **style}
+
+
+def band(
+    x: ArrayLike, y0: ArrayLike, y1: ArrayLike, colour: Colour = "fit", **style: Unpack[Style]
+) -> Mark:
+    """The area between two curves."""
+    x, y0, y1 = _arrays(x, y0, y1)
+    return {"kind": "band", "colour": colour, "x": x, "y0": y0, "y1": y1, "reveals": FIT, **style}
 
 
 def squares(
-    x: ArrayLike, y0: ArrayLike, y1: ArrayLike, colour: Colour = "residual", **style: Any
+    x: ArrayLike, y0: ArrayLike, y1: ArrayLike, colour: Colour = "residual", **style: Unpack[Style]
 ) -> Mark:
     """Shapes that are square on the screen, each with one side from (x, y0) to (x, y1)."""
-    return _mark("squares", colour, style, x=x, y0=y0, y1=y1)
+    x, y0, y1 = _arrays(x, y0, y1)
+    return {
+        "kind": "squares",
+        "colour": colour,
+        "x": x,
+        "y0": y0,
+        "y1": y1,
+        "reveals": FIT,
+        **style,
+    }
 
 
-def cells(values: Array, x: Axis, y: Axis, colour: Colour, **style: Any) -> Mark:
+def cells(values: Array, x: Axis, y: Axis, colour: Colour, **style: Unpack[Style]) -> Mark:
     """A map that fills the axes: shades from 0 to 1, in rows from the bottom up."""
-    extent = [x["min"], y["min"], x["max"], y["max"]]
-    details = {"columns": values.shape[1], "extent": extent, **style}
-    return _mark("cells", colour, details, values=values.ravel())
-
-
-def labels(
-    x: ArrayLike, y: ArrayLike, texts: Sequence[str], colour: Colour = "data", **style: Any
-) -> Mark:
-    """Each text goes beside its point, wherever it is free. Earlier ones are placed first."""
-    return _mark("labels", colour, {"texts": list(texts), **style}, x=x, y=y)
+    return {
+        "kind": "cells",
+        "colour": colour,
+        "values": values.ravel(),
+        "columns": values.shape[1],
+        "extent": [x["min"], y["min"], x["max"], y["max"]],
+        "reveals": FIT,
+        **style,
+    }

@@ -1,30 +1,62 @@
 """A page: the fields of its state, the actions that change them, and its view."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
 
-from .fields import DRAGGING, SELECTED, Action, Command, Field, State
-from .shapes import StateError
+from fitlens.errors import FitlensError
+
+from .fields import DRAGGING, SELECTED, Action, Command, Field, Part, Query, State
+from .shapes import NewerStateError, StateError
 from .view import View
+
+T = TypeVar("T")
 
 VERSION = 1
 DAMAGED = "This saved state is damaged, so it cannot be opened"
+NEWER = "This was saved by a newer Fitlens. Open it in the current release."
 
 
 class Page:
+    """A page's types in TypeScript are generated from the annotations of its view and its parts.
+
+    `more` gives the parts that would slow the start. It is called when an id is not known.
+    """
+
     def __init__(
         self,
-        fields: Sequence[Field[Any] | Command],
+        parts: Iterable[Part],
         view: Callable[[State, str], View],
-        queries: Mapping[str, Callable[[State, Action], object]] | None = None,
+        queries: Mapping[str, Callable[[State, Any], object]] = {},
+        *,
+        more: Callable[[], Iterable[Part]] = tuple,
     ) -> None:
-        self._actions = {part.id: part for part in [SELECTED, *fields]}
-        self.fields = {id: part for id, part in self._actions.items() if isinstance(part, Field)}
-        self._view = view
-        self.queries = queries or {}
+        self.fields: dict[str, Field[Any]] = {}
+        self.actions: dict[str, Field[Any] | Command] = {}
+        self.queries: dict[str, Query] = {}
+        self.own_view, self._more = view, more
+        self._add([SELECTED, *parts, *(Query(id, answer) for id, answer in queries.items())])
         # The page nearly always hands back the state that it was last given.
         self._latest: tuple[str | None, State] = (None, {})
+
+    def _add(self, parts: Iterable[Part]) -> None:
+        for part in parts:
+            if isinstance(part, Query):
+                self.queries[part.id] = part
+                continue
+            self.actions[part.id] = part
+            if isinstance(part, Field):
+                self.fields[part.id] = part
+
+    def complete(self) -> "Page":
+        """This page, once it has taken in its later parts."""
+        self._add(self._more())
+        return self
+
+    def _find(self, id: str, among: Mapping[str, T]) -> T:
+        if id not in among:
+            self.complete()
+        return among[id]
 
     def load(self, text: str | None) -> State:
         """Read a state, which may be a stranger's."""
@@ -37,32 +69,43 @@ class Page:
         except (ValueError, RecursionError):
             state = None
         version = state.pop("version", None) if isinstance(state, dict) else None
-        if type(version) is int and version > VERSION:
-            raise StateError("This was saved by a newer Fitlens. Open it in the current release.")
-        if version != VERSION:
+        if type(version) is not int or version < 1:
             raise StateError(f"{DAMAGED}: it is not in Fitlens’s format.")
+        is_known = (
+            state.keys() <= self.fields.keys() or state.keys() <= self.complete().fields.keys()
+        )
+        if version > VERSION or not is_known:
+            raise NewerStateError(NEWER)
         for id, value in state.items():
-            if id not in self.fields or not self.fields[id].shape(value):
-                raise StateError(f"{DAMAGED}: its “{id[:40]}” is not valid.")
+            if not self.fields[id].shape(value):
+                raise StateError(f"{DAMAGED}: its “{id}” is not valid.")
         return dict(state)
 
     def dump(self, state: State) -> str:
+        """A state as text, for the page to keep."""
         state = {id: value for id, value in state.items() if id != DRAGGING.id}
         text = json.dumps({"version": VERSION, **state}, separators=(",", ":"))
         self._latest = (text, state)
         return text
 
     def update(self, state: State, action: Action) -> State:
-        updated = self._actions[action["id"].partition(":")[0]].update(state, action)
+        """The state after an action, without the fields that are at their defaults."""
+        updated = self._find(action["id"].partition(":")[0], self.actions).update(state, action)
         for id, value in updated.items():
-            field = self.fields[id]
+            field = self._find(id, self.fields)
             if value is not state.get(id) and not field.shape(value):
-                raise StateError(f"“{field.label or id}” is too long or out of range.")
+                raise FitlensError(f"“{field.label or id}” is too long or out of range.")
         return {id: value for id, value in updated.items() if value != self.fields[id].default}
 
+    def ask(self, state: State, query: Action) -> object:
+        """The answer to a query."""
+        return self._find(query["id"], self.queries).answer(state, query)
+
     def is_edit(self, before: State, after: State) -> bool:
-        lasting = (field for field in self.fields.values() if not field.cosmetic)
-        return any(field(before) != field(after) for field in lasting)
+        """Whether a change is one for Undo to take back."""
+        fields = (self.fields[id] for id in {*before, *after})
+        return any(not field.cosmetic and field(before) != field(after) for field in fields)
 
     def view(self, state: State, place: str) -> View:
-        return {"selected": SELECTED(state), **self._view(state, place)}
+        """What a state shows at a place within the page, such as a lesson's step."""
+        return {**self.own_view(state, place), "selected": SELECTED(state)}

@@ -14,6 +14,10 @@ class StateError(FitlensError):
     """A state that Fitlens could not have made."""
 
 
+class NewerStateError(StateError):
+    """A state that only a later release could have made."""
+
+
 def boolean(value: Any) -> bool:
     return isinstance(value, bool)
 

@@ -6,6 +6,7 @@ from fitlens import Fit
 from fitlens.formatting import format_p
 from fitlens.models.anova import AnovaRow
 
+from .results import EQUATION, NOTHING, STATISTICS
 from .view import Stat, Table, proportion, stat, table
 
 
@@ -22,7 +23,8 @@ def statistics(fit: Fit | None, *names: str) -> list[Stat]:
     def one(name: str) -> Stat:
         value = values[name] if name in values else getattr(fit, name) if fit else None
         text = proportion(value) if name in ("r", "r2", "adjusted_r2") else None
-        return stat(name, labels.get(name, name), value, text)
+        reveals = NOTHING if name == "n" else EQUATION if name in values else STATISTICS
+        return stat(name, labels.get(name, name), value, text, reveals=reveals)
 
     return [one(name) for name in names]
 
@@ -36,7 +38,7 @@ def coefficient_table(fit: Fit, caption: str = "Coefficients") -> Table:
     rows: list[list[str | Stat]] = [
         [
             term,
-            stat(f"b{k}", "Estimate", estimate),
+            stat(f"b{k}", "Estimate", estimate, reveals=EQUATION),
             stat(f"se_b{k}", "Standard error", error),
             stat(f"t_b{k}", "t", t),
             p_value(f"p_b{k}", p),

@@ -1,19 +1,91 @@
-"""The parts of a view. All are plain data, never HTML; `web/engine/view.ts` has their types."""
+"""The parts of a view. All are plain data, never HTML."""
 
 import math
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Literal, NotRequired, TypedDict, Unpack
 
 from fitlens.formatting import format_number
 
-from .marks import Colour, Figure
+from .controls import Control as Control
+from .marks import Colour, Figure, Target
+from .results import ANY_RESULT, STATISTICS, Reveals
 
-View = dict[str, Any]
-Scene = dict[str, Any]
-Control = dict[str, Any]
-Stat = dict[str, Any]
-Table = dict[str, Any]
-Sentence = dict[str, str]
+Tone = Literal["plain", "note", "warning", "equation"]
+
+
+class Selection(TypedDict):
+    """One of the points of a mark."""
+
+    id: Target
+    index: int
+
+
+class Stat(TypedDict):
+    """A number on screen. Programs find it by `name`. An interval runs from `value` to `upper`."""
+
+    name: str
+    label: str
+    text: str
+    value: float | None
+    colour: Colour | None
+    reveals: Reveals
+    upper: NotRequired[float | None]
+
+
+class TableOptions(TypedDict, total=False):
+    """`selects` lists the point that each heading selects. With `prose`, the cells are words."""
+
+    selects: Sequence[Selection]
+    prose: bool
+    reveals: Reveals
+
+
+class Table(TableOptions):
+    """The first cell of each row is its heading."""
+
+    caption: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str | Stat]]
+
+
+class Sentence(TypedDict):
+    text: str
+    tone: Tone
+    reveals: Reveals
+
+
+class NameCell(TypedDict):
+    name: str
+
+
+class StatCell(TypedDict):
+    stat: Stat
+    detail: str
+
+
+class FigureCell(TypedDict):
+    figure: Figure
+
+
+MatrixCell = NameCell | StatCell | FigureCell
+
+
+class Scene(TypedDict):
+    """A lesson's step, or one panel of the workbench."""
+
+    controls: Sequence[Control]
+    figures: Sequence[Figure]
+    stats: Sequence[Stat]
+    sentences: Sequence[Sentence]
+    tables: Sequence[Table]
+    matrix: NotRequired[Sequence[Sequence[MatrixCell]]]
+
+
+class View(TypedDict):
+    """What every page shows; each extends it. `Page` fills in `selected`."""
+
+    scene: Scene
+    selected: NotRequired[Selection | None]
 
 
 def is_defined(value: float | None) -> bool:
@@ -40,31 +112,32 @@ def stat(
     value: float | None,
     text: str | None = None,
     colour: Colour | None = None,
+    reveals: Reveals = STATISTICS,
 ) -> Stat:
-    """A number on screen, with its full value and a name by which programs can find it."""
+    """A number, with its full value beside the text that shows it."""
     return {
         "name": name,
         "label": label,
         "text": format_number(value) if text is None else text,
         "value": value if is_defined(value) else None,
         "colour": colour,
+        "reveals": reveals,
     }
 
 
 def table(
-    caption: str, columns: Sequence[str], rows: Sequence[Sequence[str | Stat]], **more: Any
+    caption: str,
+    columns: Sequence[str],
+    rows: Sequence[Sequence[str | Stat]],
+    **options: Unpack[TableOptions],
 ) -> Table:
-    """The first cell of each row is its heading.
-
-    `selects` lists the point that each heading selects. With `prose`, the cells are words.
-    """
-    return {"caption": caption, "columns": columns, "rows": rows, **more}
+    """Unless it says what it reveals, a table waits until no result is hidden."""
+    return {"caption": caption, "columns": columns, "rows": rows, "reveals": ANY_RESULT, **options}
 
 
-def sentence(
-    text: str, tone: Literal["plain", "note", "warning", "equation"] = "plain"
-) -> Sentence:
-    return {"text": text, "tone": tone}
+def sentence(text: str, tone: Tone = "plain", reveals: Reveals = ANY_RESULT) -> Sentence:
+    """Unless it says what it reveals, a sentence waits until no result is hidden."""
+    return {"text": text, "tone": tone, "reveals": reveals}
 
 
 def scene(

@@ -28,7 +28,7 @@ QUICK = settings(max_examples=300, deadline=None, derandomize=True)
 
 def expect_a_view_or_a_refusal(route, text):
     reply = json.loads(engine.step(route, text, None)[0])
-    assert "view" in reply or "fault of its own" not in reply["error"]
+    assert "view" in reply or reply["kind"] != "fault"
 
 
 @QUICK
@@ -41,7 +41,7 @@ def test_text_that_is_no_state_is_refused(route, text):
 @QUICK
 @given(ROUTES, st.lists(JSON, min_size=6, max_size=20), st.randoms(use_true_random=False))
 def test_whatever_the_fields_accept_can_be_shown(route, values, random):
-    fields = routes.find(route)[0].fields
+    fields = routes.find(route)[0].complete().fields
     expect_a_view_or_a_refusal(
         route, json.dumps({"version": 1, random.choice([*fields]): values[0]})
     )

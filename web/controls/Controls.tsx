@@ -1,11 +1,11 @@
 /** The closed set of controls that a view can ask for. */
 import { useId, useRef, useState } from "preact/hooks";
-import type { Control } from "../engine/view";
+import type { Control, Target } from "../engine/view";
 import { store } from "../work/store";
 
 type Of<Kind> = { control: Extract<Control, { kind: Kind }> };
 
-const set = (id: string, value: unknown, gesture?: symbol) =>
+const set = (id: Target, value: unknown, gesture?: symbol) =>
   store.dispatch({ id, value }, { gesture });
 
 function Slider({ control: { id, label, value, min, max, step, text } }: Of<"slider">) {

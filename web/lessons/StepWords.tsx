@@ -18,7 +18,7 @@ function Prose({ html, values }: { html: string; values: Record<string, string> 
 
 export function StepWords({ step, view }: { step: StepProse; view: LessonView }) {
   const { question, isCheck, task, explanation, derivation } = step;
-  const [answerField, explainedField] = [`answer.${step.id}`, `explained.${step.id}`];
+  const { answer_field: answerField, explained_field: explainedField } = view;
   const answer = store.latest(answerField, view.answer);
   const explained = store.latest(explainedField, view.explained) && !!explanation;
   const chosen = answer === null ? undefined : question?.options[answer];

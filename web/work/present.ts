@@ -79,7 +79,7 @@ function hideInScene(scene: Scene, hidden: Result[], isWorkbench: boolean): Scen
     controls: scene.controls,
     figures: figures.map((figure) => withoutQuotes(figure, isWorkbench)),
     stats: scene.stats.map(masked),
-    sentences: hasMore ? [...equations, { text: MORE_TO_COME, tone: "note" }] : equations,
+    sentences: hasMore ? [...equations, { text: MORE_TO_COME, tone: "note", reveals: [] }] : equations,
   };
 }
 

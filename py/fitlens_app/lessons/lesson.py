@@ -1,19 +1,20 @@
 """What every lesson is made of."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 
 from fitlens.tables import Table as Data
 
 from .. import shapes
-from ..fields import Action, Command, Field, State
-from ..marks import Figure
+from ..fields import Action, Command, Field, Query, State
+from ..marks import Figure, Target
 from ..page import Page
 from ..view import Control, Sentence, Stat, Table, View, scene, sentence
 
 CONSTRUCTED = "Constructed data"
+Layout = Literal["even", "square", "beside", "below"]
 Settings = Mapping[Field[Any], object]
 
 
@@ -33,7 +34,13 @@ class Step(NamedTuple):
     sentences: Sequence[Sentence] = ()
     values: Mapping[str, str] = {}
     data: Data | None = None
-    layout: Literal["even", "square", "beside", "below"] = "even"
+    layout: Layout = "even"
+
+
+class AtStep(TypedDict):
+    """A query about the step that is showing."""
+
+    place: NotRequired[str]  # The engine adds it.
 
 
 def _answer(step: str) -> Field[int | None]:
@@ -73,6 +80,22 @@ def source_note(source: str, moved: object = False) -> Sentence:
     return sentence(f"{source}, with your changes." if moved else f"{source}.", "note")
 
 
+class LessonView(View):
+    """`values` fill the slots in the step's words, and `answer` is the option that was chosen.
+
+    `begun` says, for each step, whether the reader has answered it or read its explanation.
+    """
+
+    values: Mapping[str, str]
+    layout: Layout
+    begun: list[bool]
+    has_data: bool
+    answer: int | None
+    explained: bool
+    answer_field: Target
+    explained_field: Target
+
+
 class Lesson:
     """`demonstrations` give, for a step, the settings that show what its explanation says."""
 
@@ -86,13 +109,13 @@ class Lesson:
         self.steps, self.picture, self.demonstrations = steps, picture, demonstrations
         explained = (_Explained(step, demonstrations.get(step)) for step in steps)
         progress: list[Field[Any]] = [*map(_answer, steps), *explained]
-        queries = {"workbench": self._workbench_state}
-        self.page = Page([*fields, *progress, Command("reset", self._reset)], self._view, queries)
+        reset, hand_over = Command("reset", self._reset), Query("workbench", self._workbench_state)
+        self.page = Page([*fields, *progress, reset, hand_over], self._view)
 
-    def _reset(self, state: State, action: Action) -> State:
+    def _reset(self, state: State, action: object) -> State:
         return {id: value for id, value in state.items() if self.page.fields[id].cosmetic}
 
-    def _view(self, state: State, place: str) -> View:
+    def _view(self, state: State, place: str) -> LessonView:
         parts = self.steps[place](state)._asdict()
         values, data, layout = parts.pop("values"), parts.pop("data"), parts.pop("layout")
         return {
@@ -103,9 +126,11 @@ class Lesson:
             "has_data": data is not None,
             "answer": _answer(place)(state),
             "explained": _Explained(place)(state),
+            "answer_field": _answer(place).id,
+            "explained_field": _Explained(place).id,
         }
 
-    def _workbench_state(self, state: State, query: Action) -> str:
+    def _workbench_state(self, state: State, query: AtStep) -> str:
         from ..workbench import page
         from ..workbench.data import editing
 

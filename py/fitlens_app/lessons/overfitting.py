@@ -190,7 +190,7 @@ def growth_figures(
     scores: NestedScores, average: Array, slider: Slider, now: int, shown: bool
 ) -> list[Figure]:
     """R² and the errors, as far as the model has grown."""
-    sizes = np.arange(slider.range["min"], slider.range["max"] + 1.0)
+    sizes = np.arange(slider.low, slider.high + 1.0)
     across = marks.axis(slider.label, sizes[0] - 0.5, sizes[-1] + 0.5, pad=0)
 
     def track(values: Array, colour: marks.Colour, symbol: int, legend: str = "") -> list[Mark]:
@@ -226,7 +226,7 @@ def growth_figures(
 
 def growing(state: State, slider: Slider, step: str) -> Step:
     kind, shown = slider.id, has_predicted(state, step)
-    base, now = one_sample(SEED(state)), int(slider(state) - slider.range["min"])
+    base, now = one_sample(SEED(state)), int(slider(state) - slider.low)
     x, y = SAMPLE.apply(state, base.x[:ROWS], base.y[:ROWS])
     new_x, new_y = base.x[ROWS:], base.y[ROWS:]
     scores = Draw(np.append(x, new_x), np.append(y, new_y), base.noise).scores(kind)
@@ -263,7 +263,7 @@ def growing(state: State, slider: Slider, step: str) -> Step:
         values={
             "rows": str(ROWS),
             "samples": str(SAMPLES),
-            "most": f"{slider.range['max']:g}",
+            "most": f"{slider.high:g}",
             "r2": trend(scores.r2[0], scores.r2[-1]),
             "average_first": fixed(average[0], 2),
             "average_last": fixed(average[-1], 2),

@@ -155,7 +155,7 @@ def test_the_workbench_opens_on_the_data_of_the_step(lesson, step):
     if data is None:
         assert not draggable(reader), "A step with movable points hands them over."
         return
-    state = reader.page.queries["workbench"](reader.state, {"place": step})
+    state = reader.page.ask(reader.state, {"id": "workbench", "place": step})
     reply = json.loads(engine.step("workbench", state, None)[0])
     shown = {stat["name"]: stat["value"] for stat in reply["view"]["scene"]["stats"]}
     x, y = (data[name] for name in data.names[:2])

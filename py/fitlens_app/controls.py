@@ -1,0 +1,58 @@
+"""Controls, as a view holds them. Each sends its new `value` to the field or command `id`."""
+
+from collections.abc import Sequence
+from typing import Literal, NotRequired, TypedDict
+
+from .marks import Target
+
+# Each option's value and label.
+Options = Sequence[tuple[str, str]]
+
+
+class Labelled(TypedDict):
+    id: Target
+    label: str
+
+
+class SliderControl(Labelled):
+    kind: Literal["slider"]
+    value: float
+    min: float
+    max: float
+    step: float
+    text: str
+
+
+class ChoiceControl(Labelled):
+    kind: Literal["choice"]
+    value: str
+    options: Options
+    menu: bool
+
+
+class SeveralControl(Labelled):
+    kind: Literal["several"]
+    value: list[str]
+    options: Options
+    most: int
+
+
+class ToggleControl(Labelled):
+    kind: Literal["toggle"]
+    value: bool
+
+
+class TextControl(Labelled):
+    kind: Literal["text"]
+    value: str
+    placeholder: str
+
+
+class ButtonControl(Labelled):
+    kind: Literal["button"]
+    value: NotRequired[object]
+
+
+Control = (
+    SliderControl | ChoiceControl | SeveralControl | ToggleControl | TextControl | ButtonControl
+)

@@ -7,21 +7,16 @@ import os
 from collections.abc import Callable
 
 from fitlens.tables.limits import check_size
-from fitlens.tables.options import CHOICES, checked, checked_column
-from fitlens.tables.table import (
-    Ambiguity,
-    Kind,
-    SkippedRow,
-    Table,
-    TableError,
-    UnreadCell,
-    format_cell,
-)
+from fitlens.tables.options import CHOICES, EDITION, checked, checked_column
+from fitlens.tables.record import Ambiguity, Note, SkippedRow, TableError, UnreadCell
+from fitlens.tables.table import Kind, Table, format_cell
 
 __all__ = [
     "CHOICES",
+    "EDITION",
     "Ambiguity",
     "Kind",
+    "Note",
     "SkippedRow",
     "Table",
     "TableError",
@@ -77,7 +72,7 @@ def parse_cell(
 ) -> float | str:
     """Read one typed cell of a column of this kind and unit. A missing value is NaN.
 
-    `options` are a column's: pass `**table.reading["columns"][name]` to follow its habits.
+    `options` are a column's: pass `**table.reading["columns"][name]` to read it as the column was.
 
     >>> parse_cell("−3,5")
     -3.5

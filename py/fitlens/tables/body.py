@@ -13,8 +13,8 @@ from fitlens.formatting import counted
 from fitlens.tables.cells import category, is_value
 from fitlens.tables.layout import Layout
 from fitlens.tables.limits import check_shape
+from fitlens.tables.record import SkippedRow, UnreadCell
 from fitlens.tables.survey import VALUES, Row, is_blank, is_comment, is_rule
-from fitlens.tables.table import SkippedRow, UnreadCell
 from fitlens.tables.values import JOINER
 
 TOTAL = "a total or summary"
@@ -78,6 +78,7 @@ class Body:
     def __init__(self, layout: Layout, heading: list[Row], separator: str, totals: bool) -> None:
         self.skipped: list[SkippedRow] = []
         self.empty: set[int] = set()  # lines
+        self.first_misaligned = 0  # a line
         self.extra: list[UnreadCell] = []
         self.lines: NDArray[np.intp] = np.zeros(0, np.intp)
         self._layout, self._separator, self._keep_totals = layout, separator, totals
@@ -221,6 +222,7 @@ class Body:
             if only_text and (reason := self._why_text_is_not_data(row, line, words)):
                 return reason
         if reason := self._why_misaligned(row, kinds):
+            self.first_misaligned = self.first_misaligned or line
             return reason
         if self._first in value_columns and kinds[self._first] == "text":
             # Where the rest is all in place, the first cell may be a code such as C3.

@@ -22,7 +22,8 @@ from fitlens.tables.cells import (
     tidy,
 )
 from fitlens.tables.options import Options
-from fitlens.tables.table import Ambiguity, Kind, TableError, moment_name
+from fitlens.tables.record import Ambiguity, TableError
+from fitlens.tables.table import Kind, moment_name
 from fitlens.tables.values import JOINER, Cells, Floats, Group
 
 _DATE_NAME = re.compile(r"(?i)date|datum|fecha|yyyymmdd")
@@ -34,12 +35,12 @@ _ORDER_WORDS = {"mdy": "month first", "dmy": "day first", "ymd": "year first"}
 class Column:
     """One column, read.
 
-    `options` are the user's. Where neither they nor the cells settle a question, `habits` does,
-    which is what the file's other columns show. Failing that there is a guess, and an ambiguity.
+    `options` are the user's. Where neither they nor the cells settle a question, `conventions`
+    do: what the file's other columns show. Failing that there is a guess, and an ambiguity.
     """
 
     def __init__(
-        self, name: str, joined: str, options: Options, habits: Options, separator: str = ""
+        self, name: str, joined: str, options: Options, conventions: Options, separator: str = ""
     ) -> None:
         self.name, self.unit = name, ""
         self.used: Options = {}  # the value of each option that mattered
@@ -47,7 +48,7 @@ class Column:
         self.notes: list[str] = []
         self.ambiguities: list[Ambiguity] = []
         self.unread: list[tuple[int, str, str]] = []  # row, text and reason
-        self._options, self._habits, self._separator = options, habits, separator
+        self._options, self._conventions, self._separator = options, conventions, separator
         self.kind: Kind = options.get("kind", "text")
         self.values: NDArray[Any]
         is_text = options["kind"] == "text" if "kind" in options else _is_plainly_text(joined)
@@ -114,7 +115,7 @@ class Column:
 
     def _choose(self, option: str, guess: Any, others: list[Any], doubt: str | None) -> Any:
         """Settle what the cells leave open. `doubt` says what was guessed, if worth saying."""
-        chosen = self._options.get(option, self._habits.get(option))
+        chosen = self._options.get(option, self._conventions.get(option))
         if chosen is None:
             chosen = guess
             if doubt:

@@ -6,8 +6,8 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from fitlens.tables.cells import UNIT, is_value, tidy
+from fitlens.tables.record import TableError
 from fitlens.tables.survey import Row, Survey, is_blank, is_comment, is_rule
-from fitlens.tables.table import TableError
 
 _BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]|in (.+)|<.*>|\d+[sdn]")  # and column types
 _PLAINLY_A_UNIT = re.compile(rf"[°%].?|(?:{UNIT.pattern})/.+")

@@ -1,6 +1,6 @@
 """The largest table that is read."""
 
-from fitlens.tables.table import TableError
+from fitlens.tables.record import TableError
 
 MAX_BYTES = 100 * 2**20
 MAX_ROWS = 2_000_000
@@ -12,7 +12,8 @@ def check_size(size: int, subject: str = "The file") -> None:
     if size > MAX_BYTES:
         raise TableError(
             f"{subject} is larger than the limit of {MAX_BYTES // 2**20} MB. "
-            "Save the rows and columns you need as a smaller CSV file."
+            "Save the rows and columns you need as a smaller CSV file.",
+            "limit",
         )
 
 
@@ -25,5 +26,6 @@ def check_shape(rows: int, columns: int, subject: str = "The table") -> None:
         if count > limit:
             raise TableError(
                 f"{subject} spans {count:,} {things}, and the limit is {limit:,} {things}. "
-                "Delete what you do not need, and any stray cell far from the data."
+                "Delete what you do not need, and any stray cell far from the data.",
+                "limit",
             )

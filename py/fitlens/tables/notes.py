@@ -6,52 +6,64 @@ from collections.abc import Iterator
 from fitlens.formatting import counted, listed, shortened
 from fitlens.tables.layout import Layout
 from fitlens.tables.options import Options
-from fitlens.tables.table import SkippedRow, UnreadCell
+from fitlens.tables.record import Note, SkippedRow, UnreadCell
 
 _MOST_NOTES = 8  # of each kind
 
 
-def on_layout(layout: Layout, names: dict[int, str], reading: Options) -> Iterator[str]:
+def on_layout(layout: Layout, names: dict[int, str], reading: Options) -> Iterator[Note]:
     if len(reading["sheets"]) > 1:
-        yield f"Read the sheet “{reading['sheet']}”, one of {len(reading['sheets'])}."
+        yield Note(f"Read the sheet “{reading['sheet']}”, one of {len(reading['sheets'])}.")
     if reading["variables_in"] == "rows":
-        yield "Each row was read as a variable, so “line” here means a column of the file."
+        yield Note("Each row was read as a variable, so “line” here means a column of the file.")
     if layout.header is None:
-        yield "There is no header row, so the columns are numbered."
-    elif renamed := [f"“{name}”" for at, name in names.items() if name != layout.names[at]]:
-        yield f"Columns with a blank or repeated name were named {listed(renamed)}."
+        yield Note("There is no header row, so the columns are numbered.")
+    elif renamed := [name for at, name in names.items() if name != layout.names[at]]:
+        text = f"Columns with a blank or repeated name were named {_quoted(renamed)}."
+        yield Note(text, "layout", *renamed)
     if layout.shifted:
-        yield (
+        yield Note(
             "The header is one name short, so the first column was taken to be row names. "
             "If instead a separator has split your numbers, put them in quotes."
         )
     if any(layout.units):
-        yield "A row under the header was read as units."
-    if commas := [f"“{name}”" for name, c in reading["columns"].items() if c.get("decimal") == ","]:
-        yield f"The decimal mark is a comma in {listed(commas)}."
+        yield Note("A row under the header was read as units.")
+    if commas := [name for name, c in reading["columns"].items() if c.get("decimal") == ","]:
+        yield Note(f"The decimal mark is a comma in {_quoted(commas)}.", "values", *commas)
 
 
-def on_skipped(skipped: list[SkippedRow]) -> list[str]:
+def on_skipped(skipped: list[SkippedRow]) -> list[Note]:
     by_reason = defaultdict(list)
     for row in skipped:
         by_reason[row.reason].append(row)
     return [
-        f"Skipped {_lines([row.line for row in rows])} ({reason})"
-        + (f": “{shortened(rows[0].text)}”{'…' * (len(rows) > 1)}" if rows[0].text else ".")
+        Note(
+            f"Skipped {_lines([row.line for row in rows])} ({reason})"
+            + (f": “{shortened(rows[0].text)}”{'…' * (len(rows) > 1)}" if rows[0].text else "."),
+            "skipped",
+        )
         for reason, rows in by_reason.items()
     ]
 
 
-def on_unread(unread: list[UnreadCell]) -> list[str]:
+def on_unread(unread: list[UnreadCell]) -> list[Note]:
     by_cause = defaultdict(list)
     for cell in unread:
         by_cause[cell.column, cell.reason].append(cell)
     return [
-        f"Left out {counted(len(cells), 'cell')}{f' of “{column}”' if column else ''} on "
-        f"{_lines([cell.line for cell in cells])} ({reason}): "
-        f"“{shortened(cells[0].text)}”{'…' * (len(cells) > 1)}"
+        Note(
+            f"Left out {counted(len(cells), 'cell')}{f' of “{column}”' if column else ''} on "
+            f"{_lines([cell.line for cell in cells])} ({reason}): "
+            f"“{shortened(cells[0].text)}”{'…' * (len(cells) > 1)}",
+            "unread",
+            column,
+        )
         for (column, reason), cells in by_cause.items()
     ]
+
+
+def _quoted(names: list[str]) -> str:
+    return listed([f"“{name}”" for name in names])
 
 
 def _lines(lines: list[int]) -> str:
@@ -60,6 +72,9 @@ def _lines(lines: list[int]) -> str:
     return f"line{'s' * (len(lines) > 1)} {listed(list(map(str, lines)))}"
 
 
-def bounded(notes: list[str]) -> list[str]:
+def bounded(notes: list[Note]) -> list[Note]:
+    """The first few notes, and a count of the rest."""
     more = len(notes) - _MOST_NOTES
-    return notes if more <= 1 else [*notes[:_MOST_NOTES], f"There are {more:,} more such notes."]
+    return (
+        notes if more <= 1 else [*notes[:_MOST_NOTES], Note(f"There are {more:,} more such notes.")]
+    )

@@ -4,9 +4,13 @@ from collections.abc import Mapping
 from typing import Any, cast
 
 from fitlens.formatting import listed, shortened
-from fitlens.tables.table import TableError
+from fitlens.tables.record import TableError
 
 Options = dict[str, Any]
+
+# Stored work names rows and columns by position. So a rule that would read some file differently
+# applies only from a new edition on, and the work records the edition with which it began.
+EDITION = 2
 
 CHOICES: dict[str, tuple[object, ...]] = {
     "encoding": (
@@ -26,7 +30,7 @@ CHOICES: dict[str, tuple[object, ...]] = {
 }
 _OF_TABLE = (
     *("sheet", "encoding", "separator", "variables_in", "header_row", "totals"),
-    *("decimal", "date_order", "columns"),
+    *("decimal", "date_order", "columns", "edition"),
 )
 _OF_COLUMN = ("kind", "decimal", "date_order", "clock", "dash", "missing")
 
@@ -36,7 +40,7 @@ def checked(options: Mapping[str, object], allowed: tuple[str, ...] = _OF_TABLE)
     for name in options:
         if name not in allowed:
             known = listed(list(allowed), most=len(allowed))
-            raise TableError(f"There is no option “{shortened(str(name))}”. Use {known}.")
+            raise TableError(f"There is no option “{shortened(str(name))}”. Use {known}.", "option")
     return {name: _value(name, value) for name, value in options.items() if value is not None}
 
 
@@ -54,6 +58,8 @@ def _value(name: str, value: object) -> object:
             return value
         case "header_row", int(line) if line >= 0 and not isinstance(line, bool):
             return line
+        case "edition", int(edition) if 1 <= edition <= EDITION:
+            return edition
         case "missing", [*codes] if len(codes) <= 20 and all(map(_is_number, codes)):
             return codes
         case "columns", {**columns} if all(isinstance(one, dict) for one in columns.values()):
@@ -61,10 +67,13 @@ def _value(name: str, value: object) -> object:
     expected = {
         "sheet": "the name of a sheet",
         "header_row": "a line number, or 0 for no header",
+        "edition": f"from 1 to {EDITION} (a later one needs a newer Fitlens)",
         "missing": "a list of up to 20 numbers",
         "columns": "a dictionary of options for each column name",
     }.get(name) or "one of " + ", ".join(map(repr, CHOICES[name]))
-    raise TableError(f"The option {name} must be {expected}, not {shortened(repr(value))}.")
+    raise TableError(
+        f"The option {name} must be {expected}, not {shortened(repr(value))}.", "option"
+    )
 
 
 def _is_number(value: object) -> bool:

@@ -17,9 +17,10 @@ from fitlens.tables.cells import is_value
 from fitlens.tables.columns import Column
 from fitlens.tables.layout import Layout, find_layout, runs_across
 from fitlens.tables.limits import MAX_ROWS, check_shape
-from fitlens.tables.options import Options
+from fitlens.tables.options import EDITION, Options
+from fitlens.tables.record import Ambiguity, Note, SkippedRow, TableError, UnreadCell
 from fitlens.tables.survey import Row, is_blank, is_rule
-from fitlens.tables.table import Ambiguity, SkippedRow, Table, TableError, UnreadCell, moment_name
+from fitlens.tables.table import Table, moment_name
 from fitlens.tables.values import JOINER, Floats
 
 Progress = Callable[[float], object]
@@ -29,7 +30,7 @@ _SPLITTING = 0.6  # the share of the time that splitting takes
 _HEAD_ROWS, _HEAD_CELLS = 200, 20_000  # either is enough to find the header by
 _LONGEST_PREAMBLE = 5_000
 _NO_READING: Options = {"sheet": None, "sheets": [], "encoding": None, "separator": None}
-_HABITS = ("decimal", "date_order")
+_CONVENTIONS = ("decimal", "date_order")
 
 
 class Source(NamedTuple):
@@ -102,10 +103,11 @@ def _read(source: Source, options: Options, progress: Progress) -> Table:
     reading = {
         **_NO_READING,
         **source.reading,
+        "edition": options.get("edition", EDITION),
         "variables_in": variables_in,
         "header_row": header_row,
         "totals": options.get("totals", "skip"),
-        **{name: options.get(name) or _commonest(name, columns) for name in _HABITS},
+        **{name: options.get(name) or _commonest(name, columns) for name in _CONVENTIONS},
         "columns": {column.name: column.used for column in columns},
     }
     progress(1.0)
@@ -114,11 +116,11 @@ def _read(source: Source, options: Options, progress: Progress) -> Table:
         kinds={column.name: column.kind for column in columns},
         units=units,
         notes=[
-            *notes.bounded([doubt.message for doubt in ambiguities]),
+            *notes.bounded([Note(doubt.message, "doubt", doubt.column) for doubt in ambiguities]),
             *notes.on_layout(layout, names, reading),
             *notes.bounded(notes.on_skipped(skipped)),
             *notes.bounded(notes.on_unread(unread)),
-            *notes.bounded([note for column in columns for note in column.notes]),
+            *notes.bounded([Note(note, "values", c.name) for c in columns for note in c.notes]),
         ],
         reading=reading,
         ambiguities=ambiguities,
@@ -159,7 +161,7 @@ def _gather(head: Chunk, source: Source, options: Options, separator: str) -> tu
     body.finish()
     if not len(body.lines):
         found = shortened(", ".join(filter(None, layout.names)), 60)
-        if ragged := [row for row in body.skipped if "cells where" in row.reason]:
+        if ragged := [row for row in body.skipped if row.line == body.first_misaligned]:
             raise TableError(
                 f"No row matches the header “{found}”: line {ragged[0].line} has "
                 f"{ragged[0].reason}. Name every column, and quote numbers that hold a comma."
@@ -199,23 +201,23 @@ def _read_columns(
             if name or body.column(at).replace(JOINER, "").strip()
         }
     )
-    shared = {name: options[name] for name in _HABITS if name in options}
+    shared = {name: options[name] for name in _CONVENTIONS if name in options}
 
-    def read(at: int, habits: Options) -> Column:
+    def read(at: int, conventions: Options) -> Column:
         own = options.get("columns", {}).get(names[at], {})
-        return Column(names[at], body.column(at), shared | own, habits, separator)
+        return Column(names[at], body.column(at), shared | own, conventions, separator)
 
     columns: list[Column] = []
     for at in names:
         progress(_SPLITTING + (1 - _SPLITTING) * len(columns) / len(names))
         columns.append(read(at, {}))
     # What other columns prove, if they agree, settles what a column could only guess.
-    proven = {name: {c.shown[name] for c in columns if name in c.shown} for name in _HABITS}
-    habits = {name: shown.pop() for name, shown in proven.items() if len(shown) == 1}
+    proven = {name: {c.shown[name] for c in columns if name in c.shown} for name in _CONVENTIONS}
+    conventions = {name: shown.pop() for name, shown in proven.items() if len(shown) == 1}
     for i, (at, column) in enumerate(zip(names, columns, strict=True)):
-        guessed = [name for name in habits if name in column.used and name not in column.shown]
-        if any(column.used[name] != habits[name] for name in guessed):
-            columns[i] = read(at, habits)
+        guessed = [name for name in conventions if name in column.used and name not in column.shown]
+        if any(column.used[name] != conventions[name] for name in guessed):
+            columns[i] = read(at, conventions)
         else:
             column.ambiguities = [one for one in column.ambiguities if one.option not in guessed]
     return names, columns

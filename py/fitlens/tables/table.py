@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from fitlens.errors import FitlensError
 from fitlens.formatting import counted, listed, shortened
+from fitlens.tables.record import Ambiguity, Note, SkippedRow, TableError, UnreadCell
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -22,37 +22,6 @@ _COUNTER = (
     r"|item|entry|point|person|respondent)[ _.]*(names?|labels?|index|number)?|.*[ _.](no|nr|#)"
 )
 _IDENTIFIER = r"(?i:id|id[ _].*|.*[ _.]id|rowid)|.*[a-z]I[Dd]"
-
-
-class TableError(FitlensError):
-    """A table cannot be read, or does not hold what was asked of it."""
-
-
-class Ambiguity(NamedTuple):
-    """A choice that the contents did not settle, and the option that changes it."""
-
-    message: str
-    option: str
-    chosen: Any
-    alternatives: tuple[Any, ...]
-    column: str | None = None  # if named, the option goes in columns={column: {option: ...}}
-
-
-class SkippedRow(NamedTuple):
-    """A line of the file, or row of the sheet, that is not in the table."""
-
-    line: int
-    text: str
-    reason: str
-
-
-class UnreadCell(NamedTuple):
-    """A cell that could not be read, and so is missing."""
-
-    line: int
-    column: str
-    text: str
-    reason: str
 
 
 class Table:
@@ -70,7 +39,7 @@ class Table:
     """
 
     names: tuple[str, ...]
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     ambiguities: tuple[Ambiguity, ...]
     skipped_rows: tuple[SkippedRow, ...]
     unread_cells: tuple[UnreadCell, ...]
@@ -102,7 +71,7 @@ class Table:
             lines = np.arange(1, max(lengths, default=0) + 1)
         vars(self).update(
             names=tuple(typed),
-            notes=tuple(notes),
+            notes=tuple(note if isinstance(note, Note) else Note(note) for note in notes),
             ambiguities=tuple(ambiguities),
             skipped_rows=tuple(skipped_rows),
             unread_cells=tuple(unread_cells),
@@ -146,7 +115,10 @@ class Table:
         numeric = [name for name in self.names if self.kind(name) != "text"]
         varying = [name for name in numeric if _varies(self[name])]
         if len(varying) < 2:
-            raise TableError(self._why_no_pair(varying))
+            constant = len(self) > 1 and any(
+                np.isfinite(self[name]).sum() > 1 for name in numeric if name not in varying
+            )
+            raise TableError(self._why_no_pair(varying), "constant" if constant else "no pair")
         # With nothing else to plot against, 1, 2, 3… is x after all.
         preferred = sorted(varying, key=self._labels_the_rows)[:2]
         x, y = (name for name in varying if name in preferred)
@@ -192,7 +164,7 @@ class Table:
     def _known(self, name: str) -> str:
         if name not in self._columns:
             names = listed([f"“{known}”" for known in self.names], most=20)
-            raise TableError(f"There is no column “{name}”. The columns are {names}.")
+            raise TableError(f"There is no column “{name}”. The columns are {names}.", "no column")
         return name
 
     def __repr__(self) -> str:
@@ -253,8 +225,12 @@ def format_cell(value: Any, kind: Kind) -> str:
         return ""
     if kind == "number" or not abs(value) < 1e7:
         return f"{value:.10g}"
-    seconds = round(value * 86400)
+    milliseconds = round(value * 86_400_000)
+    seconds, fraction = divmod(milliseconds if kind == "date" else abs(milliseconds), 1000)
+    decimals = f".{fraction:03}" * bool(fraction)
     if kind == "date":
-        return str(np.datetime64(seconds, "s")).replace("T", " ").removesuffix(" 00:00:00")
-    minutes, second = divmod(abs(seconds), 60)
-    return f"{'-' * (seconds < 0)}{minutes // 60}:{minutes % 60:02}:{second:02}"
+        return f"{np.datetime64(seconds, 's')}{decimals}".replace("T", " ").removesuffix(
+            " 00:00:00"
+        )
+    minutes, second = divmod(seconds, 60)
+    return f"{'-' * (milliseconds < 0)}{minutes // 60}:{minutes % 60:02}:{second:02}{decimals}"

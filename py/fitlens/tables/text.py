@@ -15,8 +15,8 @@ from fitlens.tables.body import Chunk, Grid, chunk_size
 from fitlens.tables.cells import is_value
 from fitlens.tables.limits import check_shape
 from fitlens.tables.options import CHOICES
+from fitlens.tables.record import TableError
 from fitlens.tables.survey import Row, is_comment
-from fitlens.tables.table import TableError
 
 if TYPE_CHECKING:
     from _csv import Reader

@@ -19,7 +19,7 @@ from fitlens.formatting import listed
 from fitlens.tables.body import Chunk, chunk_size
 from fitlens.tables.cells import STORED, is_value
 from fitlens.tables.limits import check_shape, check_size
-from fitlens.tables.table import TableError
+from fitlens.tables.record import TableError
 
 # An xlsx cell that is not merely formatted, and an ods row or cell.
 _XLSX_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>]{0,300}(?<!/)>(?!</)""")

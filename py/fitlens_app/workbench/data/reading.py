@@ -251,5 +251,5 @@ def panel(state: State) -> Scene:
     return scene(
         controls=[*controls, *_column_controls(state, data), *paging],
         tables=[*omissions, *tables],
-        sentences=[sentence(note, "note") for note in data.notes if not note.startswith("Skipped")],
+        sentences=[sentence(note, "note") for note in data.notes if note.kind != "skipped"],
     )

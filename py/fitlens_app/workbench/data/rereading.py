@@ -54,7 +54,7 @@ def reread(state: State, action: Action) -> State:
         own = _with(columns.get(name, {}), option, value)
         options = _with(options, "columns", _with(columns, name, own))
     elif option == "sheet":
-        options = _with({}, option, value)  # What suited one sheet says nothing of another.
+        options = _with({"edition": options.get("edition")}, option, value)
     else:
         options = _with(options, option, value)
     updated = DATA.set(state, _with(data, "options", options))

@@ -6,7 +6,7 @@ from typing import Any
 
 import fitlens
 from fitlens.errors import FitlensError
-from fitlens.tables import CHOICES, TableError
+from fitlens.tables import CHOICES, EDITION, TableError
 
 from ... import datasets, shapes
 from ...datasets import Dataset
@@ -29,6 +29,7 @@ _OF_COLUMN = shapes.record(
 )
 # The options of `fitlens.read_table`.
 _OPTIONS = shapes.record(
+    edition=shapes.optional(shapes.integer(1, 1000)),
     sheet=shapes.optional(NAME),
     header_row=shapes.optional(shapes.integer(0, 2_000_000)),
     columns=shapes.optional(shapes.mapping(NAME, _OF_COLUMN, 2000)),
@@ -49,7 +50,18 @@ DATA = Field[dict[str, Any]](
     ),
 )
 
+# Work that has no place in the present reading, such as the edits to another sheet. Each entry is
+# a part of a state, with the options under which it was made. It is never to be shared.
+SHELVED = Field[list[dict[str, Any]]](
+    "shelved", [], shapes.list_of(shapes.record(options=_OPTIONS), 200)
+)
+
 _file: bytes | None = None
+
+
+def file_data(name: str, pasted: bool) -> dict[str, Any]:
+    """The value of `DATA` for a file that has just been opened."""
+    return {"file": name, "pasted": pasted, "options": {"edition": EDITION}}
 
 
 def hold_file(content: bytes) -> None:
@@ -85,7 +97,7 @@ def _load(description: str) -> Dataset | str:
         return Dataset(data["title"], "", fitlens.Table(data["columns"], units=data["units"]))
     if _file is None:
         raise FitlensError(f"The data of “{data['file']}” are missing. Open the file again.")
-    options = {"progress": report_progress, **(data.get("options") or {})}
+    options = {"progress": report_progress, "edition": 1, **(data.get("options") or {})}
     try:
         if data["pasted"]:
             table = fitlens.parse_table(_file.decode(errors="replace"), **options)

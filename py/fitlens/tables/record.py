@@ -1,0 +1,58 @@
+"""What the reader has to say: its errors, its notes and doubts, and what it left out."""
+
+from typing import Any, Literal, NamedTuple, Self
+
+from fitlens.errors import FitlensError
+
+ErrorKind = Literal["unreadable", "limit", "option", "no pair", "constant", "no column"]
+NoteKind = Literal["doubt", "layout", "skipped", "unread", "values"]
+
+
+class TableError(FitlensError):
+    """A table cannot be read, or does not hold what was asked of it. `kind` says which way."""
+
+    def __init__(self, message: str, kind: ErrorKind = "unreadable") -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+class Note(str):
+    """A sentence on how a table was read, with its `kind` and the `columns` that it is about.
+
+    It tells of a "doubt", the "layout", "skipped" rows, "unread" cells, or a column's "values".
+    """
+
+    kind: NoteKind
+    columns: tuple[str, ...]
+
+    def __new__(cls, text: str, kind: NoteKind = "layout", *columns: str | None) -> Self:
+        note = super().__new__(cls, text)
+        note.kind, note.columns = kind, tuple(filter(None, columns))
+        return note
+
+
+class Ambiguity(NamedTuple):
+    """A choice that the contents did not settle. Its kind is the `option` that changes it."""
+
+    message: str
+    option: str
+    chosen: Any
+    alternatives: tuple[Any, ...]
+    column: str | None = None  # if named, the option goes in columns={column: {option: ...}}
+
+
+class SkippedRow(NamedTuple):
+    """A line of the file, or row of the sheet, that is not in the table."""
+
+    line: int
+    text: str
+    reason: str
+
+
+class UnreadCell(NamedTuple):
+    """A cell that could not be read, and so is missing."""
+
+    line: int
+    column: str
+    text: str
+    reason: str

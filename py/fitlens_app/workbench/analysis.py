@@ -12,10 +12,11 @@ from fitlens.errors import FitlensError
 from fitlens.tables import Kind
 
 from .. import shapes
-from ..fields import Choice, Field, Several, State, Toggle
+from ..fields import Choice, Field, State, Toggle
 from ..marks import Array
 from . import models
-from .data.sheet import COLUMN, Sheet, sheet_of
+from .data.columns import Column, Columns
+from .data.sheet import Sheet, sheet_of
 from .models import Inputs, Model, Weighting
 
 T = TypeVar("T")
@@ -33,17 +34,13 @@ PER_DAY = {
 }
 
 
-def position_or(*words: str) -> shapes.Shape:
-    return shapes.either(COLUMN, shapes.one_of(words))
-
-
-X = Field("x", "0", COLUMN, label="X variable")
-Y = Field("y", "1", COLUMN, label="Y variable")
-ALSO = Several("also", "More predictors", COLUMN, 99)
-WEIGHTS = Field("weights", "", position_or("", "1/x", "1/x²"), label="Weights")
+X = Column("x", "0", label="X variable")
+Y = Column("y", "1", label="Y variable")
+ALSO = Columns("also", "More predictors", 99)
+WEIGHTS = Column("weights", "", "", "1/x", "1/x²", label="Weights")
 DEVIATIONS = Toggle("deviations", "Weights are given as standard deviations")
 TIME_UNIT = Choice("per", "Count time in", {unit: f"{unit}s" for unit in PER_DAY}, "day")
-GROUP = Field("group", "", position_or(""), label="Colour by")
+GROUP = Column("group", "", "", label="Colour by")
 # Everything on which the fit depends, besides the sheet.
 FIT_FIELDS: list[Field[Any]] = [X, Y, ALSO, WEIGHTS, DEVIATIONS, TIME_UNIT, *models.FIELDS]
 

@@ -5,8 +5,8 @@ from typing import Any
 from .. import shapes
 from ..fields import Action, Choice, Field, Several, State, Text, Toggle
 from . import models
-from .analysis import ALSO, TIME_UNIT, X, Y, position_or
-from .data.sheet import COLUMN
+from .analysis import ALSO, TIME_UNIT, X, Y
+from .data.columns import Column, Columns, PerColumn
 
 # The plot
 
@@ -15,7 +15,7 @@ LOG_Y = Toggle("log_y", "Log y axis")
 CONFIDENCE = Toggle("confidence", "Confidence band")
 PREDICTION = Toggle("prediction", "Prediction band")
 LEVEL = Choice("level", "Intervals", {level: f"{level}%" for level in ("90", "95", "99")}, "95")
-LABELS = Field("labels", "", position_or("", "row"), label="Label points by")
+LABELS = Column("labels", "", "", "row", label="Label points by")
 SEPARATE = Toggle("separate", "Fit each group")
 
 
@@ -53,8 +53,8 @@ RIVALS = Several(
 ASSOCIATION = Choice(
     "association", "Show", {"r": "Correlation", "r2": "R²", "matrix": "Scatter matrix"}
 )
-HELD_FIXED = Several("held_fixed", "Allow for", COLUMN, 20)
-MATRIX = Several("matrix", "Columns", COLUMN, 6)
+HELD_FIXED = Columns("held_fixed", "Allow for", 20)
+MATRIX = Columns("matrix", "Columns", 6)
 COEFFICIENT = Choice(
     "coefficient",
     "Correlation",
@@ -69,20 +69,20 @@ RESAMPLES = Choice(
     "resamples", "Times", {n: f"{int(n):,}" for n in ("500", "2000", "10000")}, "2000"
 )
 SEED = Field("seed", 0, shapes.integer(0, 2**31))
-COLUMN_READ = Field("column_read", "", position_or(""), label="Column", cosmetic=True)
+COLUMN_READ = Column("column_read", "", "", label="Column", cosmetic=True)
 # How many of the user's changes the last change of reading had no place for.
 LOST = Field("lost", 0, shapes.integer(0, 10**9), cosmetic=True)
 FIRST_OMITTED = Field("first_omitted", "0", shapes.index(10**9), label="Show", cosmetic=True)
 
 
-class Entries(Field[dict[str, str]]):
+class Entries(PerColumn[str]):
     """What has been typed for each column. The action for column 3 has the id "at:3"."""
 
     def update(self, state: State, action: Action) -> State:
         return self.set(state, {**self(state), action["id"].partition(":")[2]: action["value"]})
 
 
-AT = Entries("at", {}, shapes.mapping(COLUMN, shapes.text(500), 2000), label="The list of values")
+AT = Entries("at", shapes.text(500), label="The list of values")
 
 FIELDS: list[Field[Any]] = [
     *(LOG_X, LOG_Y, CONFIDENCE, PREDICTION, LEVEL, LABELS, SEPARATE, ZOOM),

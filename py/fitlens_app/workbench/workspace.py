@@ -1,0 +1,101 @@
+"""All that the workbench keeps between one state and the next: the user's file, and results."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from functools import wraps
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
+
+from ..fields import State
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Watched(Mapping[str, Any]):
+    """A state that records which of its fields are read."""
+
+    def __init__(self, state: State) -> None:
+        self.state, self.fields = state, set[str]()
+
+    def get(self, id: str, default: Any = None) -> Any:
+        """A field's value, as from any state."""
+        self.fields.add(id)
+        return self.state.get(id, default)
+
+    def __getitem__(self, id: str) -> Any:
+        self.fields.add(id)
+        return self.state[id]
+
+    def __iter__(self) -> Iterator[str]:
+        raise TypeError("A cached result must read its fields one by one.")
+
+    def __len__(self) -> int:
+        return len(list(iter(self)))
+
+
+class Result(NamedTuple):
+    """A value, the fields that were read to make it, and a state in which it holds."""
+
+    value: Any
+    fields: set[str]
+    state: State
+
+    def holds_in(self, state: State) -> bool:
+        """Whether every field that was read is the same in another state."""
+        then, now = ([one.get(id, ...) for id in self.fields] for one in (self.state, state))
+        return then == now
+
+
+class Workspace:
+    """The bytes of the file that states refer to, and the latest result of each cached call."""
+
+    def __init__(self) -> None:
+        self.file: bytes | None = None
+        self._results: dict[Hashable, Result] = {}
+        self._wanted: set[Hashable] = set()
+
+    def hold(self, file: bytes | None) -> None:
+        """Take another file, and forget every result."""
+        self.file = file
+        self._results.clear()
+
+    def result(self, key: Hashable, state: State, compute: Callable[[State], T]) -> T:
+        """`compute(state)`, or its earlier value. A caller that is cached too reads what it read."""
+        plain, reads = (state.state, state.fields) if type(state) is Watched else (state, set())
+        self._wanted.add(key)
+        kept = self._results.pop(key, None)
+        if kept and kept.state is not plain:
+            kept = kept._replace(state=plain) if kept.holds_in(plain) else None
+        if kept is None:
+            watched = Watched(plain)
+            try:
+                kept = Result(compute(watched), watched.fields, plain)
+            finally:  # A caller may catch the error, which depends on those fields too.
+                reads |= watched.fields
+        reads |= kept.fields
+        self._results[key] = kept
+        value: T = kept.value
+        return value
+
+    def tidy(self, state: State) -> None:
+        """Free the results that are out of date, and that nothing has wanted since last time."""
+        for key in self._results.keys() - self._wanted:
+            if not self._results[key].holds_in(state):
+                del self._results[key]
+        self._wanted.clear()
+
+
+WORKSPACE = Workspace()
+
+
+def cached(compute: Callable[Concatenate[State, P], T]) -> Callable[Concatenate[State, P], T]:
+    """Keep a function's result until the file, or a field that it read, changes.
+
+    Its other arguments must be hashable, and the result must not go on reading the state.
+    """
+
+    @wraps(compute)
+    def recall(state: State, /, *given: P.args, **named: P.kwargs) -> T:
+        key = (compute, *given, *named.items())
+        return WORKSPACE.result(key, state, lambda watched: compute(watched, *given, **named))
+
+    return recall

@@ -8,7 +8,7 @@ import type { Action, Reply, View } from "../engine/view";
 import { decode } from "../engine/wire";
 import { Desk } from "./desk";
 import { present } from "./present";
-import { PLAIN } from "./presentation";
+import { PLAIN, type Presentation, type Result } from "./presentation";
 
 /** A change to make to a page, or, with none of the optional parts, a fresh look at it. */
 interface Job {
@@ -66,6 +66,29 @@ class Store {
 
   get desk(): Desk {
     return this.deskOf(this.route);
+  }
+
+  /** The state and file of the document on screen. It is a new object after every change. */
+  get snapshot(): Snapshot {
+    return this.desk.present;
+  }
+
+  get presentation(): Presentation {
+    return this.desk.presentation;
+  }
+
+  /** The results that are hidden just now. */
+  get hidden(): Result[] {
+    return this.desk.hidden;
+  }
+
+  /** Whether a part, such as `undo`, is there. An embed's omitted parts must not answer keys. */
+  shows(part: string): boolean {
+    return !this.omitted.includes(part);
+  }
+
+  setDragging(dragging: boolean): void {
+    this.set({ dragging });
   }
 
   get omitted(): string[] {

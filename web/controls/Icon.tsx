@@ -18,6 +18,11 @@ const OUTLINES = {
   minus: "M5 12h14",
   whole: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
   back: "m15 5-7 7 7 7",
+  down: "m5 9 7 7 7-7",
+  filter: "M4 5h16l-6 8v6l-4-2v-4Z",
+  recent: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18ZM12 7v5l3 3",
+  rename: "M4 20h4L20 8l-4-4L4 16ZM13 7l4 4",
+  delete: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
 };
 
 type IconName = keyof typeof OUTLINES;

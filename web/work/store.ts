@@ -91,6 +91,10 @@ class Store {
     this.set({ dragging });
   }
 
+  get document(): Desk {
+    return this.desk;
+  }
+
   get omitted(): string[] {
     return (this.embedded ? this.desk.presentation : PLAIN).omitted;
   }

@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..formatting import MINUS, format_number, split_number, superscript
 from ..numerics import Array, extremes, largest
-from ..sample import Columns
-from .expressions import Node, apply, evaluate, number
+from .expressions import COMPARISONS, Node, apply, evaluate, number
 
-_SUM, _NEGATIVE, _PRODUCT, _POWER, _ATOM = range(5)
-_BINDING = {"+": _SUM, "-": _SUM, "negate": _NEGATIVE, "*": _PRODUCT, "/": _PRODUCT, "^": _POWER}
+# How tightly each operation holds its operands, from the loosest
+OR, AND, NOT, COMPARISON, SUM, NEGATIVE, PRODUCT, POWER, ATOM = range(9)
+_BINDING = {"+": SUM, "-": SUM, "negate": NEGATIVE, "*": PRODUCT, "/": PRODUCT, "^": POWER}
+_BINDING |= {"or": OR, "and": AND, "not": NOT} | dict.fromkeys([*COMPARISONS, "in"], COMPARISON)
 _LATEX_ESCAPES = str.maketrans(
     {character: "\\" + character for character in "#$%&_{}"}
     | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "\n": " "}
@@ -25,7 +26,7 @@ class Equation(NamedTuple):
     expression: Node
     values: Array
 
-    def digits_needed(self, probes: Columns) -> int:
+    def digits_needed(self, probes: Mapping[str, Any]) -> int:
         """The fewest digits with which the equation gives predictions right to four digits."""
         exact = np.atleast_1d(evaluate(self.expression, probes, self.values))
         finite = np.isfinite(exact)
@@ -80,17 +81,20 @@ def _tidy_signs(node: Node) -> Node:
 class Text:
     """Plain text, as it would be typed into a calculator. The other styles change its details."""
 
-    minus, times, pi = MINUS, "·", "π"
+    minus, times, over, pi = MINUS, "·", "/", "π"
+    signs = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥", "not": "not "}  # noqa: RUF012
 
     def __init__(self, digits: int) -> None:
         self.digits = digits
 
-    def write(self, node: Node, binding: int = _SUM) -> str:
+    def write(self, node: Node, binding: int = OR) -> str:
         """The node, in brackets if it holds together less tightly than its place requires."""
         text = self._write(node)
-        own = _BINDING.get(node.kind, _ATOM)
+        own = _BINDING.get(node.kind, ATOM)
         if node.kind in ("number", "estimate") and "×" in text.replace(r"\times", "×"):
-            own = _PRODUCT
+            own = PRODUCT
+        if node.kind == "number" and node.value < 0:
+            own = NEGATIVE
         return self.bracket(text) if own < binding else text
 
     def _write(self, node: Node) -> str:
@@ -105,13 +109,21 @@ class Text:
                 return self.variable(node.value)
             case "indicator", _:
                 return self.indicator(*node.value)
+            case "text", _:
+                return self.text(node.value)
+            case "date", _:
+                return self.date(node)
+            case "in", (value, *items):
+                return self.membership(value, items)
+            case kind, operands if _BINDING.get(kind, ATOM) <= COMPARISON:
+                return self.condition(kind, operands)
             case "negate", (operand,):
                 return self.negative(operand)
             case "+" | "-", (left, right):
                 sign = "+" if node.kind == "+" else self.minus
-                return f"{self.write(left)} {sign} {self.write(right, _PRODUCT)}"
+                return f"{self.write(left, SUM)} {sign} {self.write(right, PRODUCT)}"
             case "*", (left, right):
-                return self.write(left, _PRODUCT) + self.times + self.write(right, _PRODUCT)
+                return self.write(left, PRODUCT) + self.times + self.write(right, PRODUCT)
             case "/", (top, bottom):
                 return self.fraction(top, bottom)
             case "^", (base, power):
@@ -130,16 +142,32 @@ class Text:
     def indicator(self, name: str, level: str) -> str:
         return f"[{name} = {level}]"
 
+    def text(self, text: str) -> str:
+        return f"“{text}”"
+
+    def date(self, date: Node) -> str:
+        return self.text(str(date.value).replace("T", " "))
+
+    def condition(self, kind: str, operands: tuple[Node, ...]) -> str:
+        sign = self.signs.get(kind, kind)
+        if kind == "not":
+            return sign + self.write(operands[0], ATOM)
+        binding = SUM if kind in COMPARISONS else _BINDING[kind]
+        return f" {sign} ".join(self.write(operand, binding) for operand in operands)
+
+    def membership(self, value: Node, items: list[Node]) -> str:
+        return f"{self.write(value, SUM)} in {self.bracket(', '.join(map(self.write, items)))}"
+
     def negative(self, operand: Node) -> str:
-        return self.minus + self.write(operand, _PRODUCT)
+        return self.minus + self.write(operand, PRODUCT)
 
     def fraction(self, top: Node, bottom: Node) -> str:
-        return f"{self.write(top, _PRODUCT)}/{self.write(bottom, _POWER)}"
+        return f"{self.write(top, PRODUCT)}{self.over}{self.write(bottom, POWER)}"
 
     def power(self, base: Node, power: Node) -> str:
         if power.kind == "number" and power.value in range(2, 100):
-            return self.write(base, _ATOM) + superscript(int(power.value))
-        return f"{self.write(base, _ATOM)}^{self.write(power, _ATOM)}"
+            return self.write(base, ATOM) + superscript(int(power.value))
+        return f"{self.write(base, ATOM)}^{self.write(power, ATOM)}"
 
     def function(self, name: str, operand: Node) -> str:
         return f"{name}({self.write(operand)})"
@@ -147,6 +175,11 @@ class Text:
 
 class Latex(Text):
     minus, times, pi = "-", r" \cdot ", r"\pi"
+    signs = {"==": "=", "!=": r"\ne", "<=": r"\le", ">=": r"\ge"} | {
+        "and": r"\land",
+        "or": r"\lor",
+        "not": r"\lnot ",
+    }
 
     def bracket(self, text: str) -> str:
         return rf"\left({text}\right)"
@@ -158,16 +191,22 @@ class Latex(Text):
     def variable(self, name: str) -> str:
         if len(name) == 1 and name.isascii() and name.isalpha():
             return name
-        return rf"\text{{{name.translate(_LATEX_ESCAPES)}}}"
+        return self.text(name)
+
+    def text(self, text: str) -> str:
+        return rf"\text{{{text.translate(_LATEX_ESCAPES)}}}"
+
+    def membership(self, value: Node, items: list[Node]) -> str:
+        return rf"{self.write(value, SUM)} \in \{{{', '.join(map(self.write, items))}\}}"
 
     def indicator(self, name: str, level: str) -> str:
-        return rf"[{self.variable(name)} = \text{{{level.translate(_LATEX_ESCAPES)}}}]"
+        return rf"[{self.variable(name)} = {self.text(level)}]"
 
     def fraction(self, top: Node, bottom: Node) -> str:
         return rf"\frac{{{self.write(top)}}}{{{self.write(bottom)}}}"
 
     def power(self, base: Node, power: Node) -> str:
-        return f"{{{self.write(base, _ATOM)}}}^{{{self.write(power)}}}"
+        return f"{{{self.write(base, ATOM)}}}^{{{self.write(power)}}}"
 
     def function(self, name: str, operand: Node) -> str:
         inner = self.write(operand)
@@ -196,22 +235,41 @@ class Spreadsheet(Text):
         return self.cells[name]
 
     def indicator(self, name: str, level: str) -> str:
-        quoted = level.replace('"', '""')
-        return f'EXACT({self.cells[name]},"{quoted}")'
+        return f"EXACT({self.cells[name]},{self.text(level)})"
+
+    def text(self, text: str) -> str:
+        return '"' + text.replace('"', '""') + '"'
+
+    def date(self, date: Node) -> str:
+        return self.number(evaluate(date, {}, ()), 17)
+
+    def condition(self, kind: str, operands: tuple[Node, ...]) -> str:
+        parts = [self.write(operand, SUM) for operand in operands]
+        if kind not in COMPARISONS:
+            return f"{kind.upper()}({','.join(parts)})"
+        if any(operand.kind == "text" for operand in operands):  # A plain = ignores case.
+            same = f"EXACT({','.join(parts)})"
+            return same if kind == "==" else f"NOT({same})"
+        return {"==": "=", "!=": "<>"}.get(kind, kind).join(parts)
+
+    def membership(self, value: Node, items: list[Node]) -> str:
+        return self.condition("or", tuple(apply("==", value, item) for item in items))
 
     def negative(self, operand: Node) -> str:
         # A spreadsheet reads -x^2 as (-x)^2.
         first = operand
         while first.kind in ("*", "/"):
             first = first.operands[0]
-        return "-" + self.write(operand, _ATOM if first.kind == "^" else _PRODUCT)
+        return "-" + self.write(operand, ATOM if first.kind == "^" else PRODUCT)
 
     def power(self, base: Node, power: Node) -> str:
-        return f"{self.write(base, _ATOM)}^{self.write(power, _ATOM)}"
+        return f"{self.write(base, ATOM)}^{self.write(power, ATOM)}"
 
     def function(self, name: str, operand: Node) -> str:
         inner = self.write(operand)
-        return f"(LN({inner})/LN(2))" if name == "log2" else f"{name.upper()}({inner})"
+        special = {"log2": f"(LN({inner})/LN(2))", "missing": f"ISBLANK({inner})"}
+        special["factor"] = f'({inner}&"")'
+        return special.get(name, f"{name.upper()}({inner})")
 
 
 def default_cell(index: int) -> str:

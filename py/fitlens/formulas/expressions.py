@@ -1,16 +1,19 @@
 """Mathematical expressions as small trees, which are evaluated without `eval`."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
+from operator import eq, ge, gt, le, lt, ne
 from typing import Any, NamedTuple
 
 import numpy as np
+
+from ..numerics import deviations, length, mean, median
 
 
 class Node(NamedTuple):
     """An operator or function with its operands, or a leaf with its value.
 
-    The leaves are "number", "pi", "variable" (a name), "coefficient" (an index) and "indicator"
-    (a name and a level).
+    The leaves are "number", "pi", "text", "date", "variable" (a name), "coefficient" (an index)
+    and "indicator" (a name and a level).
     """
 
     kind: str
@@ -82,16 +85,77 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "atanh": np.arctanh,
 }
 
-OPERATIONS = OPERATORS | FUNCTIONS
+
+def holds_text(values: Any) -> bool:
+    """Whether a column holds text and not numbers."""
+    return np.asarray(values).dtype.kind in "OUT"
 
 
-def evaluate(node: Node, columns: Mapping[str, Any], coefficients: Any) -> Any:
+def _is_missing(values: Any) -> Any:
+    return values == "" if holds_text(values) else np.isnan(values)
+
+
+def _comparison(holds: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    return lambda u, v: np.where(_is_missing(u) | _is_missing(v), np.nan, holds(u, v))
+
+
+def _is_among(values: Any, *items: Any) -> Any:
+    """A missing value is in no list, as in R."""
+    listed = {item.item() for item in items} - {""}
+    return np.fromiter(map(listed.__contains__, np.ravel(values).tolist()), float)
+
+
+def _as_levels(values: Any) -> Any:
+    """Numbers as the names of groups: "4", "2.5", and "" where missing."""
+    if holds_text(values):
+        return values
+    levels, codes = np.unique(values + 0.0, return_inverse=True)
+    names = [f"{level:.15g}" if np.isfinite(level) else "" for level in levels.tolist()]
+    return np.array(names, dtype=object)[codes]
+
+
+def _summary(statistic: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    def of_finite(values: Any) -> Any:
+        finite = np.extract(np.isfinite(values), values)
+        return statistic(finite) if len(finite) else np.float64(np.nan)
+
+    return of_finite
+
+
+COMPARISONS = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
+
+# True is 1, false is 0, and NaN is unknown: false and unknown is false; true or unknown is true.
+CONDITIONS: dict[str, Callable[..., Any]] = {
+    **{sign: _comparison(holds) for sign, holds in COMPARISONS.items()},
+    "and": lambda u, v: np.where((u == 0) | (v == 0), 0.0, u * v),
+    "or": lambda u, v: np.where((u == 1) | (v == 1), 1.0, u + v),
+    "not": lambda u: 1 - u,
+    "in": _is_among,
+    "missing": lambda u: 1.0 * (_is_missing(u) | (u == np.inf) | (u == -np.inf)),
+}
+
+SUMMARIES: dict[str, Callable[..., Any]] = {
+    "mean": _summary(mean),
+    "sd": _summary(lambda u: length(deviations(u)) / np.sqrt(len(u) - 1.0)),
+    "median": _summary(median),
+    "min": _summary(np.min),
+    "max": _summary(np.max),
+}
+
+OPERATIONS = OPERATORS | FUNCTIONS | CONDITIONS | SUMMARIES | {"factor": _as_levels}
+
+
+def evaluate(node: Node, columns: Any, coefficients: Any) -> Any:
     """The value in floating point, where even 9^9^9^9 is just infinity, at once."""
     match node.kind:
         case "number":
             return np.float64(node.value)
         case "pi":
             return np.float64(np.pi)
+        case "text":
+            return np.array(node.value, dtype=object)
+        case "date":
+            return (node.value - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
         case "coefficient":
             return coefficients[node.value]
         case "variable":

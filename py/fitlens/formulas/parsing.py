@@ -1,180 +1,198 @@
-"""Read a typed formula such as a*exp(-k*x)+c. Only what is listed here can appear in one."""
+"""The one parser of typed arithmetic. Only what is listed here can appear in a formula."""
 
 import math
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
 
 from ..errors import FormulaError
-from ..formatting import format_list
-from .expressions import FUNCTIONS, Node, apply, coefficient, number
+from ..formatting import format_list, listed, shortened
+from .expressions import FUNCTIONS, Node, apply, number
+from .tokens import Token, is_word, quoted, tokenise
 
-MAX_LENGTH = 500
 MAX_DEPTH = 40
-MAX_COEFFICIENTS = 30
-
-_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
-_PLAIN_DIGITS = str.maketrans(_SUPERSCRIPTS, "0123456789-")
-_SPELLINGS = {"**": "^", "−": "-", "–": "-", "·": "*", "×": "*", "÷": "/"}
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_FUNCTIONS = (
+CLOSERS = {"(": ")", "[": "]", "{": "}"}
+FUNCTION_NAMES = (
     {name: name for name in FUNCTIONS}
     | {f"arc{name[1:]}": name for name in FUNCTIONS if name[0] == "a" and name != "abs"}
     | {"log": "ln"}
 )
-_LETTER = rf"[^\W{_SUPERSCRIPTS}]"
-_TOKEN = (
-    r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
-    rf"|(?P<power>⁻?[{_SUPERSCRIPTS[:-1]}]+)|(?P<name>(?!\d){_LETTER}+)|`(?P<quoted>[^`]*)`"
-    r"|(?P<symbol>\*\*|\S)"
-)
+_HINTS = {
+    ",": "Write decimals with a point; a function takes one value.",
+    "=": "To compare, write ==.",
+    "%": "Write a percentage as a plain number.",
+    **dict.fromkeys("'\"`‘’“”", "Close the quotation."),
+}
 
 
-class Formula(NamedTuple):
-    expression: Node
-    coefficients: tuple[str, ...]
+def parse_quantity(text: str, known: Mapping[str, Node]) -> Node:
+    """Arithmetic on the `known` names and no others, such as 4*pi^2/slope."""
+    return Parser(text, known).whole()
 
 
-class _Token(NamedTuple):
-    kind: str
-    text: str
+class Parser:
+    """Recursive descent: a sum of products of signed powers of atoms.
 
+    Each name in `known` stands for its node. Subclasses add conditions, or a textbook's shorthand.
+    """
 
-def parse_formula(text: str, known: Mapping[str, Node], declared: Sequence[str] = ()) -> Formula:
-    """Names in `known` stand for its nodes. Others are coefficients, the `declared` ones first."""
-    if len(text) > MAX_LENGTH:
-        raise FormulaError(f"The formula has {len(text):,} characters; the limit is {MAX_LENGTH}.")
-    parser = _Parser(list(_tokens(text, known)), known, declared)
-    expression = parser.whole()
-    if len(parser.coefficients) > MAX_COEFFICIENTS:
-        raise FormulaError(
-            f"The formula has too many coefficients; the limit is {MAX_COEFFICIENTS}."
-        )
-    return Formula(expression, tuple(parser.coefficients))
-
-
-def _tokens(text: str, known: Mapping[str, Node]) -> Iterator[_Token]:
-    # A column's name may hold spaces or brackets, as in "Time (s)".
-    odd = [name for name in known if name[:1].isalpha() and not name.isidentifier()]
-    columns = "|".join(map(re.escape, sorted(odd, key=len, reverse=True))) or "(?!)"
-    for match in re.finditer(rf"(?P<column>{columns})(?!{_LETTER})|{_TOKEN}", text):
-        kind = str(match.lastgroup)
-        word = match[kind]
-        if kind == "power":
-            yield _Token("symbol", "^")
-            yield _Token("number", word.translate(_PLAIN_DIGITS))
-        elif kind == "symbol":
-            yield _Token(kind, _SPELLINGS.get(word, word))
-        else:
-            yield _Token("number" if kind == "number" else "name", word)
-
-
-class _Parser:
-    """Recursive descent: a sum of products of signed powers of atoms."""
+    noun = "name"
+    functions: Mapping[str, str] = FUNCTION_NAMES
 
     def __init__(
-        self, tokens: list[_Token], known: Mapping[str, Node], declared: Sequence[str]
+        self, text: str, known: Mapping[str, Node], bare: Iterable[str] | None = None
     ) -> None:
-        self.ahead = [_Token("end", ""), *reversed(tokens)]
-        self.known = known
-        self.coefficients = list(declared)
-        self.names = {token.text for token in tokens if token.kind == "name"}
+        self.text, self.known = text, known
+        self.tokens = tokenise(text, known if bare is None else bare)
+        self.ahead = self.tokens[::-1]
         self.depth = 0
 
+    # Tokens
+
+    @property
+    def next(self) -> Token:
+        """The token that is to be read next."""
+        return self.ahead[-1]
+
+    def at(self, *symbols: str) -> bool:
+        """Whether one of these symbols or keywords comes next."""
+        return self.next.kind in ("symbol", "word") and self.next.text in symbols
+
     def take(self, *symbols: str) -> str | None:
-        token = self.ahead[-1]
-        return self.ahead.pop().text if token.kind == "symbol" and token.text in symbols else None
+        """The next token, which is consumed, if it is one of these."""
+        return self.ahead.pop().text if self.at(*symbols) else None
 
-    def whole(self) -> Node:
-        expression = self.sum()
-        if self.ahead[-1].kind != "end":
-            raise self.unexpected("an operator such as + or *")
-        return expression
+    def expect(self, symbol: str, wanted: str) -> None:
+        """Consume the symbol, which must come next."""
+        if not self.take(symbol):
+            raise self.unexpected(wanted)
 
-    def sum(self) -> Node:
-        total = self.product()
-        while sign := self.take("+", "-"):
-            total = apply(sign, total, self.product())
-        return total
-
-    def product(self) -> Node:
-        result, divided = self.signed(), False
-        while True:
-            if operator := self.take("*", "/"):
-                divided = operator == "/"
-            elif self.ahead[-1].kind != "name" and self.ahead[-1].text not in _CLOSERS:
-                return result
-            elif divided:
-                raise FormulaError("A product after / could be read two ways. Add brackets or *.")
-            result = apply(operator or "*", result, self.signed())
-
-    def signed(self) -> Node:
+    def nested(self, rule: Callable[[], Node]) -> Node:
+        """What the rule reads, one level deeper."""
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise FormulaError(
                 f"The formula is nested too deeply; the limit is {MAX_DEPTH} levels."
             )
-        if sign := self.take("+", "-"):
-            result = apply("negate", self.signed()) if sign == "-" else self.signed()
-        elif self.at_power_of_e():
-            del self.ahead[-2:]
-            result = apply("exp", self.signed())
-        else:
-            result = self.atom()
-            if self.take("^"):
-                result = apply("^", result, self.signed())
+        result = rule()
         self.depth -= 1
         return result
 
-    def at_power_of_e(self) -> bool:
-        free = "e" not in self.known and "e" not in self.coefficients
-        return free and self.ahead[-2:] == [_Token("symbol", "^"), _Token("name", "e")]
+    # Grammar
+
+    def whole(self) -> Node:
+        """All of the text, as one expression."""
+        expression = self.expression()
+        if self.next.kind != "end":
+            raise self.unexpected("an operator such as + or *")
+        return expression
+
+    def expression(self) -> Node:
+        """Whatever may stand between brackets."""
+        return self.sum()
+
+    def sum(self) -> Node:
+        """a + b − c"""
+        total = self.product()
+        while sign := self.take("+", "-"):
+            total = self.operation(sign, total, self.product())
+        return total
+
+    def product(self) -> Node:
+        """a * b / c"""
+        result = self.signed()
+        while operator := self.take("*", "/"):
+            result = self.operation(operator, result, self.signed())
+        return result
+
+    def signed(self) -> Node:
+        """−a^b, which is −(a^b)"""
+        if sign := self.take("+", "-"):
+            operand = self.nested(self.signed)
+            return self.operation("negate", operand) if sign == "-" else operand
+        return self.nested(self.power)
+
+    def power(self) -> Node:
+        """a^b, or e^b"""
+        if self.at("e") and self.ahead[-2].text == "^" and self.is_free("e"):
+            del self.ahead[-2:]
+            return self.operation("exp", self.exponent_of_e())
+        base = self.atom()
+        return self.operation("^", base, self.signed()) if self.take("^") else base
+
+    def exponent_of_e(self) -> Node:
+        """What follows e^"""
+        return self.signed()
 
     def atom(self) -> Node:
-        if opener := self.take(*_CLOSERS):
-            inner = self.sum()
-            if not self.take(_CLOSERS[opener]):
-                raise self.unexpected(f"a closing {_CLOSERS[opener]}")
+        """A number, a name, a function's value, or an expression in brackets."""
+        if opener := self.take(*CLOSERS):
+            inner = self.expression()
+            self.expect(CLOSERS[opener], f"a closing {CLOSERS[opener]}")
             return inner
-        if self.ahead[-1].kind == "name":
-            return self.named(self.ahead.pop().text)
-        if self.ahead[-1].kind != "number":
+        if self.next.kind not in ("number", "word", "name"):
             raise self.unexpected("a number, a name or a bracket")
-        text = self.ahead.pop().text
-        if math.isinf(float(text)):
-            raise FormulaError(f"The number {text[:20]} is too large. Keep numbers below 1e308.")
-        return number(float(text))
-
-    def named(self, name: str) -> Node:
-        called, function = self.ahead[-1].text in _CLOSERS, _FUNCTIONS.get(name.lower())
-        if function and called:
-            return apply(function, self.atom())
-        if name in self.known:
-            return self.known[name]
-        if name not in self.coefficients:
-            if name.lower() in ("pi", "π"):
+        token = self.ahead.pop()
+        if token.kind == "number":
+            if math.isinf(float(token.text)):
+                raise self.error(token, "This number is too large", "Keep numbers below 1e308.")
+            return number(float(token.text))
+        function = self.functions.get(token.text.lower()) if token.kind == "word" else None
+        if function and self.at(*CLOSERS):
+            return self.operation(function, self.atom())
+        if token.text in self.known:
+            return self.known[token.text]
+        if self.is_free(token.text):
+            if token.text.lower() in ("pi", "π"):
                 return Node("pi")
             if function:
-                raise FormulaError(f"{name} is a function. Give it brackets, as in {name}(x).")
-            if called and len(name) > 2:
-                raise FormulaError(
-                    f"There is no function {name!r}. To multiply, write {name}*(…). "
-                    f"The functions are {format_list(sorted(_FUNCTIONS))}."
-                )
-            for other, node in self.known.items():
-                if other.lower() == name.lower() and other not in self.names:
-                    return node
-            if name[1:] in self.known and name[0].isalpha():
-                raise FormulaError(
-                    f"{name} could be one coefficient or a product. Write {name[0]}*{name[1:]}, "
-                    "or give the coefficient another name."
-                )
-            self.coefficients.append(name)
-        return coefficient(self.coefficients.index(name))
+                remedy = f"Give it brackets, as in {token.text}(x)."
+                raise self.error(token, f"{token.text} is a function", remedy)
+        return self.unknown(token)
+
+    def operation(self, kind: str, *operands: Node) -> Node:
+        """The node for an operator or function whose operands have just been read."""
+        return apply(kind, *operands)
+
+    def is_free(self, word: str) -> bool:
+        """Whether the word has not been given a meaning of its own."""
+        return word not in self.known
+
+    def unknown(self, token: Token) -> Node:
+        """What a name that is not known stands for. Here it is a mistake."""
+        if self.at("(") and not any(name.startswith(token.text) for name in self.known):
+            raise self.no_function(token)
+        raise self.error(token, f"There is no {self.noun} “{token.text}”", self.remedy_for(token))
+
+    # Errors
+
+    def error(self, token: Token, cause: str, remedy: str) -> FormulaError:
+        """An error that names the cause, the token's place and the remedy."""
+        place = f"at character {token.start + 1} of “{shortened(self.text, 60)}”"
+        return FormulaError(f"{cause} ({place}). {remedy}".strip())
 
     def unexpected(self, wanted: str) -> FormulaError:
-        token = self.ahead[-1]
+        """The error for a token that cannot come next."""
+        token = self.next
         if token.kind == "end":
             return FormulaError(f"The formula ends where it needs {wanted}.")
-        hint = " Write decimals with a point; a function takes one value." * (token.text == ",")
-        return FormulaError(f"The formula has {token.text!r} where it needs {wanted}.{hint}")
+        found = self.text[token.start : token.end]
+        hint = _HINTS.get(found, "Correct it or take it out.")
+        if token.kind in ("word", "name", "number") or self.at(*CLOSERS):
+            hint = "To multiply, write *. Put a name with spaces or signs in `backquotes`."
+        return self.error(token, f"The formula has {found!r} where it needs {wanted}", hint)
+
+    def no_function(self, token: Token) -> FormulaError:
+        """The error for a call of something that is not on the list."""
+        remedy = f"To multiply, write {token.text}*(…). The functions are "
+        functions = format_list(sorted(self.functions))
+        return self.error(token, f"There is no function {token.text!r}", f"{remedy}{functions}.")
+
+    def remedy_for(self, token: Token) -> str:
+        """The known name that was most likely meant or, failing that, a list of them."""
+        from difflib import get_close_matches
+
+        typed = token.text.lower()
+        spelt = {n.lower(): n if is_word(n) else quoted(n, "`") for n in self.known}
+        close = get_close_matches(typed, spelt, 1, 0.7) or [n for n in spelt if typed in n]
+        if close:
+            return f"Did you mean {spelt[close[0]]}?"
+        return f"Use one of {listed(list(spelt.values()), 12)}."

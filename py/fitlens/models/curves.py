@@ -9,7 +9,7 @@ import numpy as np
 from ..errors import FitlensError, FormulaError
 from ..formatting import format_list
 from ..formulas.expressions import coefficient, variable
-from ..formulas.parsing import parse_formula
+from ..formulas.notation import parse_formula
 from ..numerics import quiet
 from ..sample import Predictors, Sample, Values, as_columns, as_number, as_numbers, make_sample
 from .fit import Fit

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..formulas.equation import round_origin
 from ..formulas.expressions import Node, number, variable
-from ..formulas.parsing import parse_formula
+from ..formulas.notation import parse_formula
 from ..numerics import Array, extremes, largest
 from ..sample import Sample
 

@@ -11,7 +11,7 @@ from ..errors import FitlensError
 from ..formulas.derivatives import jacobian
 from ..formulas.equation import Equation
 from ..formulas.expressions import Node, evaluate
-from ..formulas.parsing import Formula
+from ..formulas.notation import Formula
 from ..numerics import EPSILON, Array, is_constant, lazy, length
 from ..sample import Columns, Sample, row_count
 from ..solvers.levenberg_marquardt import Outcome, Problem, descend, settle

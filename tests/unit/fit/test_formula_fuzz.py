@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import fitlens
 from fitlens.formulas.equation import Equation, Text
 from fitlens.formulas.expressions import evaluate, variable
-from fitlens.formulas.parsing import parse_formula
+from fitlens.formulas.notation import parse_formula
 
 KNOWN = {"x": variable("x")}
 PIECES = [*"xabe+-*/^()[]., =`²⁻−·π_0129", "**", "exp", "log(", "sqrt(", "pi", "1e308", "1e-320"]

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 import fitlens
 from fitlens.formulas.derivatives import jacobian
 from fitlens.formulas.expressions import FUNCTIONS, evaluate, variable
-from fitlens.formulas.parsing import parse_formula
+from fitlens.formulas.notation import parse_formula
 
 X = np.arange(1.0, 21)
 SHAPES = [

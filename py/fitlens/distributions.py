@@ -1,4 +1,4 @@
-"""Tail areas and critical values of the t, F and normal distributions."""
+"""Tail areas and critical values of the t, F, χ² and normal distributions."""
 
 import math
 from functools import lru_cache
@@ -9,7 +9,9 @@ _LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
 
 
 def t_p_value(t: float, df: float) -> float:
-    """P(|T| > |t|) for Student's t."""
+    """P(|T| > |t|) for Student's t. Infinite df is the normal."""
+    if df == math.inf:
+        return normal_p_value(t)
     if abs(t) > 1e150 and df < 3:  # t² would overflow, but the tail is now a pure power of t.
         return t_p_value(1e150, df) * math.pow(1e150 / abs(t), df)
     return f_p_value(t * t, 1, df)
@@ -29,12 +31,18 @@ def f_p_value(f: float, df_top: float, df_bottom: float) -> float:
     return 1 - _beta_tail(b, a, y, x)
 
 
+def chi2_p_value(chi2: float, df: float) -> float:
+    """P(χ² > chi2). χ²/df is an F whose denominator has infinitely many degrees of freedom."""
+    return f_p_value(chi2 / df, df, 1e20) if df > 0 else math.nan
+
+
 def normal_p_value(z: float) -> float:
     """P(|Z| > |z|) for the standard normal."""
     return math.erfc(abs(z) / math.sqrt(2))
 
 
 def check_level(level: float) -> None:
+    """Raise unless the level of an interval lies between 0 and 1."""
     if not 0 < level < 1:
         raise FitlensError(f"The level must lie between 0 and 1, such as 0.95; it is {level}.")
 
@@ -48,7 +56,7 @@ def t_critical(level: float, df: float) -> float:
 
     def excess(log_t: float) -> float:
         t = math.exp(log_t)
-        tail = normal_p_value(t) if df == math.inf else t_p_value(t, df)
+        tail = t_p_value(t, df)
         return math.log(max(tail, 1e-300)) - math.log1p(-level)
 
     # On log scales the tail is concave, so secant steps from above close in without overshooting.

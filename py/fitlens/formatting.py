@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,7 @@ _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
 def superscript(power: int) -> str:
+    """A whole number as a power: ², ⁻⁹."""
     return str(power).translate(_SUPERSCRIPTS)
 
 
@@ -54,6 +56,11 @@ def format_p(p: float | None) -> str:
     return text
 
 
+def state_p(p: float | None) -> str:
+    """'p = 0.049' or 'p < 0.0001'."""
+    return f"p {'' if p is not None and p < 0.0001 else '= '}{format_p(p)}"
+
+
 def format_list(items: Iterable[object], total: int | None = None) -> str:
     """'a, b and c'. If they are the first few of `total`, the rest are counted."""
     words = [str(item) for item in items]
@@ -68,10 +75,12 @@ def listed(items: Sequence[object], most: int = 5) -> str:
 
 
 def counted(count: int, noun: str) -> str:
+    """'1 row' or '1,200 rows'."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def shortened(text: str, most: int = 40) -> str:
+    """Text on one line, cut to a length with an ellipsis."""
     text = " ".join(text[: 10 * most].split())
     return text if len(text) <= most else text[: most - 1] + "…"
 
@@ -89,3 +98,31 @@ def format_table(rows: Sequence[Sequence[str]]) -> str:
         "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip()
         for row in rows
     )
+
+
+class Summary(NamedTuple):
+    """A result as it is printed: a title, a table whose first row is its header, and some lines."""
+
+    title: str
+    rows: Sequence[Sequence[str]]
+    lines: Sequence[str] = ()
+
+    def text(self) -> str:
+        """For a terminal."""
+        return "\n".join(filter(None, [self.title, format_table(self.rows), *self.lines]))
+
+    def html(self) -> str:
+        """For a notebook. Names and levels are the user's, so all of it is escaped."""
+        from html import escape
+
+        def tags(name: str, texts: Iterable[str]) -> str:
+            return "".join(
+                f"<{name}>{escape(text)}</{name}>" for text in texts if text or name != "p"
+            )
+
+        header, *body = self.rows
+        rows = "".join(f"<tr>{tags('th', row[:1])}{tags('td', row[1:])}</tr>" for row in body)
+        table = f"<table><thead><tr>{tags('th', header)}</tr></thead><tbody>{rows}</tbody></table>"
+        # The classes stop a notebook from reading the text between two $ signs as TeX.
+        opening = '<div class="tex2jax_ignore mathjax_ignore">'
+        return f"{opening}{tags('p', [self.title])}{table}{tags('p', self.lines)}</div>"

@@ -55,6 +55,7 @@ class Immutable:
 
 
 def read_only(values: Array) -> Array:
+    """The same array, locked."""
     values.flags.writeable = False
     return values
 
@@ -65,6 +66,7 @@ def defined(value: float) -> float | None:
 
 
 def finite_or_nan(values: Array) -> Array:
+    """A copy with NaN in place of infinity."""
     return np.where(np.isinf(values), np.nan, values)
 
 
@@ -79,6 +81,7 @@ def extremes(values: Array) -> tuple[float, float]:
 
 
 def largest(values: Array) -> float:
+    """The greatest absolute value."""
     low, high = extremes(values)
     return max(high, -low)
 
@@ -107,6 +110,7 @@ def is_constant(values: Array) -> bool:
 
 
 def mean(values: Array, weights: Array | None = None) -> float:
+    """Σw·v / Σw."""
     if weights is None:
         return float(values.sum()) / len(values)
     return float((values * (weights / weights.sum())).sum())

@@ -3,18 +3,20 @@
 import math
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from .errors import FitlensError
 from .formatting import counted, format_rows
-from .numerics import Array, Indices, Mask, largest
+from .notes import Note, Tagged
+from .numerics import Array, Indices, Mask, deviations, is_constant, largest
 
 Column = np.ndarray[Any, np.dtype[Any]]  # floats, or str for a text column
 Columns = dict[str, Column]
 Values = Iterable[Any]
 Predictors = Values | Mapping[str, Values]
+LeftOutKind = Literal["missing", "zero weight", "excluded", "undefined"]
 
 _NUMERAL = r"\s*[-+−]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?\s*$"
 MAX_ROWS = 2_000_000
@@ -25,8 +27,13 @@ MAX_SIZE = 1e300  # Leaves room to add up a column.
 class LeftOut(NamedTuple):
     """Rows that were not used, as indices from 0, and why."""
 
-    reason: str
+    reason: Tagged[LeftOutKind]
     rows: Indices
+
+    @property
+    def kind(self) -> LeftOutKind:
+        """The reason as a type. "undefined" means that the model has no value there, as ln 0."""
+        return self.reason.kind
 
     def __str__(self) -> str:
         count = counted(len(self.rows), "row")
@@ -43,8 +50,28 @@ class Sample(NamedTuple):
     used: Mask
     left_out: tuple[LeftOut, ...] = ()
     logged: tuple[str, ...] = ()  # names of columns that are logarithms of the data
+    has_sigma: bool = False  # the weights are 1/σ² for stated σ, and not merely in proportion
 
-    def drop(self, unwanted: Mask, reason: str) -> "Sample":
+    @property
+    def notes(self) -> list[Note]:
+        """A sentence for each reason that rows were left out."""
+        return [Note(str(rows), "left out") for rows in self.left_out]
+
+    @property
+    def single_x(self) -> Array | None:
+        """The predictor, if there is just one and it is numeric."""
+        columns = list(self.x.values())
+        return columns[0] if len(columns) == 1 and not is_text(columns[0]) else None
+
+    def weighted(self, values: Array) -> Array:
+        """√w·values, which turns weighted least squares into ordinary least squares."""
+        return values if self.weights is None else values * np.sqrt(self.weights)
+
+    def centred(self, values: Array) -> Array:
+        """√w·(values − their weighted mean)."""
+        return self.weighted(deviations(values, self.weights))
+
+    def drop(self, unwanted: Mask, reason: str, kind: LeftOutKind = "undefined") -> "Sample":
         """The sample without some of its rows; `unwanted` has an entry for each usable row."""
         if not unwanted.any():
             return self
@@ -56,8 +83,28 @@ class Sample(NamedTuple):
             y=self.y[keep],
             weights=None if self.weights is None else self.weights[keep],
             used=used,
-            left_out=(*self.left_out, LeftOut(reason, rows)),
+            left_out=(*self.left_out, LeftOut(Tagged(reason, kind), rows)),
         )
+
+    def new_weights(self, count: int, weights: Any = None, sigma: Any = None) -> Array:
+        """The weights of rows yet to be measured: one for all, or one for each."""
+        if sigma is not None and (weights is not None or not self.has_sigma):
+            raise FitlensError("Give a new row's sigma only to a fit with sigma, and no weight.")
+        if sigma is not None:
+            weights = _weights_from(as_numbers(sigma, "sigma"))
+        elif weights is None and self.weights is not None:
+            if not self.has_sigma:
+                raise FitlensError(
+                    "The fit is weighted, so the scatter of a new y depends on its weight. "
+                    "Give that weight, on the same scale as the fit's."
+                )
+            if not is_constant(self.weights):
+                raise FitlensError("The rows differ in sigma. Give the sigma of the new y too.")
+            weights = self.weights[0]
+        values = as_numbers(1.0 if weights is None else weights, "weights")
+        if len(values) not in (1, count) or (values <= 0).any():
+            raise FitlensError("Give one positive weight or sigma, or one for each new row.")
+        return values
 
     def spread(self, values: Array) -> Array:
         """Values for the usable rows, put back in input order with NaN for the others."""
@@ -68,33 +115,44 @@ class Sample(NamedTuple):
         return everything
 
     def name_rows(self, chosen: Mask) -> str:
+        """Some of the usable rows, as people count them in the input: 'rows 1 and 4'."""
         return format_rows(np.flatnonzero(self.used)[chosen])
 
     def require_rows(self, count: int, purpose: str) -> None:
+        """Raise unless there are this many usable rows."""
         if len(self.y) < count:
             problem = f"{purpose} needs at least {counted(count, 'usable row')}"
             remedy = "Add data or choose a simpler model." if count > 2 else "Add data."
             if len(self.used) >= count:
                 remedy = "Correct those rows, add data or choose another model."
             parts = [f"{problem}; the data have {len(self.y)}.", *map(str, self.left_out), remedy]
-            raise FitlensError(" ".join(parts))
+            raise FitlensError(" ".join(parts), "too few rows")
 
     def only_x(self, purpose: str) -> Array:
         """The predictor, where just one numeric predictor makes sense."""
-        column, *others = self.x.values()
-        if others or is_text(column):
+        if (column := self.single_x) is None:
             raise FitlensError(f"{purpose} needs exactly one predictor, and it must be numeric.")
         return column
 
 
 def make_sample(
-    x: Predictors, y: Values, weights: Values | None = None, y_name: str = "y"
+    x: Predictors,
+    y: Values,
+    weights: Values | None = None,
+    y_name: str = "y",
+    sigma: Values | float | None = None,
 ) -> Sample:
+    """Check the columns, and keep the rows that are complete. `sigma` gives weights of 1/σ²."""
     columns, response = as_columns(x), as_numbers(y, y_name)
     precision = None if weights is None else as_numbers(weights, "weights")
+    if sigma is not None:
+        if weights is not None:
+            raise FitlensError("Give weights or sigma, not both: sigma sets the weights to 1/σ².")
+        stated = np.full(len(response), sigma) if np.isscalar(sigma) else sigma
+        precision = _weights_from(as_numbers(stated, "sigma"))
     named = [*columns.items(), (y_name, response)]
     if precision is not None:
-        named.append(("weights", precision))
+        named.append(("weights" if sigma is None else "sigma", precision))
     missing = np.zeros(len(response), dtype=bool)
     for name, column in named:
         if len(column) != len(response):
@@ -112,18 +170,31 @@ def make_sample(
             f"The weight is negative in {format_rows(np.flatnonzero(precision < 0))}. "
             "Weights are inverse variances, so they must be zero or more."
         )
-    sample = Sample(columns, response, precision, y_name, np.ones(len(response), dtype=bool))
-    sample = sample.drop(missing, "a value is missing")
+    used = np.ones(len(response), dtype=bool)
+    sample = Sample(columns, response, precision, y_name, used, has_sigma=sigma is not None)
+    sample = sample.drop(missing, "a value is missing", "missing")
     if sample.weights is not None:
-        sample = sample.drop(sample.weights == 0, "the weight is zero")
+        sample = sample.drop(sample.weights == 0, "the weight is zero", "zero weight")
     return sample
 
 
+def _weights_from(sigma: Array) -> Array:
+    for bad, fault, remedy in (
+        (sigma <= 0, "zero or negative", "Give a positive uncertainty, or leave it empty."),
+        ((sigma < 1e-150) | (sigma > 1e150), "beyond 1e±150", "Correct it, or change the units."),
+    ):
+        if bad.any():
+            raise FitlensError(f"sigma is {fault} in {format_rows(np.flatnonzero(bad))}. {remedy}")
+    return 1 / (sigma * sigma)
+
+
 def row_count(columns: Columns) -> int:
+    """How many rows the columns have."""
     return len(next(iter(columns.values())))
 
 
 def is_text(column: Column) -> bool:
+    """True of a column of labels, and false of a column of numbers."""
     return column.dtype.kind == "U"
 
 
@@ -148,6 +219,7 @@ def as_columns(x: Any) -> Columns:
 
 
 def as_number(value: Any, name: str) -> float:
+    """One finite float."""
     try:
         if math.isfinite(number := float(value)):
             return number
@@ -157,6 +229,7 @@ def as_number(value: Any, name: str) -> float:
 
 
 def as_numbers(values: Any, name: str) -> Array:
+    """A private copy as floats, with NaN where missing. Numerals in text are read."""
     column = as_column(values, name)
     if not is_text(column):
         return column
@@ -191,6 +264,7 @@ def as_column(values: Any, name: str) -> Column:
 
 
 def as_array(values: Any, name: str) -> Column:
+    """Any sequence as an array, which may still be the caller's own."""
     if type(values) is np.ndarray:
         return values
     if values is None or isinstance(values, set | frozenset | Mapping):
@@ -238,7 +312,8 @@ def _check_predictor_count(count: int) -> None:
     if not 1 <= count <= MAX_PREDICTORS:
         raise FitlensError(
             f"x has {count:,} columns. Give at least one, with a row for each y; "
-            f"the limit is {MAX_PREDICTORS} predictors."
+            f"the limit is {MAX_PREDICTORS} predictors.",
+            "limit" if count else "input",
         )
 
 

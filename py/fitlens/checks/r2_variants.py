@@ -32,11 +32,16 @@ def _variants(fit: Fit, rare: bool) -> Iterator[tuple[str, float | None]]:
         yield "adjusted log", line.adjusted_r2
         yield "r log", line.r
     is_linear = isinstance(fit, LinearFit)
-    if isinstance(fit, LinearFit) and not fit._intercept and fit.uncentred_r2 and fit.df_residual:
+    if (
+        isinstance(fit, LinearFit)
+        and not fit.has_intercept
+        and fit.uncentred_r2
+        and fit.df_residual
+    ):
         yield "adjusted uncentred", 1 - (1 - fit.uncentred_r2) * fit.n / fit.df_residual
         yield "uncentred root", math.sqrt(max(fit.uncentred_r2, 0))
-    if fit._sample.weights is not None:
-        misses = squared_ratio(length(fit._residuals), length(deviations(fit._sample.y)))
+    if fit.sample.weights is not None:
+        misses = squared_ratio(length(fit.residuals[fit.used]), length(deviations(fit.sample.y)))
         yield "unweighted score", defined(1 - misses)
     if rare:
         yield "predicted", fit.predicted_r2 if is_linear or line else None
@@ -52,6 +57,7 @@ class Rounded(NamedTuple):
     decimals: int
 
     def matches(self, exact: float) -> bool:
+        """True if the exact value would be written as this one."""
         return abs(exact - self.value) <= 0.5 * 10.0**-self.decimals * (1 + 1e-9) + 1e-13
 
 

@@ -1,22 +1,33 @@
 """Least squares for models that are linear in their coefficients."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..checks.influence import Influence
 from ..errors import FitlensError
-from ..formatting import format_list, format_number
+from ..formatting import format_list, format_number, listed
 from ..formulas.equation import Equation, round_origin
 from ..formulas.expressions import Node, apply, coefficient, number, shifted
+from ..notes import Note
 from ..numerics import Array, finite_or_nan, lazy, length, quiet, squared_ratio
 from ..sample import Columns, Predictors, Sample, Values, is_text, make_sample
-from ..solvers.design import Term, basis, choose_terms, levels_of
+from ..solvers.design import DesignMatrix
+from ..solvers.influence import Influence
 from ..solvers.least_squares import Solution
+from ..solvers.terms import (
+    Effect,
+    Term,
+    TermKind,
+    code_terms,
+    effect_name,
+    levels_of,
+    polynomial_effects,
+)
 from .anova import Anova, Variation
 from .fit import Fit
+from .r_squared import r2_with_intercept
 
 
 @quiet
@@ -27,21 +38,16 @@ def fit_linear(
     intercept: bool = True,
     weights: Values | None = None,
     *,
+    sigma: Values | float | None = None,
     y_name: str = "y",
 ) -> "LinearFit":
     """Fit a line, a polynomial or several predictors by least squares.
 
     `x` is a column or {name: column}. A text column becomes indicator terms. Weights are inverse
-    variances. Rows with a missing value are left out, with a note.
+    variances; `sigma` states each y's standard deviation outright. Rows with a missing value are
+    left out, with a note.
     """
-    return LinearFit(make_sample(x, y, weights, y_name), degree, bool(intercept))
-
-
-def r2_with_intercept(sample: Sample, degree: int) -> float | None:
-    try:
-        return LinearFit(sample, degree, True).r2
-    except FitlensError:  # There are too few rows for it, or its coefficients are out of range.
-        return None
+    return LinearFit(make_sample(x, y, weights, y_name, sigma), degree, bool(intercept))
 
 
 class AddedVariable(NamedTuple):
@@ -52,46 +58,89 @@ class AddedVariable(NamedTuple):
 
 
 class LinearFit(Fit):
-    def __init__(self, sample: Sample, degree: int, intercept: bool) -> None:
-        sample.require_rows(1 + intercept * bool(degree), "A fit")
-        self._design = sample._replace(x=self._variables(sample.x))
-        terms = choose_terms(self._design, degree, intercept)
+    """y = Xβ + error, where each column of X is a term. `effects` may be a polynomial's degree."""
+
+    def __init__(
+        self,
+        sample: Sample,
+        effects: Sequence[Effect] | int,
+        intercept: bool,
+        reference: Mapping[str, str] | None = None,
+    ) -> None:
+        variables = sample._replace(x=self._variables(sample.x))
+        if isinstance(effects, str) or not isinstance(effects, Sequence):
+            effects = polynomial_effects(variables.x, effects)
+        sample.require_rows(1 + intercept * bool(effects), "A fit")
+        terms = code_terms(effects, intercept, variables.x, reference)
         sample.require_rows(len(terms), f"A model with {len(terms)} coefficients")
-        self._sample, self._degree, self._intercept = sample, degree, intercept
-        self._solution = solution = Solution(terms, self._design)
-        self._terms = tuple(term.name for term in terms)
+        self._sample, self._effects, self._intercept = sample, effects, intercept
+        self._solution = solution = _solve(terms, variables)
+        self._terms = tuple([term.name for term in terms])
         self._coefficients = solution.coefficients()
-        self._residuals = solution.residuals()
-        self._rank = len(solution.factors.kept)
-        self._influence = Influence(solution.factors, self._weighted(self._residuals))
-        for k in solution.factors.kept:
-            if terms[k].power > 1 and k - 1 in solution.factors.dependencies:
-                raise FitlensError(
-                    f"{terms[k - 1].name} repeats what earlier terms hold, but {terms[k].name} "
-                    f"does not. Remove {terms[k].predictor} or lower the degree."
-                )
+        self._residuals = solution.residuals
+        self._rank = len(solution.qr.kept)
+        self._influence = Influence(solution.qr, self._weighted(self._residuals))
 
     def _variables(self, columns: Columns) -> Columns:
-        """The columns whose powers are the terms."""
+        """The columns that the terms are made of."""
         return columns
+
+    def _expression(self, name: str, origin: float) -> Node:
+        """A variable, less an origin, as the equation writes it."""
+        return shifted(name, origin)
+
+    @property
+    def design(self) -> DesignMatrix:
+        """The design matrix: its `terms`, and the `sample` of variables that they are made of."""
+        return self._solution.design
+
+    @property
+    def _design(self) -> Sample:
+        return self.design.sample
+
+    @property
+    def _degree(self) -> int:
+        return self.degree
+
+    @property
+    def has_intercept(self) -> bool:
+        """True if the first term is the constant."""
+        return self._intercept
+
+    @property
+    def degree(self) -> int:
+        """The highest power of any variable."""
+        return max((part.power for effect in self._effects for part in effect), default=0)
+
+    @property
+    def term_kinds(self) -> tuple[TermKind, ...]:
+        return tuple(term.kind for term in self.design.terms)
 
     @property
     def is_straight_line(self) -> bool:
-        return self._degree == 1 and self._x is not None
+        return len(self._effects) == 1 and self.degree == 1 and self._x is not None
+
+    @lazy
+    def reference_levels(self) -> dict[str, str]:
+        """For each text variable, the level that its terms are differences from, if any is."""
+        used: dict[tuple[Effect, str], set[str]] = {}
+        for term in self.design.terms:
+            for name, level in term.levels:
+                used.setdefault((term.effect, name), set()).add(level)
+        levels = {name: levels_of(x) for name, x in self.design.sample.x.items() if is_text(x)}
+        return {name: level for (_, name), own in used.items() for level in set(levels[name]) - own}
 
     def _predict(self, columns: Columns) -> Array:
         return self._solution.predict(self._variables(columns))
 
     def _responses(self, step: float) -> Array:
-        return self._solution.responses(step)
+        return self._solution.r_inverse(step)
 
     def _sensitivities(self, columns: Columns) -> Array:
-        return self._solution.factors.recipes.T @ basis(
-            self._solution.terms, self._variables(columns)
-        )
+        return self._solution.qr.r_inverse.T @ self.design.columns(self._variables(columns))
 
     def _refit(self, sample: Sample) -> Self:
-        return type(self)(sample, self._degree, self._intercept)
+        return type(self)(sample, self._effects, self._intercept)
 
     # Sums of squares
 
@@ -102,7 +151,7 @@ class LinearFit(Fit):
     @lazy
     def _regression(self) -> Variation:
         """What the terms explain beyond the mean or, with no intercept, beyond zero."""
-        parts = self._solution.explained()[self._intercept :]
+        parts = self._solution.qty[self._intercept :]
         return Variation(math.hypot(*parts.tolist()), len(parts))
 
     @lazy
@@ -142,8 +191,8 @@ class LinearFit(Fit):
         if not self._intercept:
             about_zero = Variation(length(self._weighted(self._sample.y)), self.n)
             total = about_zero.total("Total (about zero)")
-        regression = self._regression.row("Regression", against=self._error)
-        return Anova([regression, self._error.row("Residual"), total])
+        regression = self._regression.row("Regression", "regression", against=self._error)
+        return Anova([regression, self._error.row("Residual", "residual"), total])
 
     def sequential_anova(self, convention: str = "climent") -> Anova:
         """What each term adds to those before it.
@@ -153,38 +202,30 @@ class LinearFit(Fit):
         """
         if convention.lower() not in ("climent", "r"):
             raise FitlensError(f"The convention is 'climent' or 'r', not {convention!r}.")
-        solution, parts = self._solution, dict[str, list[float]]()
-        for k, root in zip(solution.factors.kept, solution.explained().tolist(), strict=True):
-            term = solution.terms[k]
-            if term.power:
-                parts.setdefault(term.name if term.level is None else term.predictor, []).append(
-                    root
-                )
-        rows, error = [self._error.row("Residual")], self._error
-        for source, roots in reversed(parts.items()):
+        parts: dict[Effect, list[float]] = {}
+        for k, root in zip(self._solution.qr.kept, self._solution.qty.tolist(), strict=True):
+            if effect := self.design.terms[k].effect:
+                parts.setdefault(effect, []).append(root)
+        rows, error = [self._error.row("Residual", "residual")], self._error
+        for effect, roots in reversed(parts.items()):
             added = Variation(math.hypot(*roots), len(roots))
-            rows.append(added.row(source, against=error))
+            rows.append(added.row(effect_name(effect), "term", against=error))
             if convention.lower() == "climent":
                 error = Variation(math.hypot(error.root, added.root), error.df + added.df)
         return Anova(reversed(rows))
 
     @lazy
     def _linear_r2(self) -> float | None:
-        return self.r2 if self._intercept else r2_with_intercept(self._sample, self._degree)
+        return self.r2 if self._intercept else r2_with_intercept(self.design.sample, self._effects)
 
     # Terms one at a time
-
-    def _column(self, term: Term) -> Array:
-        column = self._design.x[term.predictor]
-        return column**term.power if term.level is None else term.variable(self._design.x)
 
     @lazy
     def _term_spreads(self) -> Array:
         """√Σ(t − t̄)² for each term t; NaN for the intercept."""
-        terms = self._solution.terms
-        return np.array(
-            [length(self._centred(self._column(t))) if t.power else np.nan for t in terms]
-        )
+        columns = map(self.design.plain_column, range(self._intercept, len(self._terms)))
+        spreads = [length(self._sample.centred(column)) for column in columns]
+        return np.array([np.nan] * self._intercept + spreads)
 
     @lazy
     def standardised_coefficients(self) -> Array:
@@ -209,7 +250,7 @@ class LinearFit(Fit):
         index = self._terms.index(term)
         response = self._responses(1.0)[index]
         size = length(response)
-        own = (response / size).dot(self._solution.factors.directions) / size
+        own = (response / size).dot(self._solution.qr.qt) / size
         if self._root_weights is not None:
             own /= self._root_weights
         y = self._residuals + self._coefficients[index] * own
@@ -218,47 +259,53 @@ class LinearFit(Fit):
     # Words
 
     @lazy
+    def origins(self) -> dict[str, float]:
+        """The x₀ of each predictor that `equation` writes as (x − x₀), being far from zero."""
+        plain = [name for name in self.design.centred if name in self._sample.x]
+        return {name: origin for name in plain if (origin := round_origin(self._sample.x[name]))}
+
+    @lazy
     def _equation(self) -> Equation:
-        solution = self._solution
-        origins = {
-            name: origin
-            for name, column in self._sample.x.items()
-            if self._intercept and not is_text(column) and (origin := round_origin(column))
-        }
+        solution, origins = self._solution, self.origins
         values = solution.coefficients_about(origins) if origins else self._coefficients
         expression = None
-        for k in solution.factors.kept:
-            term, part = solution.terms[k], coefficient(k)
-            if term.level is not None:
-                part = apply("*", part, Node("indicator", value=(term.predictor, term.level)))
-            elif term.power:
-                base = shifted(term.predictor, origins.get(term.predictor, 0.0))
-                power = apply("^", base, number(term.power)) if term.power > 1 else base
-                part = apply("*", part, power)
-            expression = apply("+", expression, part) if expression else part
+        for k in solution.qr.kept:
+            term, product = self.design.terms[k], coefficient(k)
+            for name, power in term.powers:
+                base = self._expression(name, origins.get(name, 0.0))
+                product = apply(
+                    "*", product, apply("^", base, number(power)) if power > 1 else base
+                )
+            for name, level in term.levels:
+                column = self._expression(name, 0.0).value
+                product = apply("*", product, Node("indicator", value=(column, level)))
+            expression = apply("+", expression, product) if expression else product
         return Equation(expression or number(0), values)
 
     def _model_notes(self) -> Iterator[str]:
-        terms = self._solution.terms
-        for name, column in self._sample.x.items():
-            own = {term.level for term in terms if term.predictor == name}
-            if own and is_text(column) and (base := levels_of(column)[0]) not in own:
-                yield f"{name} is text, so each of its terms is the difference from {base!r}."
-        for k, parts in self._solution.factors.dependencies.items():
-            term, others = terms[k], [terms[part].name for part in parts if terms[part].power]
+        terms = self.design.terms
+        for name, base in self.reference_levels.items():
+            text = f"{name} is text, so each of its terms is the difference from {base!r}."
+            yield Note(text, "reference level")
+        for k, parts in self._solution.qr.dependencies.items():
+            term, others = terms[k], [terms[part].name for part in parts if terms[part].effect]
             if others:
-                cause = f"it is collinear with {format_list(others)}"
-            elif term.power > 1:
-                cause = f"{term.predictor} has too few different values"
+                cause = f"it is collinear with {listed(others, 10)}"
+            elif term.kind == "power":
+                cause = f"{term.effect[0].variable} has too few different values"
+            elif term.kind == "interaction":
+                cause = "too few rows have that combination"
             else:
                 cause = "it does not vary"
-            yield f"{term.name} was dropped because {cause}, so its coefficient is undefined."
+            text = f"{term.name} was dropped because {cause}, so its coefficient is undefined."
+            yield Note(text, "dropped term")
         if not self._intercept:
-            yield (
+            yield Note(
                 "There is no intercept. R² is still centred: 1 − SSE/SST about the mean, which can "
                 "be negative. R reports the uncentred R², 1 − SSE/Σy², which here is "
                 f"{format_number(self.uncentred_r2)} and cannot be compared with the R² of a model "
-                "that has an intercept."
+                "that has an intercept.",
+                "no intercept",
             )
 
     def _reasons_r2_differs(self) -> Iterator[str]:
@@ -266,5 +313,21 @@ class LinearFit(Fit):
             yield "no intercept"
         if self._x is None:
             yield "several predictors"
-        elif self._degree != 1:
+        elif self.degree != 1:
             yield "polynomial"
+
+
+def _solve(terms: Sequence[Term], variables: Sample) -> Solution:
+    """Centring a variable spills into lower terms, so it is given up if one of them is dropped."""
+    uncentred: set[str] = set()
+    while True:
+        solution = Solution(design := DesignMatrix(terms, variables, uncentred))
+        dropped = solution.qr.dependencies
+        spilling = {
+            name
+            for name, found in (design.occurrences.items() if dropped else ())
+            if any(lower in dropped and term not in dropped for term, _, lower in found)
+        }
+        if spilling <= uncentred:
+            return solution
+        uncentred |= spilling

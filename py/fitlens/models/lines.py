@@ -5,13 +5,14 @@ from typing import Self
 
 import numpy as np
 
-from ..checks.influence import Influence
 from ..errors import FitlensError
 from ..formulas.equation import Equation, round_origin
 from ..formulas.expressions import apply, coefficient, shifted
 from ..numerics import EPSILON, Array, is_constant, lazy, median, quiet
 from ..sample import Columns, Predictors, Sample, Values, as_number, make_sample, row_count
-from ..solvers.qr import Factors
+from ..solvers.influence import Influence
+from ..solvers.qr import QR
+from ..solvers.terms import TermKind, intercept_name
 from .fit import Fit
 
 
@@ -23,11 +24,12 @@ def score_line(
     slope: float,
     weights: Values | None = None,
     *,
+    sigma: Values | float | None = None,
     y_name: str = "y",
 ) -> "GivenLine":
     """Score a line of one's own choosing, like any fit."""
     line = as_number(intercept, "The intercept"), as_number(slope, "The slope")
-    return GivenLine(make_sample(x, y, weights, y_name), 0.0, *line)
+    return GivenLine(make_sample(x, y, weights, y_name, sigma), 0.0, *line)
 
 
 @quiet
@@ -44,7 +46,7 @@ class GivenLine(Fit):
     def __init__(self, sample: Sample, anchor: float, height: float, slope: float) -> None:
         x = sample.only_x("A line")
         sample.require_rows(2, "A line")
-        self._sample, self._rank, self._terms = sample, 2, ("Intercept", *sample.x)
+        self._sample, self._rank, self._terms = sample, 2, (intercept_name(sample.x), *sample.x)
         self._anchor, self._height, self._slope = anchor, height, slope
         self._coefficients = np.array([self._at(np.zeros(1))[0], slope]) + 0.0
         self._residuals = _difference(sample.y - height, slope * (x - anchor), abs(height))
@@ -58,12 +60,20 @@ class GivenLine(Fit):
     def is_straight_line(self) -> bool:
         return True
 
+    @property
+    def is_least_squares(self) -> bool:
+        return False
+
+    @property
+    def term_kinds(self) -> tuple[TermKind, ...]:
+        return "intercept", "slope"
+
     def _predict(self, columns: Columns) -> Array:
         return self._at(*columns.values())
 
     @lazy
     def _influence(self) -> Influence:
-        unknown = Factors(np.full((2, self.n), np.nan), self._responses(1), [0, 1], {}, 1.0)
+        unknown = QR(np.full((2, self.n), np.nan), self._responses(1), [0, 1], {}, 1.0)
         return Influence(unknown, self._weighted(self._residuals))
 
     def _responses(self, step: float) -> Array:
@@ -100,6 +110,8 @@ class GivenLine(Fit):
 
 
 class TheilSenFit(GivenLine):
+    """The line with the median of the pairwise slopes, and the median of y − slope·x."""
+
     _how = "Theil–Sen's: its slope is the median of the slopes between pairs of points"
 
     def __init__(self, sample: Sample) -> None:
@@ -110,7 +122,8 @@ class TheilSenFit(GivenLine):
         if is_constant(x):
             raise FitlensError(
                 f"{next(iter(sample.x))} does not vary, so no pair of points has a slope. "
-                "Choose another predictor."
+                "Choose another predictor.",
+                "constant",
             )
         slope, anchor = median_slope(x, sample.y), median(x)
         super().__init__(sample, anchor, median(sample.y - slope * (x - anchor)), slope)

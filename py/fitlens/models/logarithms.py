@@ -8,7 +8,7 @@ import numpy as np
 
 from ..formatting import format_number
 from ..formulas.equation import Equation
-from ..formulas.expressions import apply, coefficient, variable
+from ..formulas.expressions import Node, apply, variable
 from ..numerics import Array, lazy, mean, quiet
 from ..sample import Columns, Sample
 from .anova import Anova
@@ -33,17 +33,15 @@ class LogarithmicFit(LinearFit):
     def _variables(self, columns: Columns) -> Columns:
         return _logs(columns)
 
+    def _expression(self, name: str, origin: float) -> Node:
+        return apply("ln", variable(self.predictors[0]))
+
     @property
     def is_straight_line(self) -> bool:
         return False
 
     def _refit(self, sample: Sample) -> Self:
         return type(self)(sample)
-
-    @lazy
-    def _equation(self) -> Equation:
-        slope = apply("*", coefficient(1), apply("ln", variable(self.predictors[0])))
-        return Equation(apply("+", coefficient(0), slope), np.nan_to_num(self._coefficients))
 
     def _reasons_r2_differs(self) -> Iterator[str]:
         yield "transformed predictor"
@@ -62,6 +60,8 @@ class LogFit(Fit):
         columns, y_name = self._variables(sample.x), f"ln({sample.y_name})"
         logged = (y_name, *columns.keys() - sample.x)
         on_logs = sample._replace(x=columns, y=np.log(sample.y), y_name=y_name, logged=logged)
+        if sample.has_sigma and sample.weights is not None:  # The σ of ln y is σ/y.
+            on_logs = on_logs._replace(weights=sample.weights * sample.y**2)
         self._line = line = LinearFit(on_logs, 1, True)
         self._rank, self._influence = line.rank, line._influence
         self._coefficients = _undo_log(line.coefficients)
@@ -97,7 +97,7 @@ class LogFit(Fit):
         bounds = np.exp(self._line._band(self._variables(columns), level, new_variance))
         return np.where(np.isinf(bounds), np.nan, bounds)
 
-    def _average(self, measurements: Array) -> float:
+    def average(self, measurements: Array) -> float:
         return float(np.exp(mean(np.log(measurements))))
 
     @quiet

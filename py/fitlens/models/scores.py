@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..distributions import chi2_p_value
 from ..errors import FitlensError
 from ..formatting import format_number
 from ..numerics import (
@@ -14,7 +14,6 @@ from ..numerics import (
     Immutable,
     Mask,
     defined,
-    deviations,
     is_constant,
     lazy,
     length,
@@ -22,11 +21,9 @@ from ..numerics import (
     pearson,
     squared_ratio,
 )
-from ..sample import Column, LeftOut, Sample, is_text
+from ..sample import Column, LeftOut, Sample
 from .anova import Anova, Variation
-
-if TYPE_CHECKING:
-    from ..checks.r_squared import R2Account
+from .r_squared import R2Account, account, share_explained
 
 
 class Scores(Immutable):
@@ -38,8 +35,18 @@ class Scores(Immutable):
 
     # The data
 
+    @lazy
+    def sample(self) -> Sample:
+        """The usable rows: their predictors, y and weights."""
+        sample = self._sample
+        for column in (*sample.x.values(), sample.y, sample.weights, sample.used):
+            if column is not None:
+                column.flags.writeable = False
+        return sample._replace(x=dict(sample.x))
+
     @property
     def n(self) -> int:
+        """How many rows were used."""
         return len(self._sample.y)
 
     @property
@@ -49,30 +56,37 @@ class Scores(Immutable):
 
     @property
     def df_residual(self) -> int:
+        """The error degrees of freedom, n − p for p estimated coefficients."""
         return self.n - self._rank
 
     @property
     def predictors(self) -> tuple[str, ...]:
+        """The names of the columns that a prediction needs."""
         return tuple(self._sample.x)
 
     @property
     def y_name(self) -> str:
+        """The name of the response."""
         return self._sample.y_name
 
     @lazy
     def used(self) -> Mask:
+        """A mask of the input rows that were used."""
         return self._sample.used.copy()
 
     @property
     def left_out(self) -> tuple[LeftOut, ...]:
+        """The input rows that were not used, by reason."""
         return self._sample.left_out
 
     @lazy
     def residuals(self) -> Array:
+        """e = y − ŷ for each input row."""
         return self._sample.spread(self._residuals)
 
     @lazy
     def fitted(self) -> Array:
+        """ŷ for each input row."""
         return self._sample.spread(self._fitted)
 
     @lazy
@@ -90,13 +104,12 @@ class Scores(Immutable):
         return values if self._root_weights is None else values * self._root_weights
 
     def _centred(self, values: Array) -> Array:
-        return self._weighted(deviations(values, self._sample.weights))
+        return self._sample.centred(values)
 
     @lazy
     def _x(self) -> Column | None:
         """The predictor, if there is just one and it is numeric."""
-        first, *others = self._sample.x.values()
-        return None if others or is_text(first) else first
+        return self._sample.single_x
 
     # Sums of squares
 
@@ -135,10 +148,11 @@ class Scores(Immutable):
     @lazy
     def anova(self) -> Anova:
         """Only linear least squares splits the total, so other fits have no regression row."""
-        return Anova([self._error.row("Residual"), self._total.total("Total")])
+        return Anova([self._error.row("Residual", "residual"), self._total.total("Total")])
 
     @property
     def f(self) -> float | None:
+        """The whole model's F = MSR/MSE, for linear least squares."""
         return self.anova[0].f
 
     @property
@@ -149,8 +163,7 @@ class Scores(Immutable):
     # Scores
 
     def _share_explained(self, miss: float) -> float | None:
-        share = 1 - squared_ratio(miss, self._total.root)
-        return 0.0 if abs(share) < 8 * EPSILON else defined(share)
+        return share_explained(miss, self._total.root)
 
     @lazy
     def r2(self) -> float | None:
@@ -159,6 +172,7 @@ class Scores(Immutable):
 
     @lazy
     def adjusted_r2(self) -> float | None:
+        """1 − (SSE/df) / (SST/(n − 1)), which charges R² for each coefficient."""
         if not self.df_residual:
             return None
         return self._share_explained(self._error.root * math.sqrt((self.n - 1) / self.df_residual))
@@ -179,6 +193,7 @@ class Scores(Immutable):
 
     @property
     def is_straight_line(self) -> bool:
+        """True if ŷ is a straight line in a single numeric x."""
         return False
 
     @property
@@ -191,10 +206,8 @@ class Scores(Immutable):
         raise NotImplementedError
 
     @lazy
-    def r2_account(self) -> "R2Account":
+    def r2_account(self) -> R2Account:
         """Whether R² equals r² here and, if not, why."""
-        from ..checks.r_squared import account
-
         weighted = self._sample.weights is not None and not is_constant(self._sample.weights)
         reasons = ("weights",) * weighted + tuple(self._reasons_r2_differs())
         return account(self.r2, self._pearson, reasons)
@@ -203,6 +216,21 @@ class Scores(Immutable):
     def s(self) -> float | None:
         """The residual standard deviation, √(SSE/df)."""
         return defined(self._error.root / math.sqrt(self.df_residual)) if self.df_residual else None
+
+    @property
+    def chi2(self) -> float | None:
+        """χ² = Σ((y − ŷ)/σ)², for a fit with stated `sigma`."""
+        return self.sse if self._sample.has_sigma else None
+
+    @property
+    def reduced_chi2(self) -> float | None:
+        """χ²/df, which is near 1 if the model and the stated uncertainties are both right."""
+        return self.chi2 / self.df_residual if self.chi2 is not None and self.df_residual else None
+
+    @property
+    def chi2_p_value(self) -> float | None:
+        """The chance of so large a χ², if the model and the stated uncertainties are right."""
+        return None if self.chi2 is None else defined(chi2_p_value(self.chi2, self.df_residual))
 
     @lazy
     def cv(self) -> float | None:
@@ -215,25 +243,30 @@ class Scores(Immutable):
 
     @lazy
     def log_likelihood(self) -> float | None:
-        """For normal errors with variances proportional to 1/weight."""
-        if not self._error.root:
-            return None
+        """For normal errors with variances of σ², or else in proportion to 1/weight."""
         weights = self._sample.weights
         log_weights = 0.0 if weights is None else float(np.log(weights).sum())
+        if self.chi2 is not None:
+            return defined((log_weights - self.n * math.log(2 * math.pi) - self.chi2) / 2)
+        if not self._error.root:
+            return None
         log_variance = 2 * math.log(self._error.root) - math.log(self.n)
         return defined((log_weights - self.n * (math.log(2 * math.pi) + 1 + log_variance)) / 2)
 
     def _penalised(self, cost: float) -> float | None:
         if self.log_likelihood is None:
             return None
-        return cost * (self._rank + 1) - 2 * self.log_likelihood  # σ counts too, as in R.
+        estimated = self._rank + (not self._sample.has_sigma)  # An unknown σ counts too, as in R.
+        return cost * estimated - 2 * self.log_likelihood
 
     @property
     def aic(self) -> float | None:
+        """Akaike's information criterion, 2k − 2·log-likelihood for k parameters."""
         return self._penalised(2)
 
     @property
     def bic(self) -> float | None:
+        """The Bayesian information criterion, k·ln n − 2·log-likelihood for k parameters."""
         return self._penalised(math.log(self.n))
 
     def _row_mask(self, rows: object) -> Mask:
@@ -262,4 +295,4 @@ class NewDataScores(Scores):
 
     def __repr__(self) -> str:
         line = f"n = {self.n}, s = {format_number(self.s)}, R² = {format_number(self.r2)}"
-        return "\n".join([line, *map(str, self.left_out)])
+        return "\n".join([line, *self._sample.notes])

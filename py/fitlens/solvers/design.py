@@ -1,108 +1,164 @@
-"""The terms of a linear model, and a well-conditioned basis that spans them.
+"""The design matrix X of a linear model, in a well-conditioned basis.
 
 The powers 1, x, x², … are nearly parallel when x is far from zero. So the fit uses Newton's basis
-1, (x − c₁), (x − c₁)(x − c₂), …, which spans the same curves, and converts back at the end.
+1, (x − c₁), (x − c₁)(x − c₂), …, which spans the same curves, and converts back at the end. A
+product of variables is the product of their bases.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import FitlensError
-from ..formatting import superscript
-from ..numerics import EPSILON, Array, binary_exponent, extremes, largest, mean
-from ..sample import MAX_PREDICTORS, Columns, Sample, is_text, row_count
-
-MAX_DEGREE = 15
+from ..numerics import EPSILON, Array, Indices, binary_exponent, extremes, largest, mean
+from ..sample import Column, Columns, Sample, is_text, row_count
+from .double_double import DoubleDouble
+from .terms import Term
 
 
-class Term(NamedTuple):
-    """The intercept (power 0), a power of a predictor, or the indicator of one of its levels."""
+class NewtonBasis(NamedTuple):
+    """In units of 2^exponent |x| ≤ 1, and each column is the one before × (x − centre) × gain."""
 
-    predictor: str = ""
-    power: int = 0
-    level: str | None = None
-    exponent: int = 0  # The predictor is measured in units of 2^exponent, so that |x| ≤ 1.
-    centre: float = 0.0  # The basis column is the previous power's × (x − centre) × gain.
-    gain: float = 1.0
-    rounding: float = 1.0  # How large the rounding in the data is, in the column's units.
-
-    @property
-    def name(self) -> str:
-        if self.level is not None:
-            return f"{self.predictor}[{self.level}]"
-        if self.power > 1:
-            return self.predictor + superscript(self.power)
-        return self.predictor if self.power else "Intercept"
-
-    def variable(self, columns: Columns) -> Array:
-        column = columns[self.predictor]
-        if self.level is not None:
-            return np.asarray(column == self.level, dtype=float)
-        return column * 2.0**-self.exponent
+    exponent: int
+    centres: list[float]
+    gains: list[float]
 
 
-def levels_of(column: np.ndarray) -> list[str]:
-    return sorted(set(column.tolist()))
+class Occurrence(NamedTuple):
+    """A term that holds a power of some variable, and the earlier term with one power less."""
+
+    term: int
+    power: int
+    lower: int | None
 
 
-def choose_terms(sample: Sample, degree: int, intercept: bool) -> list[Term]:
-    if degree not in range(MAX_DEGREE + 1):
-        raise FitlensError(
-            f"The degree must be a whole number from 0 to {MAX_DEGREE}; it is {degree!r}."
-        )
-    if not degree and not intercept:
-        raise FitlensError(
-            "Degree 0 with no intercept leaves nothing to fit. Add one or the other."
-        )
-    terms = [Term()] if intercept else []
-    has_baseline = intercept
-    for name, column in sample.x.items() if degree else ():
-        if not is_text(column):
-            terms += _powers(name, column, sample.weights, int(degree), intercept)
-            continue
-        levels = levels_of(column)
-        if len(levels) > MAX_PREDICTORS + 1:
-            raise FitlensError(
-                f"{name} is text with {len(levels):,} different values, each of which would be a "
-                f"predictor; the limit is {MAX_PREDICTORS}. Choose another column."
-            )
-        skipped = 1 if has_baseline and len(levels) > 1 else 0
-        terms += [Term(name, 1, level) for level in levels[skipped:]]
-        has_baseline = True
-    if len(terms) - intercept > MAX_PREDICTORS:
-        raise FitlensError(
-            f"The model has {len(terms) - intercept:,} terms; the limit is {MAX_PREDICTORS}. "
-            "Use fewer predictors or a lower degree."
-        )
-    return terms
+class DesignMatrix:
+    """A model's terms on a sample of its variables, and the way back to plain coefficients.
+
+    A variable is centred only where the model holds the terms that the centring spills into, as
+    (x − c)·z spills into z. Those named in `uncentred` never are.
+    """
+
+    def __init__(
+        self, terms: Sequence[Term], sample: Sample, uncentred: Collection[str] = ()
+    ) -> None:
+        self.terms, self.sample = tuple(terms), sample
+        self.has_intercept = not terms[0].effect
+        self.occurrences = _occurrences(terms)
+        self.centred: list[str] = []
+        self.bases: dict[str, NewtonBasis] = {}
+        for name, found in self.occurrences.items():
+            degree = max([power for _, power, _ in found])
+            gaps = [power for _, power, lower in found if lower is None or name in uncentred]
+            fixed = degree if gaps and max(gaps) > 1 else 1 if gaps else 0
+            self.bases[name] = _newton_basis(sample.x[name], sample.weights, degree, fixed)
+            self.centred += [] if gaps else [name]
+        # A plain coefficient is per 2^exponent of its term.
+        self.exponents = [0] * len(terms)
+        # How large the rounding in the data is, in each column's units.
+        self.roundings = [1.0] * len(terms)
+        for name, found in self.occurrences.items():
+            basis = self.bases[name]
+            for term, power, _ in found:
+                self.exponents[term] += basis.exponent * power
+                if power == 1:
+                    self.roundings[term] = max(self.roundings[term], basis.gains[0])
+
+    def columns(self, variables: Columns) -> Array:
+        """Xᵀ in Newton's basis at the given rows: terms × rows."""
+        matrix = np.empty((len(self.terms), row_count(variables)))
+        for k, column in enumerate(self.each_column(variables)):
+            matrix[k] = column
+        return matrix
+
+    def each_column(self, variables: Columns, exact: bool = False) -> Iterator[Any]:
+        """The columns one at a time, as double-doubles if `exact`. The intercept's is just 1.0."""
+        codes = {name: _encode(x) for name, x in variables.items() if is_text(x)}
+        latest, chain = None, list[Any]()  # Terms in one variable are neighbours: keep just one.
+        for term in self.terms:
+            column: Any = None
+            for name, power in term.powers:
+                if name != latest:
+                    latest, chain = name, _newton_columns(self.bases[name], variables[name], exact)
+                column = chain[power - 1] if column is None else column * chain[power - 1]
+            for name, level in term.levels:
+                numbers, places = codes[name]
+                indicator = numbers == places.get(level, -1)
+                column = indicator.astype(float) if column is None else column * indicator
+            yield 1.0 if column is None else column
+
+    def plain_column(self, index: int) -> Array:
+        """A term's values in the sample as a textbook has them, neither centred nor scaled."""
+        term, column = self.terms[index], np.ones(len(self.sample.y))
+        for name, power in term.powers:
+            column *= self.sample.x[name] ** power
+        for name, level in term.levels:
+            column *= self.sample.x[name] == level
+        return column
+
+    def to_plain(
+        self,
+        amounts: Sequence[Any],
+        origins: Mapping[str, float] | None = None,
+        bound: bool = False,
+    ) -> list[Any]:
+        """Turn coefficients of the basis into coefficients of powers of (x − origin).
+
+        Each x stays in its own units. The amounts may be floats, arrays or double-doubles. With
+        `bound` every part is added, which shows how much cancels.
+        """
+        result = list(amounts)
+        for name, (exponent, centres, gains) in self.bases.items():
+            origin = origins.get(name, 0.0) * 2.0**-exponent if origins else 0.0
+            for step in range(len(gains), 0, -1):  # Horner's rule, from the innermost bracket out.
+                centre = -abs(centres[step - 1]) if bound else centres[step - 1] - origin
+                for term, power, lower in self.occurrences[name]:
+                    if power >= step:
+                        result[term] = result[term] * gains[step - 1]
+                        if centre and lower is not None:
+                            result[lower] = result[lower] - result[term] * centre
+        return result
 
 
-def _powers(name: str, x: Array, weights: Array | None, degree: int, intercept: bool) -> list[Term]:
+def _occurrences(terms: Sequence[Term]) -> dict[str, list[Occurrence]]:
+    places: dict[frozenset[tuple[str, Any]], int] = {}
+    found: dict[str, list[Occurrence]] = {}
+    for k, term in enumerate(terms):
+        factors = frozenset(term.powers + term.levels)
+        for name, power in term.powers:
+            lower = factors - {(name, power)}
+            if power > 1:
+                lower |= {(name, power - 1)}
+            found.setdefault(name, []).append(Occurrence(k, power, places.get(lower)))
+        places.setdefault(factors, k)
+    return found
+
+
+def _newton_basis(x: Array, weights: Array | None, degree: int, fixed: int) -> NewtonBasis:
+    """The first `fixed` centres must be zero."""
     low, high = extremes(x)
     exponent = binary_exponent(max(high, -low))
     unit = 2.0**-exponent
     if degree == 1:
-        centre = mean(x, weights) * unit if intercept else 0.0
+        centre = 0.0 if fixed else mean(x, weights) * unit
         constant = (high - low) * unit <= 2 * EPSILON
-        reach = 0.0 if constant and intercept else max(high * unit - centre, centre - low * unit)
-        gain = _gain(reach)
-        return [Term(name, 1, None, exponent, centre, gain, gain)]
+        reach = 0.0 if constant and not fixed else max(high * unit - centre, centre - low * unit)
+        return NewtonBasis(exponent, [centre], [_gain(reach)])
     # Each centre is the x where the previous column is largest (Leja's order). That keeps the
     # columns far from parallel, however unevenly x is spaced.
     x = x * unit
-    centre = float(x[np.abs(x).argmin()]) if intercept else 0.0
-    column, terms = np.ones(len(x)), []
-    for power in range(1, degree + 1):
+    centre = float(x[np.abs(x).argmin()])
+    column, basis = np.ones(len(x)), NewtonBasis(exponent, [], [])
+    for step in range(degree):
+        centre = 0.0 if step < fixed else centre
         gap = x - centre
         column *= gap
         column[np.abs(gap) <= 2 * EPSILON * abs(centre)] = 0
-        gain = _gain(largest(column))
-        column *= gain
-        terms.append(Term(name, power, None, exponent, centre, gain, gain if power == 1 else 1.0))
+        basis.centres.append(centre)
+        basis.gains.append(_gain(largest(column)))
+        column *= basis.gains[-1]
         centre = float(x[np.abs(column).argmax()])
-    return terms
+    return basis
 
 
 def _gain(reach: float) -> float:
@@ -110,39 +166,20 @@ def _gain(reach: float) -> float:
     return 2.0 ** -binary_exponent(reach) if reach else 0.0
 
 
-def basis(terms: Sequence[Term], columns: Columns) -> Array:
-    """The basis at the given rows, one row of the result for each term."""
-    matrix = np.empty((len(terms), row_count(columns)))
-    for k, term in enumerate(terms):
-        if term.power == 0:
-            matrix[k] = 1
-            continue
-        np.subtract(term.variable(columns), term.centre, out=matrix[k])
-        matrix[k] *= term.gain
-        if term.power > 1:
-            matrix[k] *= matrix[k - 1]
-    return matrix
+def _newton_columns(basis: NewtonBasis, x: Array, exact: bool) -> list[Any]:
+    x = x * 2.0**-basis.exponent
+    columns: list[Any] = []
+    for centre, gain in zip(basis.centres, basis.gains, strict=True):
+        column: Any = DoubleDouble(x * gain) if exact else x * gain
+        column -= centre * gain
+        if columns:
+            column *= columns[-1]
+        columns.append(column)
+    return columns
 
 
-def to_powers(
-    terms: Sequence[Term], amounts: Sequence[Any], origins: Mapping[str, float] | None = None
-) -> list[Any]:
-    """Turn amounts of the basis columns into coefficients of powers of (x − origin).
-
-    Each x stays in its term's units. The amounts may be floats, arrays or double-doubles.
-    """
-    result = list(amounts)
-    for k in reversed(range(len(terms))):  # Horner's rule, from the innermost bracket outwards.
-        term = terms[k]
-        if term.power == 0:
-            continue
-        origin = origins.get(term.predictor, 0.0) * 2.0**-term.exponent if origins else 0.0
-        centre = term.centre - origin
-        for j in range(k, len(terms)):
-            if j > k and terms[j].power <= 1:
-                break
-            result[j] = result[j] * term.gain
-            if centre:
-                lower = j - 1 if terms[j].power > 1 else 0
-                result[lower] = result[lower] - result[j] * centre
-    return result
+def _encode(column: Column) -> tuple[Indices, dict[str, int]]:
+    """Labels as numbers, which compare far faster, and the number of each label."""
+    labels = column.tolist()
+    places = {label: k for k, label in enumerate(set(labels))}
+    return np.fromiter(map(places.__getitem__, labels), np.int32, len(labels)), places

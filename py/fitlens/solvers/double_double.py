@@ -12,6 +12,8 @@ from ..numerics import largest
 
 
 class DoubleDouble:
+    """high + low, where low holds what rounding took from high."""
+
     __slots__ = ("high", "low")
     __array_ufunc__ = None  # Makes `array * self` come here.
 
@@ -43,9 +45,11 @@ class DoubleDouble:
     __rmul__ = __mul__
 
     def rounded(self) -> Any:
+        """The nearest double."""
         return self.high + self.low
 
     def sum(self) -> "DoubleDouble":
+        """The sum of an array's entries, to about 32 digits."""
         # Rounded to one coarse grid, the leading digits of all the terms add up exactly.
         grid = math.ldexp(4.0, math.frexp(largest(self.high) * np.size(self.high))[1])
         leading = (self.high + grid) - grid

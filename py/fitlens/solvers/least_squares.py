@@ -1,45 +1,47 @@
-"""Solve a linear least-squares problem to full precision.
+"""Solve a linear least-squares problem to full precision: β = R⁻¹Qᵀy, where √W·X = QR.
 
 One pass in ordinary doubles is nearly always enough. Where an estimate of its rounding error says
 that digits were lost, the answer is refined with residuals computed to 32 digits.
 """
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
 
 import numpy as np
 
 from ..errors import FitlensError
 from ..numerics import EPSILON, Array, binary_exponent, is_constant, largest, length, mean
-from ..sample import Columns, Sample
-from .design import Term, basis, to_powers
+from ..sample import Columns
+from .design import DesignMatrix
 from .double_double import DoubleDouble
-from .qr import factorise, remove_directions
+from .qr import factorise, orthogonalise
 
 _WANTED_ERROR = 3e-14
 _CHUNK = 8192  # rows; keeps the many temporaries of double-double arithmetic in cache
 
 
 class Solution:
-    """The least-squares fit of y on some terms. Inside, y is in units that make |y| ≤ 1."""
+    """The least-squares fit of y on a design matrix. Inside, y is in units that make |y| ≤ 1.
 
-    def __init__(self, terms: Sequence[Term], sample: Sample) -> None:
-        self.terms, self._sample = terms, sample
-        self._y_exponent = binary_exponent(largest(sample.y))
+    `_beta` belongs to the design's well-conditioned basis, and `_plain` to the terms themselves.
+    """
+
+    def __init__(self, design: DesignMatrix) -> None:
+        self.design, self._sample = design, design.sample
+        y, weights = design.sample.y, design.sample.weights
+        self._y_exponent = binary_exponent(largest(y))
         self._y_unit = 2.0**self._y_exponent
-        self._y = sample.y * (1 / self._y_unit)
-        self._roots = None if sample.weights is None else np.sqrt(sample.weights)
+        self._y = y * (1 / self._y_unit)
+        self._root_weights = roots = None if weights is None else np.sqrt(weights)
 
-        columns = basis(terms, sample.x)
-        if self._roots is not None:
-            columns *= self._roots
-        self._reach = math.sqrt(len(self._y)) if self._roots is None else length(self._roots)
-        self._roundings = np.array([term.rounding * self._reach for term in terms])
-        self.factors = factorise(columns, self._roundings)
-        # Row j says how coefficient j responds to a unit step in each orthonormal direction.
-        self._responses = np.array(to_powers(terms, list(self.factors.recipes)))
-        self._response_sizes = np.array([math.hypot(*row) for row in self._responses.tolist()])
+        columns = design.columns(design.sample.x)
+        if roots is not None:
+            columns *= roots
+        self._root_n = math.sqrt(len(y)) if roots is None else length(roots)  # √Σw
+        self._roundings = np.array(design.roundings) * self._root_n
+        self.qr = factorise(columns, self._roundings)
+        self._plain_r_inverse = np.array(design.to_plain(list(self.qr.r_inverse)))
+        self._unit_errors = np.hypot.reduce(self._plain_r_inverse, axis=1, initial=0.0)  # SE/s
 
         self._solve()
         if self._needs_refinement():
@@ -47,90 +49,79 @@ class Solution:
         self._clear_rounding_noise()
 
     def _solve(self) -> None:
-        offset = 0.0
-        if self.terms[0].power == 0:
-            offset = mean(self._y, self._sample.weights)
+        offset = mean(self._y, self._sample.weights) if self.design.has_intercept else 0.0
         left = self._y - offset
         if offset and is_constant(self._y):
             offset, left = float(self._y[0]), np.zeros(len(left))
-        if self._roots is not None:
-            left *= self._roots
-        self._spread = length(left)
-        self._shadows, self._miss = remove_directions(self.factors.directions, left, self._spread)
-        self._residuals = left if self._roots is None else left / self._roots
-        self._amounts = self.factors.recipes.dot(self._shadows)
-        self._amounts[0] += offset
-        self._powers = np.array(to_powers(self.terms, self._amounts.tolist()))
+        if self._root_weights is not None:
+            left *= self._root_weights
+        self._root_sst = length(left)
+        self._qty, self._root_sse = orthogonalise(self.qr.qt, left, self._root_sst)
+        self._residuals = left if self._root_weights is None else left / self._root_weights
+        self._beta = self.qr.r_inverse.dot(self._qty)
+        self._beta[0] += offset
+        self._plain = np.array(self.design.to_plain(self._beta.tolist()))
 
     def _needs_refinement(self) -> bool:
-        if self._spread == 0:
+        if self._root_sst == 0:
             return False
         # Rounding errors in different rows are independent, so they grow like √n and not like n.
-        per_row = self.factors.condition * self._spread / math.sqrt(len(self._y))
-        outward = [term._replace(centre=-abs(term.centre)) for term in self.terms]
-        cancelled = np.array(to_powers(outward, np.abs(self._amounts).tolist()))
-        errors = EPSILON * (self._response_sizes * per_row + cancelled)
-        residuals_cancelled = self._miss < 1e-4 * self._spread
-        return residuals_cancelled or bool((errors > _WANTED_ERROR * np.abs(self._powers)).any())
+        per_row = self.qr.condition * self._root_sst / math.sqrt(len(self._y))
+        cancelled = np.array(self.design.to_plain(np.abs(self._beta).tolist(), bound=True))
+        errors = EPSILON * (self._unit_errors * per_row + cancelled)
+        residuals_cancelled = self._root_sse < 1e-4 * self._root_sst
+        return residuals_cancelled or bool((errors > _WANTED_ERROR * np.abs(self._plain)).any())
 
     def _refine(self) -> None:
-        """Correct the solution until its residuals are orthogonal to every column."""
-        recipes, weights = self.factors.recipes, self._sample.weights
+        """Add R⁻¹R⁻ᵀXᵀWe to β, until the residuals e are orthogonal to every column."""
+        r_inverse, weights = self.qr.r_inverse, self._sample.weights
         unit = 1.0 if weights is None else 2.0 ** binary_exponent(largest(weights))
-        amounts = [DoubleDouble(amount) for amount in self._amounts.tolist()]
+        beta = [DoubleDouble(value) for value in self._beta.tolist()]
         for _ in range(8):
-            step = (recipes.T * unit).dot(self._exact_gradient(amounts, unit))
-            amounts = [a + b for a, b in zip(amounts, recipes.dot(step).tolist(), strict=True)]
-            self._powers = np.array([power.rounded() for power in to_powers(self.terms, amounts)])
+            step = (r_inverse.T * unit).dot(self._exact_gradient(beta, unit))
+            beta = [a + b for a, b in zip(beta, r_inverse.dot(step).tolist(), strict=True)]
+            self._plain = np.array([value.rounded() for value in self.design.to_plain(beta)])
             # The step is itself only right to the condition number, and that error is what is left.
-            left = 10 * EPSILON * self.factors.condition * length(step)
-            floor = EPSILON**1.5 * self._spread
-            if left < floor or (left * self._response_sizes <= EPSILON * abs(self._powers)).all():
+            left = 10 * EPSILON * self.qr.condition * length(step)
+            floor = EPSILON**1.5 * self._root_sst
+            if left < floor or (left * self._unit_errors <= EPSILON * abs(self._plain)).all():
                 break
-        moved = step.dot(self.factors.directions)
-        self._residuals -= moved if self._roots is None else moved / self._roots
-        self._amounts = np.array([amount.rounded() for amount in amounts])
+        moved = step.dot(self.qr.qt)
+        self._residuals -= moved if self._root_weights is None else moved / self._root_weights
+        self._beta = np.array([value.rounded() for value in beta])
 
-    def _exact_gradient(self, amounts: list[DoubleDouble], unit: float) -> Array:
-        """Recompute the residuals, and give Σ (w / unit)·e·column for each column."""
+    def _exact_gradient(self, beta: list[DoubleDouble], unit: float) -> Array:
+        """Recompute the residuals e, and give XᵀWe / unit."""
         sample = self._sample
-        totals = [DoubleDouble(0.0)] * len(self.terms)
+        totals = [DoubleDouble(0.0)] * len(beta)
         for start in range(0, len(self._y), _CHUNK):
             rows = slice(start, start + _CHUNK)
-            columns = self._exact_basis({name: x[rows] for name, x in sample.x.items()})
-            misses = DoubleDouble(self._y[rows])
-            for amount, column in zip(amounts, columns, strict=True):
-                misses = misses - (amount if column is None else amount * column)
-            self._residuals[rows] = misses.rounded()
+            chunk = {name: x[rows] for name, x in sample.x.items()}
+            columns = list(self.design.each_column(chunk, exact=True))
+            e = DoubleDouble(self._y[rows])
+            for value, column in zip(beta, columns, strict=True):
+                e = e - value * column
+            self._residuals[rows] = e.rounded()
             if sample.weights is not None:
-                misses = misses * (sample.weights[rows] / unit)
+                e = e * (sample.weights[rows] / unit)
             for k, column in enumerate(columns):
-                totals[k] += (misses if column is None else misses * column).sum()
+                totals[k] += (e if isinstance(column, float) else e * column).sum()
         return np.array([total.rounded() for total in totals])
-
-    def _exact_basis(self, x: Columns) -> list[Any]:
-        """As `basis`, to 32 digits, with None for the intercept's column of ones."""
-        columns: list[Any] = []
-        for term in self.terms:
-            if term.power == 0:
-                columns.append(None)
-                continue
-            factor = DoubleDouble(term.variable(x) * term.gain) - term.centre * term.gain
-            columns.append(factor * columns[-1] if term.power > 1 else factor)
-        return columns
 
     def _clear_rounding_noise(self) -> None:
         """Set to zero whatever is no larger than the rounding of the data to binary explains."""
         # Rounding x moves the curve by its slopes, and tilts it by the pull of the residuals.
-        levers = np.abs(self._amounts) + self._miss * np.abs(self.factors.recipes).sum(axis=1)
-        bulk = self._reach + levers.dot(self._roundings)
-        if logged := self._sample.logged:  # A log is rounded as coarsely near 0 as near 1.
-            gains = [t.gain * 2.0**-t.exponent * (t.predictor in logged) for t in self.terms]
-            from_y = (self._sample.y_name in logged) / self._y_unit
-            bulk += self._reach * (levers.dot(gains) + from_y)
-        noise = min(2 * EPSILON * bulk, 1e-10 * self._spread) / math.sqrt(len(self._y))
-        misses = self._residuals if self._roots is None else self._residuals * self._roots
-        tiny = (np.abs(misses) <= noise).nonzero()[0]
+        levers = np.abs(self._beta) + self._root_sse * np.abs(self.qr.r_inverse).sum(axis=1)
+        bulk = self._root_n + levers.dot(self._roundings)
+        for name in self._sample.logged:  # A log is rounded as coarsely near 0 as near 1.
+            if basis := self.design.bases.get(name):
+                lever = sum(levers[found.term] for found in self.design.occurrences[name])
+                bulk += self._root_n * lever * basis.gains[0] * 2.0**-basis.exponent
+            elif name == self._sample.y_name:
+                bulk += self._root_n / self._y_unit
+        noise = min(2 * EPSILON * bulk, 1e-10 * self._root_sst) / math.sqrt(len(self._y))
+        e = self._residuals if self._root_weights is None else self._residuals * self._root_weights
+        tiny = (np.abs(e) <= noise).nonzero()[0]
         if len(tiny):
             y = np.abs(self._y[tiny])
             # Beside one enormous y, the real residuals of the other rows only look like noise.
@@ -138,46 +129,51 @@ class Solution:
             if 2 * real.sum() >= len(self._y):
                 return
             self._residuals[tiny] = 0
-        self._powers[np.abs(self._powers) <= noise * self._response_sizes] = 0
-        self._shadows[np.abs(self._shadows) <= noise] = 0
-        self._amounts[np.abs(self._amounts) * self._reach <= noise] = 0
+        self._plain[np.abs(self._plain) <= noise * self._unit_errors] = 0
+        self._qty[np.abs(self._qty) <= noise] = 0
+        self._beta[np.abs(self._beta) * self._root_n <= noise] = 0
 
     def _in_data_units(self, values: Array) -> Array:
-        shifts = [self._y_exponent - term.exponent * term.power for term in self.terms]
+        shifts = [self._y_exponent - exponent for exponent in self.design.exponents]
         return np.asarray(np.ldexp(values.T, np.array(shifts, dtype=np.intc)).T)
 
     def coefficients(self) -> Array:
-        values = self._in_data_units(self._powers) + 0.0
-        if (np.isinf(values) | ((np.abs(values) < 1e-307) & (self._powers != 0))).any():
+        """β for the plain terms, in the data's units. A dropped term's is NaN."""
+        values = self._in_data_units(self._plain) + 0.0
+        if (np.isinf(values) | ((np.abs(values) < 1e-307) & (self._plain != 0))).any():
             raise FitlensError(
                 "A coefficient is too large or too small for a computer to hold (beyond 1e±307). "
                 "Change the units of x or y."
             )
-        values[list(self.factors.dependencies)] = np.nan
+        values[list(self.qr.dependencies)] = np.nan
         return values
 
     def coefficients_about(self, origins: Mapping[str, float]) -> Array:
         """The coefficients of the same curve, written in powers of (x − origin)."""
-        powers = np.array(to_powers(self.terms, self._amounts.tolist(), origins))
-        powers[np.abs(powers) < 8 * EPSILON * np.abs(self._amounts).max()] = 0
-        return self._in_data_units(powers)
+        plain = np.array(self.design.to_plain(self._beta.tolist(), origins))
+        plain[np.abs(plain) < 8 * EPSILON * np.abs(self._beta).max()] = 0
+        return self._in_data_units(plain)
 
-    def responses(self, step: float) -> Array:
-        """The change in each coefficient for a step of this size along each direction."""
-        values = self._in_data_units(self._responses * (step / self._y_unit))
-        values[list(self.factors.dependencies)] = np.nan
+    def r_inverse(self, scale: float) -> Array:
+        """scale·R⁻¹ for the plain terms, in the data's units: terms × rank."""
+        values = self._in_data_units(self._plain_r_inverse * (scale / self._y_unit))
+        values[list(self.qr.dependencies)] = np.nan
         return values
 
+    @property
     def residuals(self) -> Array:
+        """e = y − Xβ."""
         return self._residuals * self._y_unit
 
-    def explained(self) -> Array:
-        """The root of the sum of squares that each kept term adds to those before it."""
-        return np.abs(self._shadows) * self._y_unit
+    @property
+    def qty(self) -> Array:
+        """Qᵀy. Squared, each entry but an intercept's is what a kept term adds to SSR."""
+        return self._qty * self._y_unit
 
-    def predict(self, columns: Columns) -> Array:
-        parts = basis(self.terms, columns)
-        parts *= self._amounts[:, None]
+    def predict(self, variables: Columns) -> Array:
+        """Xβ at new rows."""
+        parts = self.design.columns(variables)
+        parts *= self._beta[:, None]
         total = parts.sum(axis=0)
-        total[np.abs(total) < 4 * EPSILON * np.abs(parts).sum(axis=0)] = 0
+        total[np.abs(total) < 4 * EPSILON * np.abs(parts, out=parts).sum(axis=0)] = 0
         return np.asarray(total * self._y_unit)

@@ -10,17 +10,28 @@ from ..numerics import EPSILON, Array, length
 _DEPENDENT = 1e-14
 
 
-class Factors(NamedTuple):
-    """`directions` are orthonormal, and equal `recipes.T @ columns`: they are Qᵀ and R⁻¹."""
+class QR(NamedTuple):
+    """X = QR, held as Qᵀ and R⁻¹. The least-squares coefficients are then β = R⁻¹Qᵀy."""
 
-    directions: Array  # rank × rows
-    recipes: Array  # columns × rank, with zeros for a dropped column
+    qt: Array  # rank × rows; its rows are orthonormal
+    r_inverse: Array  # columns × rank, with zeros for a dropped column
     kept: list[int]
     dependencies: dict[int, list[int]]  # each dropped column, and the columns that make it up
     condition: float
 
+    @property
+    def directions(self) -> Array:
+        """The old name of `qt`."""
+        return self.qt
+
+    @property
+    def recipes(self) -> Array:
+        """The old name of `r_inverse`."""
+        return self.r_inverse
+
     def leverage(self) -> Array:
-        return np.asarray(np.einsum("ij,ij->j", self.directions, self.directions))
+        """h, the diagonal of the hat matrix QQᵀ."""
+        return np.asarray(np.einsum("ij,ij->j", self.qt, self.qt))
 
     def one_minus_leverage(self, leverage: Array) -> Array:
         """1 − h, exact even for a far-out row, and NaN where the leverage is 1."""
@@ -28,26 +39,26 @@ class Factors(NamedTuple):
         for row in (freedom < 1e-4).nonzero()[0]:
             alone = np.zeros(len(leverage))
             alone[row] = 1
-            size = remove_directions(self.directions, alone, 1.0)[1]
+            size = orthogonalise(self.qt, alone, 1.0)[1]
             freedom[row] = size * size if size > 20 * EPSILON * self.condition else np.nan
         return freedom
 
 
-def remove_directions(directions: Array, vector: Array, size: float) -> tuple[Array, float]:
-    """Take a vector's shadow on each direction out of it. Gives the shadows and its new length."""
-    shadows = np.zeros(len(directions))
+def orthogonalise(qt: Array, vector: Array, size: float) -> tuple[Array, float]:
+    """Replace v, of length `size`, by v − QQᵀv. Gives Qᵀv and the new length."""
+    projections = np.zeros(len(qt))
     for _ in range(2):
-        for k, direction in enumerate(directions):
-            shadow = direction.dot(vector)
-            vector -= shadow * direction
-            shadows[k] += shadow
+        for k, direction in enumerate(qt):
+            projection = direction.dot(vector)
+            vector -= projection * direction
+            projections[k] += projection
         before, size = size, length(vector)
         if size > before / 4:  # Little cancelled, so there is no rounding error to sweep up.
             break
-    return shadows, size
+    return projections, size
 
 
-def factorise(columns: Array, roundings: Array | None = None) -> Factors:
+def factorise(columns: Array, roundings: Array | None = None) -> QR:
     """Factorise columns, given as the rows of a matrix, which is overwritten.
 
     `roundings` has the length of each column before centring, which sets its rounding error.
@@ -55,16 +66,16 @@ def factorise(columns: Array, roundings: Array | None = None) -> Factors:
     count = len(columns)
     sizes = np.array([length(column) for column in columns])
     roundings = sizes if roundings is None else np.maximum(roundings, sizes)
-    recipes = np.zeros((count, count))
+    r_inverse = np.zeros((count, count))
     kept: list[int] = []
     dependencies: dict[int, list[int]] = {}
     condition = 1.0
     for k, column in enumerate(columns):
         rank = len(kept)
-        shadows, size = remove_directions(columns[:rank], column, sizes[k])
-        recipe = -recipes[:, :rank].dot(shadows)
-        recipe[k] = 1
-        amounts = np.abs(recipe)
+        projections, size = orthogonalise(columns[:rank], column, sizes[k])
+        combination = -r_inverse[:, :rank].dot(projections)
+        combination[k] = 1
+        amounts = np.abs(combination)
         bulk = float(amounts.dot(sizes))
         # Even a column far from zero, such as a timestamp, is sound until most of it cancels.
         rounding = min(_DEPENDENT * amounts.dot(roundings), 1e-3 * bulk)
@@ -73,7 +84,10 @@ def factorise(columns: Array, roundings: Array | None = None) -> Factors:
             dependencies[k] = [part for part in parts if part != k]
             continue
         np.divide(column, size, out=columns[rank])
-        recipes[:, rank] = recipe / size
+        r_inverse[:, rank] = combination / size
         condition = max(condition, bulk / size)
         kept.append(k)
-    return Factors(columns[: len(kept)], recipes[:, : len(kept)], kept, dependencies, condition)
+    return QR(columns[: len(kept)], r_inverse[:, : len(kept)], kept, dependencies, condition)
+
+
+Factors, remove_directions = QR, orthogonalise  # The old names.

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from ..models.anova import Anova, Variation
 from ..numerics import EPSILON, Array, length
 from ..ranks import run_lengths
 from ..sample import Sample
+from .anova import Anova, Variation
 
 
 def lack_of_fit(sample: Sample, residuals: Array, rank: int) -> Anova | None:
+    """F = ((SSE − pure error)/(g − p)) / (pure error/(n − g)), for g different x."""
     order = np.lexsort(list(sample.x.values()))
     changes = np.zeros(len(order) - 1, dtype=bool)
     for column in sample.x.values():
@@ -28,4 +29,6 @@ def lack_of_fit(sample: Sample, residuals: Array, rank: int) -> Anova | None:
     pure = Variation(length(roots * (from_first - group_means(from_first))), len(y) - len(sizes))
     miss = length(roots * group_means(residuals[order]))
     lack = Variation(miss if miss > 16 * EPSILON * pure.root else 0.0, len(sizes) - rank)
-    return Anova([lack.row("Lack of fit", against=pure), pure.row("Pure error")])
+    return Anova(
+        [lack.row("Lack of fit", "lack of fit", against=pure), pure.row("Pure error", "pure error")]
+    )

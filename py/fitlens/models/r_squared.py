@@ -1,14 +1,18 @@
 """The many things that are called R², and when R² is the square of r."""
 
-from typing import TYPE_CHECKING, NamedTuple
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from ..errors import FitlensError
 from ..formatting import format_number
-from ..numerics import defined, length, median, squared_ratio
-
-if TYPE_CHECKING:
-    from ..models.fit import Fit
+from ..numerics import EPSILON, Array, defined, length, median, pearson, squared_ratio
+from ..sample import Sample
+from ..solvers.design import DesignMatrix
+from ..solvers.least_squares import Solution
+from ..solvers.terms import Effect, code_terms
 
 REASONS = {
     "weights": "The fit is weighted, while r counts every point alike.",
@@ -16,14 +20,16 @@ REASONS = {
     "not least squares": "Only the least-squares line reaches r²; any other line falls short.",
     "polynomial": "R² scores this polynomial, while r² scores only the best straight line.",
     "several predictors": "R² belongs to all the terms together, while an r belongs to one pair.",
-    "transformed predictor": "The line is fitted on ln x, while r is measured on x.",
-    "transformed response": "The line is fitted on logs, while R² and r are measured on y itself.",
+    "transformed predictor": "The line is fitted on a function of x, while r is measured on x.",
+    "transformed response": "The line is fitted on another scale, while R² and r are measured on y itself.",
     "nonlinear": "R² scores this curve, while r² scores only the best straight line.",
     "new data": "The model was fitted to other rows, so it is not the best line for these.",
 }
 
 
 class R2Definition(NamedTuple):
+    """One of Kvålseth's definitions of R², and its value for a fit."""
+
     number: int
     formula: str
     value: float | None
@@ -42,21 +48,46 @@ class R2Account(NamedTuple):
         return self.text
 
 
-def definitions(fit: "Fit") -> tuple[R2Definition, ...]:
+def share_explained(root_sse: float, root_sst: float) -> float | None:
+    """1 − SSE/SST, from their roots."""
+    share = 1 - squared_ratio(root_sse, root_sst)
+    return 0.0 if abs(share) < 8 * EPSILON else defined(share)
+
+
+def r2_with_intercept(sample: Sample, effects: Sequence[Effect]) -> float | None:
+    """SSR/SST for the linear regression of y on some effects and an intercept."""
+    try:
+        terms = code_terms(effects, True, sample.x)
+        sample.require_rows(len(terms), "A fit")
+    except FitlensError:  # There are too many terms, for the limit or for the rows.
+        return None
+    solution = Solution(DesignMatrix(terms, sample))
+    root_ssr = length(solution.qty[1:])
+    root_sst = math.hypot(root_ssr, length(sample.weighted(solution.residuals)))
+    return defined(squared_ratio(root_ssr, root_sst))
+
+
+def definitions(
+    sample: Sample, residuals: Array, fitted: Array, r2: float | None, linear_r2: float | None
+) -> tuple[R2Definition, ...]:
     """Kvålseth (1985). Sums and means are weighted where the fit is, and ŷ is on y's scale."""
-    total, y = fit._total.root, fit._weighted(fit._sample.y)
-    typical_miss = median(np.abs(fit._weighted(fit._residuals)))
+    e, y, about_mean = (
+        sample.weighted(residuals),
+        sample.weighted(sample.y),
+        sample.centred(sample.y),
+    )
+    total, multiple_r = length(about_mean), pearson(sample.y, fitted, sample.weights)
     values = {
-        "1 − Σe² / SST": fit.r2,
-        "Σ(ŷ − ȳ)² / SST": squared_ratio(fit._explained.root, total),
-        "Σ(ŷ − mean ŷ)² / SST": squared_ratio(length(fit._centred(fit._fitted)), total),
-        "1 − Σ(e − ē)² / SST": fit._share_explained(length(fit._centred(fit._residuals))),
-        "squared multiple correlation": fit._linear_r2,
-        "cor(y, ŷ)²": None if fit.multiple_r is None else fit.multiple_r**2,
-        "1 − Σe² / Σy²": fit.uncentred_r2,
-        "Σŷ² / Σy²": squared_ratio(length(fit._weighted(fit._fitted)), length(y)),
+        "1 − Σe² / SST": r2,
+        "Σ(ŷ − ȳ)² / SST": squared_ratio(length(about_mean - e), total),
+        "Σ(ŷ − mean ŷ)² / SST": squared_ratio(length(sample.centred(fitted)), total),
+        "1 − Σ(e − ē)² / SST": share_explained(length(sample.centred(residuals)), total),
+        "squared multiple correlation": linear_r2,
+        "cor(y, ŷ)²": None if multiple_r is None else multiple_r**2,
+        "1 − Σe² / Σy²": 1 - squared_ratio(length(e), length(y)),
+        "Σŷ² / Σy²": squared_ratio(length(sample.weighted(fitted)), length(y)),
         "1 − (median |e| / median |y − ȳ|)²": (
-            1 - squared_ratio(typical_miss, median(np.abs(fit._y_deviations)))
+            1 - squared_ratio(median(np.abs(e)), median(np.abs(about_mean)))
         ),
     }
     return tuple(
@@ -66,6 +97,7 @@ def definitions(fit: "Fit") -> tuple[R2Definition, ...]:
 
 
 def account(r2: float | None, r: float | None, reasons: tuple[str, ...]) -> R2Account:
+    """Set R² beside r², and say why they are or are not the same."""
     r_squared = None if r is None else r * r
     why = " ".join(REASONS[reason] for reason in reasons)
     if r2 is None or r_squared is None:

@@ -8,8 +8,8 @@ from collections.abc import Callable
 
 from fitlens.tables.limits import check_size
 from fitlens.tables.options import CHOICES, EDITION, checked, checked_column
-from fitlens.tables.record import Ambiguity, Note, SkippedRow, TableError, UnreadCell
-from fitlens.tables.table import Kind, Table, format_cell
+from fitlens.tables.record import Ambiguity, Kind, Note, SkippedRow, TableError, UnreadCell
+from fitlens.tables.table import Table, format_cell
 
 __all__ = [
     "CHOICES",
@@ -38,8 +38,8 @@ def read_table(
     """Read a text file or workbook, from its path or its bytes.
 
     `options` override what would be told from the contents: `sheet`, `encoding`, `separator`,
-    `variables_in`, `header_row`, `totals`, `decimal`, `date_order` and, by name,
-    `columns`. `progress` is called now and then with the fraction done.
+    `variables_in`, `header_row`, `totals`, `decimal`, `date_order`, `hidden`, `edition` and,
+    by name, `columns`. `progress` is called now and then with the fraction done.
     """
     from fitlens.tables.reader import read_bytes
 
@@ -48,7 +48,7 @@ def read_table(
     if not isinstance(source, bytes | bytearray | memoryview):
         raise TableError(f"read_table needs a path or bytes, not {type(source).__name__}.")
     check_size(len(source))
-    return read_bytes(bytes(source), checked(options), progress or _ignore)
+    return read_bytes(bytes(source), {"edition": EDITION} | checked(options), progress or _ignore)
 
 
 def parse_table(
@@ -64,7 +64,7 @@ def parse_table(
     if not isinstance(text, str):
         raise TableError(f"parse_table needs text, not {type(text).__name__}. Try read_table.")
     check_size(len(text))
-    return read_text(text, checked(options), progress or _ignore)
+    return read_text(text, {"edition": EDITION} | checked(options), progress or _ignore)
 
 
 def parse_cell(

@@ -13,6 +13,7 @@ from fitlens.formatting import counted
 from fitlens.tables.cells import category, is_value
 from fitlens.tables.layout import Layout
 from fitlens.tables.limits import check_shape
+from fitlens.tables.options import Options
 from fitlens.tables.record import SkippedRow, UnreadCell
 from fitlens.tables.survey import VALUES, Row, is_blank, is_comment, is_rule
 from fitlens.tables.values import JOINER
@@ -43,6 +44,7 @@ _NOT_A_VALUE = re.compile(rf"\0(?!{_USUAL_VALUE})")
 _USUAL_GAPS = ("", "NA", "NaN", "nan", "null", "NULL", "N/A", "n/a")
 _MAYBE_NOT_DATA = re.compile(rf"(?i)\0(?:\s*(?:#|//)|(?![^\0]*+(?<=\d)){_LABEL}(?=\0))")
 _CODE = re.compile(r"\S*\d\S*")
+_TOUCHING = re.compile(r"(?<=\d)(?=\*{3}|-\d*\.\d|-99)|(?<=\*{3})(?=[-\d.])")
 _DIGIT = re.compile(r"\d")
 _LAST_ROWS = 30  # these are always looked at, as a footnote may begin with a digit
 
@@ -75,13 +77,16 @@ def chunk_size(previous: list[Row]) -> int:
 class Body:
     """The data under a header. Add every chunk, then `finish`."""
 
-    def __init__(self, layout: Layout, heading: list[Row], separator: str, totals: bool) -> None:
+    def __init__(
+        self, layout: Layout, heading: list[Row], separator: str, options: Options
+    ) -> None:
         self.skipped: list[SkippedRow] = []
         self.empty: set[int] = set()  # lines
         self.first_misaligned = 0  # a line
         self.extra: list[UnreadCell] = []
         self.lines: NDArray[np.intp] = np.zeros(0, np.intp)
-        self._layout, self._separator, self._keep_totals = layout, separator, totals
+        self._layout, self._separator, self._edition = layout, separator, options["edition"]
+        self._keep_totals = options.get("totals") == "keep"
         self._heading = heading
         self._bare_heading = [_bare(row) for row in heading]
         self._width = len(layout.names)
@@ -192,6 +197,8 @@ class Body:
             words = row[at : at + surplus + 1]
             if not is_comment(row) and not any(map(is_value, words)):
                 return [*row[:at], " ".join(words), *row[at + surplus + 1 :]]
+        if self._edition > 1 and self._separator.startswith(" ") and surplus < 0:
+            row = _untouched(row, self._width)
         cells = row[0].split() if len(row) == 1 and not is_value(row[0]) else []
         return cells if len(cells) == self._width and all(map(is_value, cells)) else row
 
@@ -304,6 +311,15 @@ class Body:
         """The columns of text in which a blank stands out, as it does not among remarks."""
         cells = {at: self.column(at).split(JOINER, 200)[:200] for at in self._layout.text_columns}
         return [at for at, some in cells.items() if 2 * some.count("") < len(some)]
+
+
+def _untouched(row: Row, width: int) -> Row:
+    """Part the values that fill their fields and so touch, as in "55*****" and "-9.9-10.2"."""
+    cells = _TOUCHING.sub(" ", " ".join(row)).split()
+    runs = [at for at, cell in enumerate(cells) if cell.startswith("*" * 7)]
+    if len(runs) == 1:  # One long run of stars is as many missing values as are wanting.
+        cells[runs[0] : runs[0]] = ["***"] * (width - len(cells))
+    return cells if len(cells) == width and "text" not in map(category, cells[1:]) else row
 
 
 def _bare(row: Row) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,34 +21,42 @@ from fitlens.tables.cells import (
     shape_category,
     tidy,
 )
-from fitlens.tables.options import Options
-from fitlens.tables.record import Ambiguity, TableError
-from fitlens.tables.table import Kind, moment_name
+from fitlens.tables.options import EDITION, Options
+from fitlens.tables.record import Ambiguity, Kind, TableError
+from fitlens.tables.table import moment_name
 from fitlens.tables.values import JOINER, Cells, Floats, Group
 
 _DATE_NAME = re.compile(r"(?i)date|datum|fecha|yyyymmdd")
 _NINES = re.compile(r"-99(\.9+)?|-?999+(\.9+)?")
+_NEGATIVE_NINES = re.compile(r"-9\.99+|-99+(\.9+)?")
 _POINT_CURRENCIES = ("$", "US$", "£", "¥", "₹")
 _ORDER_WORDS = {"mdy": "month first", "dmy": "day first", "ymd": "year first"}
+
+
+class Context(NamedTuple):
+    """What the rest of the file says about a column."""
+
+    conventions: Options  # the decimal mark and date order that other columns prove
+    separator: str = ""
+    edition: int = EDITION
+    beside_times: bool = False  # the next column holds times
 
 
 class Column:
     """One column, read.
 
-    `options` are the user's. Where neither they nor the cells settle a question, `conventions`
-    do: what the file's other columns show. Failing that there is a guess, and an ambiguity.
+    `options` are the user's. Where neither they nor the cells settle a question, the `context`
+    does. Failing that there is a guess, and an ambiguity.
     """
 
-    def __init__(
-        self, name: str, joined: str, options: Options, conventions: Options, separator: str = ""
-    ) -> None:
+    def __init__(self, name: str, joined: str, options: Options, context: Context) -> None:
         self.name, self.unit = name, ""
         self.used: Options = {}  # the value of each option that mattered
         self.shown: Options = {}  # those that the cells themselves prove
         self.notes: list[str] = []
         self.ambiguities: list[Ambiguity] = []
         self.unread: list[tuple[int, str, str]] = []  # row, text and reason
-        self._options, self._conventions, self._separator = options, conventions, separator
+        self._options, self._context = options, context
         self.kind: Kind = options.get("kind", "text")
         self.values: NDArray[Any]
         is_text = options["kind"] == "text" if "kind" in options else _is_plainly_text(joined)
@@ -59,7 +67,7 @@ class Column:
 
     def at(self, time: "Column") -> "Column":
         """A column of these dates at those times of day."""
-        joined = Column(moment_name(self.name, time.name), "", {"kind": "date"}, {})
+        joined = Column(moment_name(self.name, time.name), "", {"kind": "date"}, self._context)
         joined.values, joined.used = self.values + time.values, {"kind": "date"}
         joined.notes = [f"The column “{joined.name}” was added, to give each date its time."]
         return joined
@@ -115,7 +123,7 @@ class Column:
 
     def _choose(self, option: str, guess: Any, others: list[Any], doubt: str | None) -> Any:
         """Settle what the cells leave open. `doubt` says what was guessed, if worth saying."""
-        chosen = self._options.get(option, self._conventions.get(option))
+        chosen = self._options.get(option, self._context.conventions.get(option))
         if chosen is None:
             chosen = guess
             if doubt:
@@ -187,9 +195,9 @@ class Column:
         # 1.234 is nearly always what it seems, but not beside semicolons or whole hundreds.
         hundreds = any(form.digits == 3 and not any(form.places.values()) for _, form in forms)
         euros = any(form.unit == "€" for _, form in forms) and written == "."
-        suspect = written == "," or euros or self._separator == ";"
-        suspect |= hundreds and self._separator != ","
-        continental = euros or (self._separator == ";" and (written == "," or hundreds))
+        suspect = written == "," or euros or self._context.separator == ";"
+        suspect |= hundreds and self._context.separator != ","
+        continental = euros or (self._context.separator == ";" and (written == "," or hundreds))
         guess = self.shown.get("decimal", "," if continental else ".")
         role = "the decimal mark" if guess == written else "a thousands mark"
         doubt = (
@@ -205,7 +213,7 @@ class Column:
         if codes is None:
             codes = []
             for extreme in (np.fmin.reduce(self.values), np.fmax.reduce(self.values)):
-                if _NINES.fullmatch(f"{extreme:.15g}") and _stands_apart(extreme, self.values):
+                if _is_code(extreme, self.values, self._context.edition):
                     code = [float(extreme)]
                     guess, other = (code, []) if extreme < 0 else (codes, codes + code)
                     fate = "read as missing" if extreme < 0 else "kept as a number"
@@ -268,9 +276,13 @@ class Column:
             self.shown["date_order"] = best[0]
             self.used["date_order"] = self._options.get("date_order", best[0])
             return str(self.used["date_order"])
-        european = forms[0][1].parts["mark"] == "." or self._separator == ";"
+        european = forms[0][1].parts["mark"] == "." or self._context.separator == ";"
         monthly = [order for order in best[:2] if _is_monthly(readings[order])]
         guess = monthly[0] if monthly else "dmy" if european else "mdy"
+        if not monthly and self._context.edition > 1:
+            in_order = np.argsort(np.concatenate([group.rows for group, _ in forms]))
+            timed = self._context.beside_times
+            guess = min((guess, *best[:2]), key=lambda o: _breaks(readings[o][in_order], timed))
         differ = np.flatnonzero(abs(readings["mdy"] - readings["dmy"]) > 0)
         doubt = None
         if len(differ):
@@ -284,7 +296,7 @@ class Column:
 def read_cell(text: str, unit: str | None, options: Options) -> float | str:
     """One typed cell, which must have only one meaning."""
     text = text.replace(JOINER, "").encode(errors="replace").decode().strip()
-    column = Column("", text, {"missing": [], **options}, {})
+    column = Column("", text, {"missing": [], **options}, Context({}))
     problem = next((reason for *_, reason in column.unread if reason != "a code for missing"), "")
     if problem:
         example = {"number": "3.5", "date": "2020-03-04", "time": "13:05:00"}[column.kind]
@@ -358,15 +370,29 @@ def _shared_unit(forms: list[tuple[Group, NumberForm]]) -> str:
     return ""
 
 
-def _stands_apart(extreme: float, column: Floats) -> bool:
+def _is_code(extreme: float, column: Floats, edition: int) -> bool:
+    """Whether a column's least or greatest value is all nines, and stands apart from the rest."""
+    text = f"{extreme:.15g}"
+    negative = _NEGATIVE_NINES.fullmatch(text) if edition > 1 else extreme <= -999
+    if not (_NINES.fullmatch(text) or (edition > 1 and negative)):
+        return False
     others = column[np.isfinite(column) & (column != extreme)]
     if not len(others):
         return False
     low, high = float(others.min()), float(others.max())
-    if extreme <= -999 and low >= 0:
+    if negative and low >= 0:
         return True
     gap = min(abs(low - extreme), abs(high - extreme))
     return len(others) > 1 and gap > max(2 * (high - low), abs(extreme) / 2)
+
+
+def _breaks(dates: Floats, beside_times: bool) -> tuple[bool, float]:
+    """How badly dates fail to run on: whether they turn back, and the longest gap in a log."""
+    dates = dates[np.isfinite(dates)]
+    steps = np.diff(dates)
+    is_log = beside_times or bool((abs(steps - np.round(steps)) > 1e-6).any())
+    turns = bool((steps > 0).any() and (steps < 0).any())
+    return turns, float(abs(steps).max(initial=0)) if is_log and not turns else 0
 
 
 def _is_monthly(dates: Floats) -> bool:

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from itertools import islice, pairwise
+from operator import sub, truediv
 from typing import NamedTuple
 
 from fitlens.tables.cells import UNIT, is_value, tidy
 from fitlens.tables.record import TableError
-from fitlens.tables.survey import Row, Survey, is_blank, is_comment, is_rule
+from fitlens.tables.survey import NAME, Row, Survey, is_blank, is_comment, is_rule
 
 _BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]|in (.+)|<.*>|\d+[sdn]")  # and column types
 _PLAINLY_A_UNIT = re.compile(rf"[°%].?|(?:{UNIT.pattern})/.+")
@@ -36,7 +37,32 @@ def runs_across(rows: list[Row]) -> bool:
     return all(values[0][1:]) and len(values[0]) >= (5 if values[0][0] else 4)
 
 
-def find_layout(rows: list[Row], header: int | None, headless: bool, separator: str) -> Layout:
+def with_names_apart(rows: list[Row], written: list[str], separator: str) -> list[Row]:
+    """Names may be parted otherwise than the values under them: by commas, or by one space."""
+    survey = Survey(rows, None, separator)
+    above = survey.filled[: survey.filled.index(survey.run[0])] if survey.value_columns else []
+    for i in reversed(above[-3:]):
+        if survey.values(i) or not (survey.spaced or len(rows[i]) == 1):
+            break
+        text = " ".join(rows[i]).lstrip("#%!/ ")
+        by_commas, by_spaces = re.split(r"\s*[,;]\s*", text.rstrip(",;")), NAME.findall(text)
+        # A header that begins past the first column leaves it unnamed, as pandas does.
+        first_cell = re.match(r"\s*\S*", written[survey.run[0]])
+        indented = first_cell and written[i][: first_cell.end()].isspace()
+        if len(by_commas) == survey.width > 1 and all(
+            0 < len(NAME.findall(n)) < 3 for n in by_commas
+        ):
+            return [*rows[:i], by_commas, *rows[i + 1 :]]
+        if len(survey.labels(i)) == survey.width and not _is_units(survey, i):
+            break
+        if 1 < len(rows[i]) < len(by_spaces) == survey.width and not indented:
+            return [*rows[:i], by_spaces, *rows[i + 1 :]]
+    return rows
+
+
+def find_layout(
+    rows: list[Row], header: int | None, headless: bool, separator: str, edition: int
+) -> Layout:
     """Lay out `rows`. The user may have named the `header` row, or said that there is none."""
     survey = Survey(rows, header, separator)
     if not survey.filled:
@@ -45,9 +71,9 @@ def find_layout(rows: list[Row], header: int | None, headless: bool, separator: 
         below = survey.following(header)
         units = below if below is not None and _is_units(survey, below) else None
         return _headed(survey, header, units, [], chosen=True)
-    labels = [] if headless else _label_rows(survey)
+    labels = [] if headless else _label_rows(survey, edition)
     if not labels and not headless and (resplit := _with_names_split(survey)):
-        survey, labels = resplit, _label_rows(resplit)
+        survey, labels = resplit, _label_rows(resplit, edition)
     if not labels:
         blank = [""] * survey.width
         columns = survey.value_columns, survey.text_columns
@@ -56,6 +82,8 @@ def find_layout(rows: list[Row], header: int | None, headless: bool, separator: 
     named = [i for i in labels if units is None or i < units]
     header = next((i for i in reversed(named) if survey.covers(i)), named[-1])
     neighbours = [i for i in labels if abs(i - header) == 1 and i != units]
+    if survey.spaced and edition > 1:  # A short row does not say which columns it is over.
+        neighbours = [i for i in neighbours if len(survey.labels(i)) == survey.width or i > header]
     return _headed(survey, header, units, neighbours, chosen=False)
 
 
@@ -96,12 +124,14 @@ def _headed(
         header,
         heading,
         start,
-        doubtful=not chosen and survey.fits(header) and not _is_years(survey, header),
+        doubtful=not chosen
+        and survey.values(header) >= max(1, survey.words(header))
+        and not _is_years(survey, header),
         shifted=unnamed == 0,
     )
 
 
-def _label_rows(survey: Survey) -> list[int]:
+def _label_rows(survey: Survey, edition: int) -> list[int]:
     """The rows of labels that stand together above the data."""
     if not survey.value_columns:
         return [next(i for i in survey.filled if len(survey.rows[i]) == survey.width)]
@@ -111,6 +141,8 @@ def _label_rows(survey: Survey) -> list[int]:
         if i is not None and _has_numeric_names(survey, i, last is not None and i == first):
             last = i
             break
+    if last is None and edition > 1:
+        last = _odd_first_row(survey)
     if last is None:
         return []
     labels = [survey.rows.index(survey.rows[last])]  # it may have come again on each page
@@ -186,6 +218,36 @@ def _has_numeric_names(survey: Survey, i: int, under_names: bool) -> bool:
     whole = [int(label) for label in own if re.fullmatch(r"\d{1,9}", label)]
     evenly_spaced = len(whole) == len(own) > 2 and len({b - a for a, b in pairwise(whole)}) == 1
     return evenly_spaced and whole[0] < whole[1] and any("." in cell for cell in below)
+
+
+def _odd_first_row(survey: Survey) -> int | None:
+    """The first whole row, if it is names although most of it looks like values."""
+    whole = [i for i in survey.run if len(survey.rows[i]) == survey.width][:20]
+    if len(whole) < 3 or _first_of_data(survey) < survey.run[0] or whole[0] > survey.run[0] + 2:
+        return None
+    if survey.words(whole[0]):  # "Year Glob -90N", under the upper half of its names
+        return whole[0] if _has_numeric_names(survey, whole[0], under_names=False) else None
+    if survey.text_columns != [0] or len(survey.value_columns) < 2:
+        return None
+    try:
+        cells = [
+            [survey.rows[i][at].replace(",", ".") for at in survey.value_columns] for i in whole
+        ]
+        own, *below = (list(map(float, row)) for row in cells)
+    except ValueError:
+        return None
+    # Settings such as "h (cm), 10, 20, 30" rise, and differ from the data in two ways of three.
+    steps, ratios = (
+        {round(f(b, a), 9) for a, b in pairwise(own) if a or f is sub} for f in (sub, truediv)
+    )
+    regular = len(own) > 2 and (len(steps) == 1 or (own[0] > 0 and len(ratios) == 1))
+    far = all(
+        not 2 * min(column) - max(column) <= value <= 2 * max(column) - min(column)
+        for value, *column in zip(own, *below, strict=True)
+    )
+    label, *labels = (re.sub(r"\d+", "0", survey.rows[i][0]) for i in whole)
+    unlike = label not in labels and (len(set(labels)) == 1 or label.endswith((")", "]")))
+    return whole[0] if min(steps) > 0 and regular + far + unlike >= 2 else None
 
 
 def _is_years(survey: Survey, i: int) -> bool:

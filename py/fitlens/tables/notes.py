@@ -2,21 +2,50 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from fitlens.formatting import counted, listed, shortened
 from fitlens.tables.layout import Layout
-from fitlens.tables.options import Options
-from fitlens.tables.record import Note, SkippedRow, UnreadCell
+from fitlens.tables.options import ENCODINGS, Options
+from fitlens.tables.record import Ambiguity, Note, SkippedRow, UnreadCell
+
+if TYPE_CHECKING:
+    from fitlens.tables.workbook import Sheet
 
 _MOST_NOTES = 8  # of each kind
 
 
+def doubts_on_file(
+    reading: Options, sheet: "Sheet | None", options: Options
+) -> Iterator[Ambiguity]:
+    """The questions of the encoding and of what a sheet hides, unless `options` answer them."""
+    if (encoding := reading.get("encoding") or "utf_8") != "utf_8" and "encoding" not in options:
+        message = f"The text was read as {ENCODINGS[encoding]}. If letters look wrong, try another."
+        yield Ambiguity(message, "encoding", encoding, (*(e for e in ENCODINGS if e != encoding),))
+    if sheet and "hidden" not in options:
+        counts = {"row": len(sheet.hidden_lines), "column": len(sheet.hidden_columns)}
+        if hidden := [counted(count, f"hidden {part}") for part, count in counts.items() if count]:
+            yield Ambiguity(f"Left out {listed(hidden)} of the sheet.", "hidden", "skip", ("keep",))
+
+
+def on_sheet(sheet: "Sheet") -> Iterator[Note]:
+    """Which sheet was read, and what is amiss with the workbook."""
+    if len(sheet.sheets) > 1:
+        yield Note(f"Read the sheet “{sheet.name}”, one of {len(sheet.sheets)}.")
+    yield from (Note(str(error), "skipped") for error in sheet.too_large[:1])
+    if sheet.markup.uncalculated:
+        yield Note(
+            "The sheet’s formulas were saved without their results. Open the workbook in a "
+            "spreadsheet program, recalculate it, and save it again.",
+            "uncalculated",
+        )
+
+
 def on_layout(layout: Layout, names: dict[int, str], reading: Options) -> Iterator[Note]:
-    if len(reading["sheets"]) > 1:
-        yield Note(f"Read the sheet “{reading['sheet']}”, one of {len(reading['sheets'])}.")
+    """What was assumed about the names, the units and the decimal mark."""
     if reading["variables_in"] == "rows":
         yield Note("Each row was read as a variable, so “line” here means a column of the file.")
-    if layout.header is None:
+    if not any(layout.names) and layout.header is None:
         yield Note("There is no header row, so the columns are numbered.")
     elif renamed := [name for at, name in names.items() if name != layout.names[at]]:
         text = f"Columns with a blank or repeated name were named {_quoted(renamed)}."
@@ -33,6 +62,7 @@ def on_layout(layout: Layout, names: dict[int, str], reading: Options) -> Iterat
 
 
 def on_skipped(skipped: list[SkippedRow]) -> list[Note]:
+    """One note for each reason why rows were skipped."""
     by_reason = defaultdict(list)
     for row in skipped:
         by_reason[row.reason].append(row)
@@ -47,6 +77,7 @@ def on_skipped(skipped: list[SkippedRow]) -> list[Note]:
 
 
 def on_unread(unread: list[UnreadCell]) -> list[Note]:
+    """One note for each column and reason why cells were not read."""
     by_cause = defaultdict(list)
     for cell in unread:
         by_cause[cell.column, cell.reason].append(cell)

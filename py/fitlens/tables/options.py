@@ -11,15 +11,36 @@ Options = dict[str, Any]
 # Stored work names rows and columns by position. So a rule that would read some file differently
 # applies only from a new edition on, and the work records the edition with which it began.
 EDITION = 2
+LOG = "log"  # in place of a separator, for the lines of a logger
 
+ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "utf_16_le": "UTF-16 LE",
+    "utf_16_be": "UTF-16 BE",
+    "cp1252": "Windows-1252",
+    "latin_1": "Latin-1",
+    "mac_roman": "Mac Roman",
+    "cp850": "DOS Western",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp1258": "Vietnamese",
+    "cp874": "Thai",
+    "cp932": "Japanese",
+    "gb18030": "Simplified Chinese",
+    "big5": "Traditional Chinese",
+    "cp949": "Korean",
+}
 CHOICES: dict[str, tuple[object, ...]] = {
-    "encoding": (
-        *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1", "mac_roman", "cp850"),
-        *("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258", "cp874"),
-        *("cp932", "gb18030", "big5", "cp949"),
-    ),
+    "encoding": tuple(ENCODINGS),
     # One space stands for any run of spaces; two stand for runs of two or more.
-    "separator": ("\t", ";", "|", ",", "  ", " "),
+    "separator": ("\t", ";", "|", ",", "  ", " ", LOG),
+    "hidden": ("skip", "keep"),
     "variables_in": ("columns", "rows"),
     "totals": ("skip", "keep"),
     "decimal": (".", ","),
@@ -30,7 +51,7 @@ CHOICES: dict[str, tuple[object, ...]] = {
 }
 _OF_TABLE = (
     *("sheet", "encoding", "separator", "variables_in", "header_row", "totals"),
-    *("decimal", "date_order", "columns", "edition"),
+    *("decimal", "date_order", "columns", "hidden", "edition"),
 )
 _OF_COLUMN = ("kind", "decimal", "date_order", "clock", "dash", "missing")
 

@@ -1,80 +1,110 @@
 """From bytes or text to a Table: split into rows, find the header, read each column, report."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, pairwise, zip_longest
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fitlens.formatting import shortened
 from fitlens.numerics import quiet
-from fitlens.tables import notes
+from fitlens.tables import logs, notes
 from fitlens.tables import text as delimited
 from fitlens.tables.body import TOTAL, Body, Chunk, Grid
-from fitlens.tables.cells import is_value
-from fitlens.tables.columns import Column
-from fitlens.tables.layout import Layout, find_layout, runs_across
+from fitlens.tables.cells import category, is_value
+from fitlens.tables.columns import Column, Context
+from fitlens.tables.layout import Layout, find_layout, runs_across, with_names_apart
 from fitlens.tables.limits import MAX_ROWS, check_shape
-from fitlens.tables.options import EDITION, Options
+from fitlens.tables.options import LOG, Options
 from fitlens.tables.record import Ambiguity, Note, SkippedRow, TableError, UnreadCell
 from fitlens.tables.survey import Row, is_blank, is_rule
 from fitlens.tables.table import Table, moment_name
 from fitlens.tables.values import JOINER, Floats
 
+if TYPE_CHECKING:
+    from fitlens.tables.workbook import Sheet
+
 Progress = Callable[[float], object]
 
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SPLITTING = 0.6  # the share of the time that splitting takes
 _HEAD_ROWS, _HEAD_CELLS = 200, 20_000  # either is enough to find the header by
 _LONGEST_PREAMBLE = 5_000
-_NO_READING: Options = {"sheet": None, "sheets": [], "encoding": None, "separator": None}
+_NO_READING: Options = {
+    "sheet": None,
+    "sheets": [],
+    "encoding": None,
+    "separator": None,
+    "hidden": None,
+}
 _CONVENTIONS = ("decimal", "date_order")
 
 
 class Source(NamedTuple):
+    """A file's rows, with what is known of it before they are read."""
+
     chunks: Iterator[Chunk | Grid]
     last_line: int
     reading: Options
+    separator: str = ""
+    beginning: str = ""  # of a text, as it is written
+    names: Sequence[str] = ()  # of the columns, if every line gives them
+    sheet: "Sheet | None" = None
 
 
 def read_bytes(data: bytes, options: Options, progress: Progress) -> Table:
-    if not data.startswith(_WORKBOOK_SIGNATURES):
+    """The table in a workbook or a text file. `options` have been checked."""
+    if not data.startswith(WORKBOOK_SIGNATURES):
         text, encoding = delimited.decode(data, options.get("encoding"))
         return read_text(text, options, progress, encoding)
-    from fitlens.tables import workbook
+    from fitlens.tables.workbook import Sheet
 
-    sheet, sheets = workbook.open_sheet(data, options.get("sheet"))
-    chunks = workbook.chunks(sheet, lambda done: progress(done * _SPLITTING))
-    reading = {"format": "workbook", "sheet": sheet.name, "sheets": sheets}
-    return _read(Source(chunks, sheet.end[0] + 1 if sheet.end else 0, reading), options, progress)
+    sheet, is_first = Sheet(data, options.get("sheet")), options["edition"] == 1
+    hidden = options.get("hidden", "keep" if is_first else "skip")
+    chunks = sheet.chunks(fill_merged=not is_first, skip_hidden=hidden == "skip")
+    reading = {"format": "workbook", "sheet": sheet.name, "sheets": sheet.sheets, "hidden": hidden}
+    return _read(Source(chunks, sheet.last_line, reading, sheet=sheet), options, progress)
 
 
 def read_text(
     text: str, options: Options, progress: Progress, encoding: str | None = None
 ) -> Table:
+    """The table in a text, which came from bytes in `encoding` unless it was pasted."""
     text = delimited.normalised(text)
-    separator = options.get("separator") or delimited.find_separator(text)
-    chunks = delimited.chunks(text, separator, lambda done: progress(done * _SPLITTING))
-    reading = {"format": "text", "encoding": encoding, "separator": separator}
-    return _read(Source(chunks, text.count("\n") + 1, reading), options, progress)
+    separator, last_line = options.get("separator"), text.count("\n") + 1
+    reading = {"format": "text", "encoding": encoding, "separator": LOG}
+    if separator in (None, LOG) and options["edition"] > 1 and (log := logs.recognise(text)):
+        source = Source(logs.chunks(text, log), last_line, reading, names=log.names)
+        return _read(source, options, progress)
+    if separator == LOG:
+        raise TableError("These are not a logger’s lines. Choose another separator.", "option")
+    reading["separator"] = separator = separator or delimited.find_separator(text)
+    source = Source(delimited.chunks(text, separator), last_line, reading, separator, text[: 10**6])
+    return _read(source, options, progress)
 
 
 def _read(source: Source, options: Options, progress: Progress) -> Table:
-    separator = source.reading.get("separator", "")
+    progress(0.0)
     if source.last_line > MAX_ROWS + _LONGEST_PREAMBLE:
         check_shape(source.last_line, 1)
     head = _head(source.chunks, options.get("header_row", 0))
-    variables_in = options.get("variables_in", "rows" if runs_across(head.rows) else "columns")
+    across = source.reading.get("separator") != LOG and runs_across(head.rows)
+    variables_in = options.get("variables_in", "rows" if across else "columns")
     if variables_in == "rows":
         head = _transposed(head, source)
         source = source._replace(last_line=len(head.rows))
-    layout, body = _gather(head, source, options, separator)
-    names, columns = _read_columns(layout, body, options, separator, progress)
+    elif source.beginning and options["edition"] > 1:
+        written = dict(enumerate(source.beginning.split("\n", int(head.lines.max(initial=0))), 1))
+        lines_as_written = [written.get(line, "") for line in head.lines.tolist()]
+        head = head._replace(rows=with_names_apart(head.rows, lines_as_written, source.separator))
+    layout, body = _gather(head, source, options, progress)
+    names, columns = _read_columns(layout, body, source, options, progress)
 
     header_row = 0 if layout.header is None else int(head.lines[layout.header])
-    ambiguities = [doubt for column in columns for doubt in column.ambiguities]
+    ambiguities = list(notes.doubts_on_file(source.reading, source.sheet, options))
+    ambiguities += [doubt for column in columns for doubt in column.ambiguities]
     if layout.doubtful:
         message = f"Line {header_row} may be names or data. It was read as names."
         ambiguities.append(Ambiguity(message, "header_row", header_row, (0,)))
@@ -92,7 +122,8 @@ def _read(source: Source, options: Options, progress: Progress) -> Table:
     columns += _moments(columns)
     first, last = header_row or int(lines[0]), int(lines[-1])
     empty = [SkippedRow(line, "", "empty") for line in body.empty if first < line < last]
-    skipped = sorted(body.skipped + empty)
+    hidden = source.sheet.hidden_lines if source.sheet else []
+    skipped = sorted(body.skipped + empty + [SkippedRow(line, "", "hidden") for line in hidden])
     unread = body.extra + [
         UnreadCell(int(lines[row]), column.name, text, reason)
         for column in columns
@@ -103,7 +134,7 @@ def _read(source: Source, options: Options, progress: Progress) -> Table:
     reading = {
         **_NO_READING,
         **source.reading,
-        "edition": options.get("edition", EDITION),
+        "edition": options["edition"],
         "variables_in": variables_in,
         "header_row": header_row,
         "totals": options.get("totals", "skip"),
@@ -117,6 +148,7 @@ def _read(source: Source, options: Options, progress: Progress) -> Table:
         units=units,
         notes=[
             *notes.bounded([Note(doubt.message, "doubt", doubt.column) for doubt in ambiguities]),
+            *(notes.on_sheet(source.sheet) if source.sheet else ()),
             *notes.on_layout(layout, names, reading),
             *notes.bounded(notes.on_skipped(skipped)),
             *notes.bounded(notes.on_unread(unread)),
@@ -139,18 +171,23 @@ def _transposed(head: Chunk, source: Source) -> Chunk:
     return Chunk(turned, np.arange(1, len(turned) + 1))
 
 
-def _gather(head: Chunk, source: Source, options: Options, separator: str) -> tuple[Layout, Body]:
+def _gather(
+    head: Chunk, source: Source, options: Options, progress: Progress
+) -> tuple[Layout, Body]:
     header_row = options.get("header_row")
     header = int(np.searchsorted(head.lines, header_row)) if header_row else None
     if header is not None and (header == len(head.rows) or is_blank(head.rows[header])):
         raise TableError(
             f"Line {header_row:,} is empty, so it cannot be the header. Choose another."
         )
-    layout = find_layout(head.rows, header, headless=header_row == 0, separator=separator)
+    headless = header_row == 0 or bool(source.names)
+    layout = find_layout(head.rows, header, headless, source.separator, options["edition"])
+    if source.names:
+        layout = layout._replace(names=list(source.names), units=[""] * len(source.names))
     check_shape(source.last_line - layout.start, len(layout.names))
 
     heading = [head.rows[i] for i in layout.heading]
-    body = Body(layout, heading, separator, totals=options.get("totals") == "keep")
+    body = Body(layout, heading, source.separator, options)
     for i, row in enumerate(head.rows[: layout.start]):
         if i not in layout.heading:
             reason = "a ruled line" if is_rule(row) else "above the data"
@@ -158,6 +195,7 @@ def _gather(head: Chunk, source: Source, options: Options, separator: str) -> tu
     rest_of_head = Chunk(head.rows[layout.start :], head.lines[layout.start :])
     for chunk in chain([rest_of_head], source.chunks):
         body.add(chunk, source.last_line)
+        progress(_SPLITTING * int(chunk.lines.max(initial=0)) / max(1, source.last_line))
     body.finish()
     if not len(body.lines):
         found = shortened(", ".join(filter(None, layout.names)), 60)
@@ -191,7 +229,7 @@ def _head(chunks: Iterator[Chunk | Grid], header_row: int) -> Chunk:
 
 
 def _read_columns(
-    layout: Layout, body: Body, options: Options, separator: str, progress: Progress
+    layout: Layout, body: Body, source: Source, options: Options, progress: Progress
 ) -> tuple[dict[int, str], list[Column]]:
     """The names by position, and the columns. One with no name and no cells is left out."""
     names = _distinct(
@@ -205,7 +243,12 @@ def _read_columns(
 
     def read(at: int, conventions: Options) -> Column:
         own = options.get("columns", {}).get(names[at], {})
-        return Column(names[at], body.column(at), shared | own, conventions, separator)
+        cells, edition = body.column(at), options["edition"]
+        if source.sheet and edition > 1:
+            cells = source.sheet.with_long_times(cells)
+        timed = at + 1 in names and category(body.column(at + 1).partition(JOINER)[0]) == "time"
+        context = Context(conventions, source.separator, edition, timed)
+        return Column(names[at], cells, shared | own, context)
 
     columns: list[Column] = []
     for at in names:

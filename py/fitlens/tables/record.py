@@ -2,10 +2,14 @@
 
 from typing import Any, Literal, NamedTuple, Self
 
+import numpy as np
+
 from fitlens.errors import FitlensError
 
+Array = np.ndarray[Any, Any]
+Kind = Literal["number", "date", "time", "text"]
 ErrorKind = Literal["unreadable", "limit", "option", "no pair", "constant", "no column"]
-NoteKind = Literal["doubt", "layout", "skipped", "unread", "values"]
+NoteKind = Literal["doubt", "layout", "skipped", "unread", "values", "uncalculated"]
 
 
 class TableError(FitlensError):
@@ -19,7 +23,8 @@ class TableError(FitlensError):
 class Note(str):
     """A sentence on how a table was read, with its `kind` and the `columns` that it is about.
 
-    It tells of a "doubt", the "layout", "skipped" rows, "unread" cells, or a column's "values".
+    It tells of a "doubt", the "layout", "skipped" rows, "unread" cells, a column's "values", or
+    "uncalculated" formulas.
     """
 
     kind: NoteKind

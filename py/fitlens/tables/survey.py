@@ -16,6 +16,7 @@ from fitlens.tables.cells import category
 Row = list[str]
 
 VALUES = ("number", "date", "time")
+NAME = re.compile(r"\S+(?: [(\[][^)\]]*[)\]])?")  # between spaces, "Time (s)" is one name
 _COMMENT = re.compile(r"\s*(#|//|%(?= ?\w)|!)\s*")
 _COUNT = re.compile(r"%|# ?(of |[A-Z][a-z]+s\b|[a-z]{3,}s\b)")  # "% fat" and "# eggs" are names
 _RULE = re.compile(r"(?=.*[-=_─━]{2})[-=_:+|\s─-╿]+")
@@ -100,8 +101,8 @@ class Survey:
                 labels[0] = bare
         if self.spaced and len(labels) == self.width + 1 and labels[0].endswith(":"):
             del labels[0]  # "Data:  y  x"
-        if self.separator == " " and len(labels) > self.width:  # "Time (s)" is one name
-            labels = re.findall(r"\S+(?: [(\[][^)\]]*[)\]])?", " ".join(labels))
+        if self.separator == " " and len(labels) > self.width:
+            labels = NAME.findall(" ".join(labels))
         return labels
 
     def above_run(self) -> Iterator[int]:

@@ -1,27 +1,16 @@
 """A table of named columns, with a record of how it was read."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from fitlens.formatting import counted, listed, shortened
-from fitlens.tables.record import Ambiguity, Note, SkippedRow, TableError, UnreadCell
+from fitlens.tables.pair import opening_pair
+from fitlens.tables.record import Ambiguity, Array, Kind, Note, SkippedRow, TableError, UnreadCell
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
-
-Array = np.ndarray[Any, Any]
-Kind = Literal["number", "date", "time", "text"]
-
-# Names that label rows and measure nothing. "Column 1" is what a blank name becomes.
-_COUNTER = (
-    r"(?i)column \d+|unnamed.*|\.\.\.\d+|#|№|n[or°º]|i|idx|index|num(ber|mer|ero)?|(s[lr]?\W*no)"
-    r"|(row|line|obs|observation|case|record|serial|sample|subject|student|patient|participant"
-    r"|item|entry|point|person|respondent)[ _.]*(names?|labels?|index|number)?|.*[ _.](no|nr|#)"
-)
-_IDENTIFIER = r"(?i:id|id[ _].*|.*[ _.]id|rowid)|.*[a-z]I[Dd]"
 
 
 class Table:
@@ -110,36 +99,90 @@ class Table:
         """What was used for each reading option, as plain JSON values."""
         return {name: _copied(value) for name, value in self._reading.items()}
 
+    def with_column(self, name: str, expression: str) -> "Table":
+        """A new table, with a column computed from the others. It replaces one of that name.
+
+        >>> table = Table({"price": [8, 18], "area": [2, 3]})
+        >>> table.with_column("ratio", "price / area^2")["ratio"]
+        array([2., 2.])
+        """
+        from fitlens.formulas.columns import compute, parse_expression
+
+        if not name.strip():
+            raise TableError("A column needs a name.", "option")
+        values = compute(parse_expression(expression, self), self)
+        return self._derived({**self._columns, name: values}, {name: None})
+
+    def where(self, condition: str) -> "Table":
+        """A new table of the rows that meet a condition. A missing value does not meet it.
+
+        >>> table = Table({"sale": ["a", "b", "a"], "area": [5, 6, 9]})
+        >>> table.where("sale == 'a' and area < 7")["area"]
+        array([5.])
+        """
+        from fitlens.formulas.columns import parse_condition, rows_where
+
+        rows = np.flatnonzero(rows_where(parse_condition(condition, self), self))
+        return self._derived({name: self[name][rows] for name in self}, {}, rows)
+
+    def stack(
+        self, columns: Sequence[str], values: str = "Value", source: str = "Column"
+    ) -> "Table":
+        """A new table in which side-by-side `columns`, such as replicates, are one: `values`.
+
+        Each row is repeated for each of them, and the text column `source` tells which.
+
+        >>> Table({"x": [1, 2], "a": [5, 7], "b": [6, 8]}).stack(["a", "b"])["Value"]
+        array([5., 6., 7., 8.])
+        """
+        if isinstance(columns, str) or len(set(columns)) < max(2, len(columns)):
+            raise TableError("Name two or more different columns to stack.", "option")
+        if len({self.kind(name) for name in columns}) > 1:
+            kinds = listed([f"“{name}” is {self.kind(name)}" for name in columns])
+            raise TableError(f"Stacked columns must be of one kind, but {kinds}.", "option")
+        if len(units := {self.unit(name) for name in columns} - {""}) > 1:
+            raise TableError(
+                f"Stacked columns need one unit, not {listed(sorted(units))}.", "option"
+            )
+        others = [name for name in self if name not in columns]
+        if values == source or {values, source} & {*others}:
+            message = f"“{values}” and “{source}” must be new, different names. Choose others."
+            raise TableError(message, "option")
+        rows = np.repeat(np.arange(len(self)), len(columns))
+        stacked = {name: self[name][rows] for name in others}
+        stacked[values] = np.column_stack([self[name] for name in columns]).ravel()
+        stacked[source] = np.tile(np.array(columns, object), len(self))
+        return self._derived(stacked, {values: max(columns, key=self.unit), source: None}, rows)
+
+    def _derived(
+        self, columns: dict[str, Array], origins: dict[str, str | None], rows: Array | None = None
+    ) -> "Table":
+        """A column has the kind and unit of its namesake here, or of its entry in `origins`."""
+        like = {name: old for name in columns if (old := origins.get(name, name)) is not None}
+        kinds = {name: "text" if columns[name].dtype == object else "number" for name in columns}
+        table = object.__new__(Table)  # The columns need no checking, which is slow for text.
+        vars(table).update(
+            vars(self),
+            names=tuple(columns),
+            lines=self.lines if rows is None else _read_only(self.lines[rows]),
+            _columns={name: _read_only(values) for name, values in columns.items()},
+            _kinds=kinds | {name: self.kind(old) for name, old in like.items()},
+            _units={name: self.unit(old) for name, old in like.items()},
+        )
+        return table
+
     def default_pair(self) -> tuple[str, str]:
-        """The x and y to plot first: the first two columns that vary and are not row numbers."""
+        """The x and y to plot first: the first two columns that vary and measure something."""
         numeric = [name for name in self.names if self.kind(name) != "text"]
         varying = [name for name in numeric if _varies(self[name])]
         if len(varying) < 2:
-            constant = len(self) > 1 and any(
-                np.isfinite(self[name]).sum() > 1 for name in numeric if name not in varying
-            )
+            if remedies := [note for note in self.notes if note.kind == "uncalculated"]:
+                raise TableError(remedies[0], "no pair")
+            constant = any(np.isfinite(self[n]).sum() > 1 for n in numeric if n not in varying)
             raise TableError(self._why_no_pair(varying), "constant" if constant else "no pair")
-        # With nothing else to plot against, 1, 2, 3… is x after all.
-        preferred = sorted(varying, key=self._labels_the_rows)[:2]
-        x, y = (name for name in varying if name in preferred)
+        x, y = opening_pair({name: self[name] for name in varying}, self._kinds)
         moments = (moment_name(x, time) for time in self.names)
-        return next((name for name in moments if name in numeric), x), y
-
-    def _labels_the_rows(self, name: str) -> bool:
-        if self.kind(name) == "time":  # the time of day, beside its date
-            before = self.names[: self.names.index(name)][-1:]
-            return any(self.kind(other) == "date" and _varies(self[other]) for other in before)
-        values = self[name][~np.isnan(self[name])]
-        if self.kind(name) != "number" or values.min() < 0 or (values != np.floor(values)).any():
-            return False
-        if re.fullmatch(_IDENTIFIER, name):
-            return True
-        if not re.fullmatch(_COUNTER, name.rstrip(".:")):
-            return False
-        # A few gaps are rows that were filtered out or could not be read.
-        steps = np.diff(values)
-        from_the_start = values[0] <= 9 or name.lower() in ("record", "row")
-        return bool(from_the_start and (steps > 0).all() and (steps == 1).mean() >= 0.6)
+        return next((name for name in moments if name in numeric and name != y), x), y
 
     def _why_no_pair(self, varying: list[str]) -> str:
         if len(self) == 0:

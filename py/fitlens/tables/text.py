@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from math import inf
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ import numpy as np
 from fitlens.tables.body import Chunk, Grid, chunk_size
 from fitlens.tables.cells import is_value
 from fitlens.tables.limits import check_shape
-from fitlens.tables.options import CHOICES
+from fitlens.tables.options import CHOICES, LOG
 from fitlens.tables.record import TableError
 from fitlens.tables.survey import Row, is_comment
 
@@ -32,14 +32,16 @@ _MARKUP = re.compile(r'(?i)\s*(<[!?](doctype|xml)|<html|<table|\[?\s*\{\s*"|%PDF
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, and the name of its encoding."""
+    if encoding:
+        return data.decode(encoding, errors="replace"), encoding
     from charset_normalizer import from_bytes
 
-    encodings = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
+    encodings = ["utf_8", "utf_16", "cp1252"]
     # Sampling is turned off: it takes the symbols of science (20°C, ≤5, −3) for wrong decoding.
     match = from_bytes(data, steps=1, chunk_size=1, threshold=inf, cp_isolation=encodings).best()
     if match is None:
         raise TableError(
-            f"The file is not a workbook, nor text in {encoding or 'UTF-8, UTF-16 or cp1252'}. "
+            "The file is not a workbook, nor text in UTF-8, UTF-16 or cp1252. "
             "Choose its encoding, or save it as CSV (UTF-8) or xlsx."
         )
     return str(match), match.encoding
@@ -70,14 +72,19 @@ def _unwrapped(text: str) -> str:
     return text
 
 
+def sample_lines(text: str) -> list[str]:
+    """Some lines from the start of the text, without blank ones and comments."""
+    lines = [line[:5000] for line in text[:_BLOCK].split("\n", 2000)[:2000] if line.strip()]
+    lines = [line for line in lines if not is_comment([line])] or lines
+    return lines[:10] + lines[10:-10][:: len(lines) // _SAMPLE + 1] + lines[10:][-10:]
+
+
 def find_separator(text: str) -> str:
     """The separator that splits the most lines into the same number of clean values."""
     if declared := _DECLARED.match(text):
         return declared[1]
-    lines = [line[:5000] for line in text[:_BLOCK].split("\n", 2000)[:2000] if line.strip()]
-    lines = [line for line in lines if not is_comment([line])] or lines
-    lines = lines[:10] + lines[10:-10][:: len(lines) // _SAMPLE + 1] + lines[10:][-10:]
-    scores = {str(one): _scores(lines, str(one)) for one in CHOICES["separator"]}
+    lines = sample_lines(text)
+    scores = {str(one): _scores(lines, str(one)) for one in CHOICES["separator"] if one != LOG}
     for tier in range(3):
         best = max(score[tier] for score in scores.values())
         # Earlier separators are less likely to occur by chance, so they need not quite win.
@@ -88,14 +95,12 @@ def find_separator(text: str) -> str:
     return ","
 
 
-def chunks(
-    text: str, separator: str, progress: Callable[[float], object]
-) -> Iterator[Chunk | Grid]:
+def chunks(text: str, separator: str) -> Iterator[Chunk | Grid]:
     """Past the first block and the last quotation mark, most blocks need no CSV parser."""
     plain = text.find("\n", max(_BLOCK, text.rfind('"'))) + 1 or len(text)
-    yield from _parsed(_blocks(text, 0, plain, separator, progress), separator, 0)
+    yield from _parsed(_blocks(text, 0, plain, separator), separator, 0)
     before = text.count("\n", 0, plain)
-    for block in _blocks(text, plain, len(text), separator, progress):
+    for block in _blocks(text, plain, len(text), separator):
         count = block.count("\n")
         if cells := _even_cells(block, _delimiter(separator), count):
             yield Grid(cells, np.arange(before + 1, before + count + 1))
@@ -162,15 +167,12 @@ def _evened(text: str, separator: str) -> str:
     return text.replace("  ", "\t")
 
 
-def _blocks(
-    text: str, start: int, stop: int, separator: str, progress: Callable[[float], object]
-) -> Iterator[str]:
+def _blocks(text: str, start: int, stop: int, separator: str) -> Iterator[str]:
     """Whole lines, each with its line end."""
     while start < stop:
         end = text.find("\n", start + _BLOCK, stop) + 1 or stop
         if end - start > 5 * _BLOCK:  # refuse a huge line before splitting it
             check_shape(1, text.count(separator, text.rfind("\n", 0, end - 1) + 1, end) + 1)
-        progress(start / len(text))
         yield _evened(text[start:end].removesuffix("\n"), separator) + "\n"
         start = end
 

@@ -5,12 +5,13 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import compress, islice
 from typing import cast
 
 import numpy as np
+from numpy.typing import NDArray
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 from python_calamine import SheetTypeEnum as SheetType
 from python_calamine import SheetVisibleEnum as Visibility
@@ -18,51 +19,129 @@ from python_calamine import SheetVisibleEnum as Visibility
 from fitlens.formatting import listed
 from fitlens.tables.body import Chunk, chunk_size
 from fitlens.tables.cells import STORED, is_value
-from fitlens.tables.limits import check_shape, check_size
+from fitlens.tables.limits import check_shape
+from fitlens.tables.markup import Archive, Markup
 from fitlens.tables.record import TableError
+from fitlens.tables.survey import Row
 
-# An xlsx cell that is not merely formatted, and an ods row or cell.
-_XLSX_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>]{0,300}(?<!/)>(?!</)""")
-_ODS_PART = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[\s/>])([^<>]*)>")
-_ODS_REPEAT = re.compile(rb"""number-(?:rows|columns)-repeated=["'](\d{1,12})""")
-
-
-def open_sheet(data: bytes, wanted: str | None) -> tuple[CalamineSheet, list[str]]:
-    """The sheet that is wanted, or else the first with data to fit, and the names of all."""
-    with _explained():
-        if data.startswith(b"PK"):
-            _check_unpacked(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetType.WorkSheet]
-        names = [sheet.name for sheet in sheets]
-        if wanted is not None and wanted not in names:
-            known = listed([f"“{name}”" for name in names], most=20)
-            raise TableError(f"There is no sheet “{wanted}”. The sheets are {known}.")
-        visible = [sheet.name for sheet in sheets if sheet.visible == Visibility.Visible]
-        best, best_score = None, (-1, False)
-        for name in (visible or names) if wanted is None else [wanted]:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            check_shape(sheet.height, sheet.width, f"The sheet “{name}”")
-            rows = [row for chunk in islice(chunks(sheet, lambda _: None), 3) for row in chunk.rows]
-            score = min(3, sum(sum(map(is_value, row)) > 1 for row in rows)), bool(rows)
-            if score > best_score:
-                best, best_score = sheet, score
-            if score[0] == 3:
-                break
-    if best is None:
-        raise TableError("There are no data: the workbook has no sheet of cells.")
-    return best, names
+_FIRST_DAYS = re.compile(r"1900-0([12])-(\d\d)(?: |(?!\d))([\d:.]*)")
+_LATER_DAY = re.compile(r"(?!1900-0[12])\d{4}-\d\d-\d\d")
 
 
-def chunks(sheet: CalamineSheet, progress: Callable[[float], object]) -> Iterator[Chunk]:
-    if sheet.end is None:
-        return
-    source = cast("Iterator[list[object]]", sheet.iter_rows(preserve_errors=True))
-    done, size = 0, chunk_size([])
-    while rows := list(map(_as_row, islice(source, size))):
-        progress(done / (sheet.end[0] + 1))
-        yield Chunk(rows, np.arange(done + 1, done + len(rows) + 1))
-        done, size = done + len(rows), chunk_size(rows)
+class Sheet:
+    """The sheet that is wanted, or else the first with data to fit, as one of the `sheets`."""
+
+    def __init__(self, data: bytes, wanted: str | None) -> None:
+        self.hidden_lines: list[int] = []  # these two are known once `chunks` has run
+        self.hidden_columns: set[int] = set()
+        self.too_large: list[TableError] = []  # of the sheets passed over
+        with _explained():
+            archive = Archive(data) if data.startswith(b"PK") else None
+            book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+            sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetType.WorkSheet]
+            self.sheets = [sheet.name for sheet in sheets]
+            if wanted is not None and wanted not in self.sheets:
+                known = listed([f"“{name}”" for name in self.sheets], most=20)
+                raise TableError(f"There is no sheet “{wanted}”. The sheets are {known}.", "option")
+            visible = [sheet.name for sheet in sheets if sheet.visible == Visibility.Visible]
+            best = (-1, False)
+            for name in (visible or self.sheets) if wanted is None else [wanted]:
+                try:
+                    cells, markup = _load(book, archive, name)
+                except TableError as error:
+                    self.too_large.append(error)
+                    continue
+                if (score := _score(cells)) > best:
+                    best, self._cells, self.markup, self.name = score, cells, markup, name
+                if best[0] == 3:
+                    break
+        if self.too_large and best[0] < 3:
+            raise self.too_large[0]
+        if best[0] < 0:
+            raise TableError("There are no data: the workbook has no sheet of cells.")
+        self.last_line = self._cells.end[0] + 1 if self._cells.end else 0
+
+    def chunks(self, *, fill_merged: bool, skip_hidden: bool) -> Iterator[Chunk]:
+        """The rows. A merged cell can give its value to each of its rows."""
+        rows = _rows(self._cells)
+        left = (self._cells.start or (0, 0))[1]
+        if fill_merged and self.markup.merged:
+            rows = _filled(rows, self.markup.merged, left)
+        numbered: Iterator[tuple[int, Row]] = enumerate(rows, 1)
+        if skip_hidden and (self.markup.hidden_rows or self.markup.hidden_columns):
+            numbered = self._visible(numbered, left)
+        size = chunk_size([])
+        while some := list(islice(numbered, size)):
+            yield (chunk := Chunk([row for _, row in some], np.array([line for line, _ in some])))
+            size = chunk_size(chunk.rows)
+
+    def _visible(self, rows: Iterator[tuple[int, Row]], left: int) -> Iterator[tuple[int, Row]]:
+        hidden_rows = _among(self.markup.hidden_rows, self.last_line)
+        hidden = _among(self.markup.hidden_columns, left + self._cells.width)[left:]
+        places, shown = np.flatnonzero(hidden).tolist(), (~hidden).tolist()
+        for line, row in rows:
+            if row and hidden_rows[line - 1]:
+                self.hidden_lines.append(line)
+            else:
+                self.hidden_columns.update(left + at for at in places if row and row[at])
+                yield line, list(compress(row, shown))
+
+    @staticmethod
+    def with_long_times(column: str) -> str:
+        """Restore times past 24:00 in a column's text. Calamine gives them as dates early in 1900."""
+
+        def time(date: re.Match[str]) -> str:
+            return f"{31 * (int(date[1]) - 1) + int(date[2])} days, {date[3] or '0:00:00'}"
+
+        are_times = "1900-0" in column and ":" in column and not _LATER_DAY.search(column)
+        return _FIRST_DAYS.sub(time, column) if are_times else column
+
+
+def _load(
+    book: CalamineWorkbook, archive: Archive | None, name: str
+) -> tuple[CalamineSheet, Markup]:
+    markup = archive.markup(name) if archive else Markup()
+    is_ods = bool(archive and archive.ods_sheets)
+    cells = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
+    check_shape(cells.height, cells.width, f"The sheet “{name}”")
+    for (top, column), (bottom, _) in [] if is_ods else cells.merged_cell_ranges:
+        markup.merged[top][column] = bottom
+    return cells, markup
+
+
+def _score(cells: CalamineSheet) -> tuple[int, bool]:
+    """How many of the first rows have two values, up to three, and whether there are any rows."""
+    source, rows, size = _rows(cells), list[Row](), chunk_size([])
+    for _ in range(3):
+        rows += (chunk := list(islice(source, size)))
+        size = chunk_size(chunk)
+    return min(3, sum(sum(map(is_value, row)) > 1 for row in rows)), bool(rows)
+
+
+def _among(ranges: list[range], length: int) -> NDArray[np.bool_]:
+    among = np.zeros(length, bool)
+    for one in ranges:
+        among[one.start : one.stop] = True
+    return among
+
+
+def _filled(rows: Iterator[Row], merged: dict[int, dict[int, int]], left: int) -> Iterator[Row]:
+    """Rows of words alone are left as they are, since a name is often merged over its unit."""
+    spans: dict[int, tuple[int, str]] = {}  # by column: the last row, and the value
+    for i, row in enumerate(rows):
+        for column, last in merged.get(i, {}).items():
+            if 0 <= column - left < len(row):
+                spans[column - left] = last, row[column - left]
+        spans = {at: span for at, span in spans.items() if span[0] >= i}
+        if spans and any(map(is_value, row)):
+            for at, (_, value) in spans.items():
+                row[at] = value
+        yield row
+
+
+def _rows(cells: CalamineSheet) -> Iterator[Row]:
+    rows = cells.iter_rows(preserve_errors=True) if cells.end else ()
+    return map(_as_row, cast("Iterator[list[object]]", rows))
 
 
 def _as_row(cells: list[object]) -> list[str]:
@@ -98,53 +177,3 @@ def _explained() -> Iterator[None]:
             "The file is not a readable workbook: it is damaged, has a password, or is another "
             "kind of document or archive. Save it again as xlsx or CSV, with no password."
         ) from error
-
-
-def _check_unpacked(data: bytes) -> None:
-    """Refuse a workbook past the limits before calamine makes room for every cell of it."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        parts = archive.infolist()
-        check_size(sum(part.file_size for part in parts), "Unpacked, the workbook")
-        for part in parts:
-            if part.filename.lower() == "xl/workbook.bin":
-                raise TableError("Binary workbooks (xlsb) are not read. Save it as xlsx or CSV.")
-            with archive.open(part) as file:
-                xml = file.read(part.file_size)
-            if part.filename == "content.xml":
-                _check_ods(xml)
-            elif b"sheetData" in xml:
-                _check_xlsx(xml)
-
-
-def _check_xlsx(xml: bytes) -> None:
-    rows, columns = set[int](), set[bytes]()
-    for start in range(0, len(xml), 2**20):
-        if cells := _XLSX_CELL.findall(xml, start, start + 2**20 + 400):
-            letters, numbers = zip(*cells, strict=True)
-            columns.update(letters)
-            found = list(map(int, set(numbers)))
-            rows.update((min(found), max(found)))
-    if rows:
-        places = [
-            sum((letter - ord("@")) * 26**i for i, letter in enumerate(name.upper()[::-1]))
-            for name in columns
-        ]
-        check_shape(max(rows) - min(rows) + 1, max(places) - min(places) + 1, "A sheet")
-
-
-def _check_ods(xml: bytes) -> None:
-    row = column = height = width = earlier_cells = 0
-    for part in _ODS_PART.finditer(xml):
-        tag, attributes = part.groups()
-        repeat = _ODS_REPEAT.search(attributes) if b"repeated" in attributes else None
-        count = int(repeat[1]) if repeat else 1
-        if tag == b"table":
-            earlier_cells += height * width  # all the sheets of an ods file are loaded at once
-            row = height = width = 0
-        elif tag == b"table-row":
-            row, column = row + count, 0
-        else:
-            column += count
-            if b"value" in attributes and (row > height or column > width):
-                height, width = row, max(width, column)
-                check_shape(height + earlier_cells // width, width, "The workbook")

@@ -43,7 +43,7 @@ def test_a_real_file_gives_its_expected_fit_by_default(shared, name):
 @pytest.mark.parametrize(
     ("name", "pair"),
     [
-        ("avimeca-projectile.txt", ("t", "x")),
+        ("avimeca-projectile.txt", ("x", "y")),
         ("cell-counter-utf16.csv", ("Cell count", "Viable cells")),
         ("nasa-gistemp.csv", ("Year", "Jan")),
         ("real-estate-valuation.xlsx", ("X1 transaction date", "X2 house age")),

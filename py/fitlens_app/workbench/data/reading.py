@@ -5,6 +5,7 @@ from typing import Any
 
 from fitlens.formatting import counted, shortened
 from fitlens.tables import CHOICES, Ambiguity, Table, TableError
+from fitlens.tables.options import ENCODINGS
 
 from ...fields import State
 from ...view import Control, Scene, scene, sentence, table
@@ -31,7 +32,7 @@ LABELS = {
     "clock": "Its times are",
     "dash": "A dash in it means",
 }
-WORDS: dict[str, dict[object, str]] = {
+WORDS: dict[str, Mapping[Any, str]] = {
     "separator": {
         "\t": "tabs",
         ";": "semicolons",
@@ -46,29 +47,7 @@ WORDS: dict[str, dict[object, str]] = {
     "kind": {"number": "numbers", "date": "dates", "time": "times"},
     "clock": {"h:m": "hours:minutes", "m:s": "minutes:seconds"},
     "header_row": {0: "no header"},
-    "encoding": {
-        "utf_8": "UTF-8",
-        "utf_16": "UTF-16",
-        "utf_16_le": "UTF-16 LE",
-        "utf_16_be": "UTF-16 BE",
-        "cp1252": "Windows-1252",
-        "latin_1": "Latin-1",
-        "mac_roman": "Mac Roman",
-        "cp850": "DOS Western",
-        "cp1250": "Central European",
-        "cp1251": "Cyrillic",
-        "cp1253": "Greek",
-        "cp1254": "Turkish",
-        "cp1255": "Hebrew",
-        "cp1256": "Arabic",
-        "cp1257": "Baltic",
-        "cp1258": "Vietnamese",
-        "cp874": "Thai",
-        "cp932": "Japanese",
-        "gb18030": "Simplified Chinese",
-        "big5": "Traditional Chinese",
-        "cp949": "Korean",
-    },
+    "encoding": ENCODINGS,
 }
 
 
@@ -171,10 +150,10 @@ def _sheets(data: Table | None) -> list[str]:
         return list(data.reading["sheets"])
     if not sources.held_file().startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return []
-    from fitlens.tables.workbook import open_sheet
+    from fitlens.tables.workbook import Sheet
 
     try:
-        return open_sheet(sources.held_file(), None)[1]
+        return Sheet(sources.held_file(), None).sheets
     except TableError:
         return []
 

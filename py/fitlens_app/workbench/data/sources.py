@@ -22,7 +22,15 @@ def _option(name: str) -> shapes.Shape:
 
 
 COLUMN_OPTIONS = ("kind", "decimal", "date_order", "clock", "dash")
-TABLE_OPTIONS = ("encoding", "separator", "variables_in", "totals", "decimal", "date_order")
+TABLE_OPTIONS = (
+    "encoding",
+    "separator",
+    "variables_in",
+    "totals",
+    "decimal",
+    "date_order",
+    "hidden",
+)
 _OF_COLUMN = shapes.record(
     missing=shapes.optional(shapes.list_of(shapes.number(), 20)),
     **{name: _option(name) for name in COLUMN_OPTIONS},

@@ -1,0 +1,129 @@
+"""A logger's lines: a time and then values, `name:value` pairs, or both.
+
+    10:00:01.120 -> 20.5,41
+    [2024-03-14 10:00:01] temp=21.5 pH=6.91
+
+No one separator splits these. Each line is taken as an optional *stamp* and a *message*.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from fitlens.tables.body import Chunk
+from fitlens.tables.cells import UNIT, is_value
+from fitlens.tables.survey import Row
+from fitlens.tables.text import find_separator, sample_lines
+
+_LINE = re.compile(
+    r"\s*(?:(?P<bracket>\[)?(?P<stamp>(?:\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}[ T]+)?"
+    r"\d\d?:\d\d(?::\d\d(?:[.,]\d{3}(?=[ \]])|\.\d+)?)?(?: ?[AP]M|Z|[-+]\d\d:?\d\d)?)\]?"
+    r"(?:(?P<arrow> ?[-=]?> ?| - |: )|\s+|[,;](?= ?[^\W\d])))?\s*(?P<message>.*)"
+)
+_PAIR = re.compile(
+    r"[\s,;|]*+([^\W\d][^:=,;|\t]{0,39}?) ?[:=] *+([^\s,;|:=]++(?:[,:]\d[\d.]*+)*+"
+    rf"(?: (?:{UNIT.pattern})(?=[\s,;|]|$)(?! ?[:=]))?)[\s,;|]*+"
+)
+_TIME = "Time"
+
+
+class Log(NamedTuple):
+    """How a log's messages are written: as values between separators, or as pairs."""
+
+    stamped: bool
+    separator: str
+    labels: list[str]  # of the pairs
+
+    @property
+    def names(self) -> list[str]:
+        """The columns' names, if the lines give them."""
+        return [_TIME] * self.stamped + self.labels if self.labels else []
+
+
+def recognise(text: str) -> Log | None:
+    """The kind of log that most lines belong to, unless they are an ordinary table."""
+    lines = [_split(line) for line in sample_lines(text)]
+    stamped = [line for line in lines if line["stamp"]]
+    labelled = [pairs for line in lines if (pairs := _pairs(line["message"]))]
+    counts = Counter(label for pairs in labelled for label in pairs)
+    labels = [label for label, count in counts.items() if count > 1]
+    if 2 * sum(not pairs.keys().isdisjoint(labels) for pairs in labelled) > len(lines):
+        return Log(2 * len(stamped) > len(lines), "", labels)
+    if 2 * len(stamped) <= len(lines):
+        return None
+    separator = find_separator("\n".join(line["message"] for line in stamped))
+
+    def needs_splitting(line: re.Match[str]) -> bool:
+        cells = _values(line["message"], separator)
+        if not cells or not is_value(cells[0]):
+            return False
+        fused = not is_value(line[0].split(separator)[0]) and separator in ",;|"
+        fused &= not all(map(is_value, line["message"].split())) and len(cells) > 1
+        return bool(line["arrow"] or line["bracket"] or fused)
+
+    return Log(True, separator, []) if 2 * sum(map(needs_splitting, stamped)) > len(lines) else None
+
+
+def chunks(text: str, log: Log) -> Iterator[Chunk]:
+    """The log's rows. A line that is neither data nor names is a row of one cell."""
+    lines = map(_split, text.split("\n"))
+    rows = _rows_of_pairs(lines, log) if log.labels else _rows_of_values(lines, log)
+    while some := list(islice(rows, 200)):
+        yield Chunk([row for _, row in some], np.array([number for number, _ in some]))
+
+
+def _rows_of_values(lines: Iterator[re.Match[str]], log: Log) -> Iterator[tuple[int, Row]]:
+    begun = False
+    for number, line in enumerate(lines, 1):
+        cells = _values(line["message"], log.separator)
+        begun = begun or any(map(is_value, cells))
+        if line["stamp"] and begun:
+            yield number, [line["stamp"], *cells]
+        elif begun or len(cells) < 2:
+            yield number, [line[0]]
+        else:  # Names, which may leave the stamp out.
+            first = re.sub(r"(?i)^(?:(?:date|time)\w*[\s/]*)+", "", cells[0]).strip()
+            yield number, [_TIME, *[first] * bool(first), *cells[1:]]
+
+
+def _rows_of_pairs(lines: Iterator[re.Match[str]], log: Log) -> Iterator[tuple[int, Row]]:
+    """A reading may take several lines. It ends where one of its labels comes again."""
+    first, stamp, reading = 0, "", dict[str, str]()
+
+    def finished() -> list[tuple[int, Row]]:
+        row = [stamp] * log.stamped + [reading.get(label, "") for label in log.labels]
+        return [(first, row)] * bool(reading)
+
+    for number, line in enumerate(lines, 1):
+        pairs = _pairs(line["message"])
+        known = not pairs.keys().isdisjoint(log.labels)
+        if not known or not reading or not pairs.keys().isdisjoint(reading):
+            yield from finished()
+            first, stamp, reading = number, line["stamp"] or "", {}
+        if known:
+            reading |= pairs
+        else:
+            yield number, [line[0]]
+    yield from finished()
+
+
+def _split(line: str) -> re.Match[str]:
+    match = _LINE.match(line)
+    assert match, "every part of the pattern is optional"
+    return match
+
+
+def _values(message: str, separator: str) -> Row:
+    return message.split(separator.strip(" ") or None)
+
+
+def _pairs(message: str) -> dict[str, str]:
+    """The values by label, if the message is nothing but pairs."""
+    pairs, end = {}, 0
+    while pair := _PAIR.match(message, end):
+        pairs[pair[1].strip()], end = pair[2], pair.end()
+    return pairs if end == len(message) else {}

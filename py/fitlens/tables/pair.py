@@ -1,0 +1,123 @@
+"""Which two columns to plot first: those that measure something, in the order of the file."""
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+
+from fitlens.numerics import median, quiet
+from fitlens.tables.record import Array, Kind
+
+# Names that label rows and measure nothing. "Column 1" is what a blank name becomes.
+_COUNTER = (
+    r"(?i)column \d+|unnamed.*|\W*|\.\.\.\d+|№|n[or°º]|i|idx|index|num(ber|mer|ero)?|order"
+    r"|(row|line|obs|observation|case|record|serial|sample|subject|student|patient|participant"
+    r"|item|entry|point|person|respondent|family|household)[ _.]*(names?|labels?|index|number)?"
+    r"|.*[ _.](no|nr|#)|s[lr]?\W*no"
+)
+_IDENTIFIER = (
+    r"(?i:id[ _].*|(.*[ _.])?(id|key|code|zip|fips|phone)|(row|user)id|(zip|post)code|seqn)"
+    r"|.*[a-z]I[Dd]|[A-Z]ID"
+)
+_UNCERTAINTY = (
+    r"(?i)(^|[\W_]|^[xy])(err|error|sd|se|sem|st(d|dev|derr)|sigma|unc|uncertainty|fehler)($|[\W_])"
+    r"|±|\+/-|σ|standard dev"
+)
+_SUBMITTED = (
+    r"(?i)time ?stamp|zeitstempel|horodateur|marca temporal|carimbo.*|.*submitted.*"
+    r"|(start|end|completion|recorded|submission|last modified)[ _]?(time|date)"
+)
+# The parts of a date, coarsest first, with the values that each can have.
+_CALENDAR = [
+    (r"year|yr|yy|yyyy|jahr|ann[ée]e|a[ñn]o|column \d+", 1700, 2200),
+    (r"quarter|qtr", 1, 4),
+    (r"month( number)?|mo|mon|mm|mn|monat|mois|m[eê]s|column \d+", 1, 12),
+    (r"week|wk", 0, 53),
+    (r"day|dd|dy|doy|tag|jour|d[ií]a", 1, 366),
+    (r"hour|hr|hh", 0, 24),
+    (r"minute|min|mm|mn", 0, 59),
+]
+
+
+def opening_pair(columns: Mapping[str, Array], kinds: Mapping[str, Kind]) -> tuple[str, str]:
+    """The x and y among two or more columns that vary."""
+    known = {name: values[~np.isnan(values)] for name, values in columns.items()}
+    fullest = max(map(len, known.values()))
+    calendar, restated = _calendar(known, kinds)
+
+    def unsuitability(name: str) -> tuple[bool, ...]:
+        """Worst first. With nothing else to plot against, 1, 2, 3… is x after all."""
+        values = known[name]
+        return (
+            len(values) <= fullest * (0.5 if len(values) < 10 else 0.2),
+            _is_uncertainty(name, list(known)),
+            name in restated,
+            _labels_the_rows(name, values, kinds[name]),
+        )
+
+    ranked = sorted(known, key=unsuitability)
+    named = {_bare(name): name for name in reversed(ranked) if not unsuitability(name)[0]}
+    on_axes = [named[axis] for axis in "xy" if axis in named]
+    pair = [*on_axes, *(name for name in ranked if name not in on_axes)][:2]
+    x, y = (name for name in known if name in pair)
+    if on_axes:
+        return (y, x) if named.get("y") == x or named.get("x") == y else (x, y)
+    return (y, x) if y == calendar and kinds[y] == "date" else (x, y)
+
+
+def _bare(name: str) -> str:
+    """A name without its unit or capitals."""
+    return re.sub(r"\s*[(\[].*[)\]]$| / .*", "", name).lower()
+
+
+def _is_whole(values: Array) -> bool:
+    return bool((values == np.floor(values)).all())
+
+
+def _is_uncertainty(name: str, names: list[str]) -> bool:
+    """Whether the name is like v_err or SD, or is like dv or u(v) where there is a v."""
+    earlier = names[: names.index(name)]
+    marked = re.fullmatch(r"(?:[dδu]|delta|e_)[_ (]?(\w+)\)?", name.lower().split(" (")[0])
+    if marked and marked[1] in map(_bare, earlier):
+        return True
+    return bool(earlier and re.search(_UNCERTAINTY, name))
+
+
+@quiet
+def _calendar(columns: dict[str, Array], kinds: Mapping[str, Kind]) -> tuple[str, set[str]]:
+    """The first column that gives the date, and later ones that only repeat or refine it."""
+    first, restated, previous = "", set[str](), ""
+    for name, values in columns.items():
+        parts = (
+            low <= values.min() and values.max() <= high and _is_whole(values)
+            for names, low, high in _CALENDAR
+            if re.fullmatch(names, _bare(name))
+            if low > 1000 or not name.startswith("Column") or previous == first != ""
+        )
+        if kinds[name] == "date" or any(parts) or (first and kinds[name] == "time"):
+            restated.add(name)
+            first = first or name
+        elif first and len(values) == len(year := columns[first]) and year.min() > 1000:
+            restated |= {name} if (abs(values - year) <= 1).all() else set()  # as 1990.875 does
+        previous = name
+    # In day, month, year it is the year that runs on.
+    years = (name for name in columns if name in restated and columns[name].min() >= 1700)
+    first = first if first and kinds[first] == "date" else next(years, first)
+    return first, restated - {first}
+
+
+@quiet
+def _labels_the_rows(name: str, values: Array, kind: Kind) -> bool:
+    if kind == "date" and re.fullmatch(_SUBMITTED, name):
+        # People fill in a form when they please, but a logger keeps time.
+        steps = np.diff(values)
+        return bool((abs(steps - median(steps)) <= 0.2 * abs(median(steps))).mean() < 0.7)
+    identifies, counts = re.fullmatch(_IDENTIFIER, name), re.fullmatch(_COUNTER, name.rstrip(".:"))
+    if kind != "number" or not (identifies or counts) or values.min() < 0 or not _is_whole(values):
+        return False
+    # A few gaps are rows that were filtered out, and repeats are rows of one subject.
+    steps = np.diff(values)
+    from_the_start = values[0] <= 9 or name.lower() in ("record", "row")
+    counting = from_the_start and (steps >= 0).all() and (steps[steps > 0] == 1).mean() >= 0.6
+    is_named = name[0].isalpha() and not name.startswith("Column")
+    return bool(identifies or (counting and (is_named or steps.all())))

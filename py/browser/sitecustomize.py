@@ -73,10 +73,6 @@ def start_event_loop() -> None:
     import_module("pyodide.webloop")._initialize_event_loop()
 
 
-def undo_xz(pack: Any) -> Any:
-    return import_module("lzma").decompress(pack.to_bytes())
-
-
 def call_if_loaded(module: str, name: str, *arguments: object) -> object:
     """A function's result, or None if it needs a module from a pack that is not here yet."""
     try:

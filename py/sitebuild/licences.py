@@ -14,6 +14,12 @@ rights reserved; https://docs.python.org/3/license.html) and Emscripten's runtim
 2010-2014 Emscripten authors; MIT and University of Illinois/NCSA licences).
 Python's standard library and NumPy are shipped as bytecode, without docstrings or tests.
 """
+XZ_NOTICE = """\
+MIT licence, given in full under preact. Based on xzwasm, copyright (c) Steve Sanderson. It contains
+walloc, copyright (c) 2020 Igalia, S.L. (MIT), and xz-embedded by Lasse Collin and Igor Pavlov
+(public domain).
+"""
+WITHOUT_LICENCE_FILE = {"pyodide": PYODIDE_NOTICE, "xz-decompress": XZ_NOTICE}
 
 
 def wheel_notices() -> Iterator[tuple[str, str]]:
@@ -28,9 +34,10 @@ def npm_notices() -> Iterator[tuple[str, str]]:
     lock = json.loads((tools.ROOT / "package-lock.json").read_text(encoding="utf-8"))
     for folder, package in lock["packages"].items():
         if folder and not package.get("dev"):
-            title = f"{folder.removeprefix('node_modules/')} {package['version']}"
-            if tools.ROOT / folder == tools.PYODIDE:
-                yield title, PYODIDE_NOTICE
+            name = folder.removeprefix("node_modules/")
+            title = f"{name} {package['version']}"
+            if name in WITHOUT_LICENCE_FILE:
+                yield title, WITHOUT_LICENCE_FILE[name]
             for path in (tools.ROOT / folder).glob("LICENSE*"):
                 yield title, path.read_text(encoding="utf-8")
 

@@ -10,7 +10,6 @@ import json
 import lzma
 import re
 import zipfile
-from collections.abc import Callable
 from pathlib import Path
 
 from . import tools
@@ -61,18 +60,20 @@ def pack(contents: dict[str, bytes]) -> bytes:
     return b"".join([sizes.encode(), b"\n", *contents.values()])
 
 
-def compressed(data: bytes, compress: Callable[[bytes], bytes]) -> bytes:
+def compressed(data: bytes) -> bytes:
     """Compress, remembering the result, since most packs outlast most edits."""
-    saved = tools.CACHE / "compressed" / tools.digest(compress.__name__.encode(), data)
+    saved = tools.CACHE / "compressed" / tools.digest(data)
     if not saved.exists():
         saved.parent.mkdir(exist_ok=True)
-        saved.with_suffix(".part").write_bytes(compress(data))
+        saved.with_suffix(".part").write_bytes(xz(data))
         saved.with_suffix(".part").replace(saved)
     return saved.read_bytes()
 
 
 def xz(data: bytes) -> bytes:
-    return lzma.compress(data, preset=7 | lzma.PRESET_EXTREME)
+    # The page's decoder checks CRC-32. Code has no alignment for `pb` to exploit.
+    settings = {"id": lzma.FILTER_LZMA2, "preset": 7, "nice_len": 128, "lc": 4, "pb": 0}
+    return lzma.compress(data, check=lzma.CHECK_CRC32, filters=[settings])
 
 
 def uncompressed(wheel: Path) -> bytes:
@@ -105,5 +106,4 @@ def make_packs(work: Path) -> dict[str, bytes]:
         packed |= wanted
     calamine = tools.wheel("python_calamine")
     packs["workbooks"] = pack({calamine.name: uncompressed(calamine)})
-    # The browser has only gzip, but by the time it needs these, Python can undo xz.
-    return packs | {name: compressed(packs[name], xz) for name in ("rest", "workbooks")}
+    return packs

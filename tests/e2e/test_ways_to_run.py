@@ -2,10 +2,11 @@
 
 import shutil
 import zipfile
+from contextlib import suppress
 from typing import ClassVar
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from e2e.driver import App, serving
 from e2e.examples import CIVICS, STUDY, STUDY_CSV
@@ -124,10 +125,11 @@ FAULTS = {
 def test_a_failure_to_load_is_explained_and_can_be_retried(new_page, site, asset, fault):
     spoil, explanation = FAULTS[fault]
     page = new_page()
-    page.route(f"**/{asset}.*", spoil, times=1)
+    page.route(f"**/{asset}.*", spoil)
     page.goto(f"{site}#/workbench")
     expect(page.locator("html")).to_have_attribute("data-engine", "failed")
     expect(page.get_by_role("alert")).to_contain_text(explanation)
+    page.unroute(f"**/{asset}.*")
     app = App(page)
     app.button("Retry").click()
     app.ready().expect_stats(**CIVICS)
@@ -147,26 +149,11 @@ def test_a_worker_that_dies_is_restarted_with_the_work_kept(workbench):
     workbench.open_file("study.csv", STUDY_CSV)
     page = workbench.page
     with page.expect_worker():
-        page.workers[0].evaluate("void setTimeout(() => { throw new Error('out of memory') })")
-        page.wait_for_timeout(200)
+        with page.workers[0].expect_event("close"), suppress(Error):
+            page.workers[0].evaluate("reportError(new Error('out of memory'))")
         workbench.click("Swap axes")
     workbench.ready().expect_stats(n=5, r=STUDY["r"])
     assert workbench.stat("slope") != pytest.approx(STUDY["slope"])
-
-
-@pytest.mark.parametrize(
-    "ageing",
-    [
-        "delete window.DecompressionStream",
-        "WebAssembly.compileStreaming = () => WebAssembly.compile(new Uint8Array(8))",
-    ],
-)
-def test_an_old_browser_is_told_so_and_still_sees_the_plot(new_page, site, ageing):
-    page = new_page()
-    page.add_init_script(ageing)
-    page.goto(f"{site}#/workbench")
-    expect(page.get_by_role("alert")).to_contain_text("browser is too old")
-    App(page).expect_stats(**CIVICS)
 
 
 def test_a_download_that_stalls_is_given_up_and_can_be_retried(new_page, site):
@@ -180,17 +167,6 @@ def test_a_download_that_stalls_is_given_up_and_can_be_retried(new_page, site):
     app = App(page)
     app.button("Retry").click()
     app.ready().expect_stats(**CIVICS)
-
-
-def test_a_new_release_under_an_open_tab_asks_for_a_reload_and_keeps_the_work(workbench):
-    page = workbench.open_file("study.csv", STUDY_CSV).page
-    page.route("**/assets/*", lambda route: route.fulfill(status=404))
-    page.get_by_role("link", name="Lessons").click()
-    page.get_by_role("link", name="Start the first lesson").click()
-    expect(page.get_by_role("alert")).to_contain_text("reload the page")
-    page.unroute("**/assets/*")
-    page.reload()
-    workbench.ready().go("workbench").expect_stats(**STUDY)
 
 
 def test_a_worker_that_dies_in_mid_fit_costs_only_that_change(workbench):

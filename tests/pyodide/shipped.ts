@@ -1,8 +1,8 @@
 /** Run a Python script in Pyodide under Node, on the packs in `dist/`: `shipped.ts SCRIPT ARGS…`. */
 import { readdirSync, readFileSync, realpathSync } from "node:fs";
 import { devNull } from "node:os";
-import { gunzipSync } from "node:zlib";
 import { loadPyodide } from "pyodide";
+import xz from "xz-decompress";
 import { LIBRARY, unpack } from "../../web/engine/packs";
 
 process.on("uncaughtException", (error) => {
@@ -10,15 +10,16 @@ process.on("uncaughtException", (error) => {
   process.exit(1);
 });
 
-function pack(name: string): Uint8Array {
+async function pack(name: string): Promise<Uint8Array> {
   const file = readdirSync("dist/site/assets").find((entry) => entry.startsWith(`${name}.`));
-  return new Uint8Array(gunzipSync(readFileSync(`dist/site/assets/${file}`)));
+  const stored = new Blob([readFileSync(`dist/site/assets/${file}`)]).stream();
+  return new Uint8Array(await new Response(new xz.XzReadableStream(stored)).arrayBuffer());
 }
 
 const pyodide = await loadPyodide({
   stdLibURL: devNull,
   env: { PYTHONPATH: LIBRARY, PYTHONDONTWRITEBYTECODE: "1", CI: process.env.CI ?? "" },
-  fsInit: async (files) => void unpack(files, pack("boot")),
+  fsInit: async (files) => void unpack(files, await pack("boot")),
 });
 const startup = pyodide.pyimport("sitecustomize");
 function install(content: Uint8Array): string[] {
@@ -26,12 +27,12 @@ function install(content: Uint8Array): string[] {
   startup.notice_new_files();
   return paths;
 }
-install(pack("core"));
+install(await pack("core"));
 startup.start();
-install(pack("extra"));
-install(startup.undo_xz(pack("rest")).toJs());
+install(await pack("extra"));
+install(await pack("rest"));
 startup.start_event_loop();
-const [wheel] = install(startup.undo_xz(pack("workbooks")).toJs());
+const [wheel] = install(await pack("workbooks"));
 await pyodide.pyimport("micropip").install(`emfs:${wheel}`);
 
 // The script sees the checkout at /project, with the reference files beside it.

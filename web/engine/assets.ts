@@ -1,9 +1,10 @@
 /** The page's large parts, from the server or, in the one-file page, from the page itself. */
+import { XzReadableStream } from "xz-decompress";
 import { fromDense } from "./base116";
 import type { LessonCard, PageContent } from "./view";
 
 interface Manifest {
-  assets: Record<string, { file: string; size: number }>;
+  assets: Record<string, { file: string; size: number; compression: "gzip" | "xz" }>;
   pages: Record<string, PageContent>;
   lessons: LessonCard[];
 }
@@ -28,11 +29,23 @@ export const homeAddress = /^https?:/.test(home.content) ? home.content : "";
 /** An embed's preview borrows the assets of the page that shows it. */
 const holder = window.frameElement?.matches(".embed-preview > *") ? parent.document : document;
 
+/** Whether the assets are files on a server, and not parts of the page. */
+export const isHosted =
+  location.protocol.startsWith("http") && holder.getElementById("program")?.dataset.assets === "0";
+
 /** Assets in the page come after the program, which draws the first plot without waiting for them. */
 const parsed =
-  document.getElementById("program")?.dataset.assets !== "0" &&
+  document.readyState === "loading" &&
   new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+
+/** This site's copies of its files on this device, where the browser allows any. */
+export const deviceCache: Promise<Cache | undefined> = (async () =>
+  isHosted ? caches.open(`fitlens ${new URL(".", document.baseURI)}`) : undefined)().catch(
+  () => undefined,
+);
+
 const STALL_SECONDS = 45;
+/** Assets that failed to be read, whose copies in any cache are not to be trusted. */
 const spoiled = new Set<string>();
 
 export class AssetError extends Error {}
@@ -58,7 +71,11 @@ async function fetchUnlessStalled(file: string, cache: RequestCache): Promise<Re
   return response.ok ? new Response(response.body?.pipeThrough(watch)) : response;
 }
 
-/** An asset as it is stored: compressed with gzip. */
+async function cachedCopy(name: string, key: string): Promise<Response | undefined> {
+  return spoiled.has(name) ? undefined : (await deviceCache)?.match(key).catch(() => undefined);
+}
+
+/** An asset as it is stored: compressed. */
 async function fetchAsset(name: string): Promise<Response> {
   if (parsed) await parsed;
   const inline = holder.querySelector(`script[data-asset="${name}"]`);
@@ -70,13 +87,42 @@ async function fetchAsset(name: string): Promise<Response> {
     );
   }
   const { file } = manifest.assets[name];
-  // A file's name changes with its content, so a cached copy is right unless it was damaged.
-  const response = await fetchUnlessStalled(file, spoiled.has(name) ? "reload" : "force-cache");
+  // A file's name changes with its content, so a cached copy is right, but a cached 404 is not.
+  const response =
+    (await cachedCopy(name, file)) ??
+    (await fetchUnlessStalled(file, spoiled.has(name) ? "reload" : "force-cache").then((first) =>
+      first.ok || spoiled.has(name) ? first : fetchUnlessStalled(file, "reload"),
+    ));
   if (response.ok) return response;
   const missing = " If a new release was published since this page was opened, reload the page.";
   throw new AssetError(
     `The server answered ${response.status} for ${file}.${response.status === 404 ? missing : ""}`,
   );
+}
+
+async function unpacked(name: string, onBytes: (count: number) => void): Promise<Response> {
+  const { file, size, compression } = manifest.assets[name];
+  const copy = compression === "xz" && (await cachedCopy(name, `${file}?unpacked`));
+  if (copy) {
+    onBytes(size);
+    return copy;
+  }
+  const counter = new TransformStream<Uint8Array<ArrayBuffer>, Uint8Array<ArrayBuffer>>({
+    transform(chunk, controller) {
+      onBytes(chunk.length);
+      controller.enqueue(chunk);
+    },
+  });
+  const stored = ((await fetchAsset(name)).body as ReadableStream).pipeThrough(counter);
+  if (compression === "gzip") {
+    return new Response(stored.pipeThrough(new DecompressionStream("gzip")));
+  }
+  // Only the wasm compiler looks at the type.
+  const headers = { "Content-Type": "application/wasm" };
+  const content = new Response(new XzReadableStream(stored), { headers });
+  // xz is small to send but slow to undo, so the next visit is spared that.
+  (await deviceCache)?.put(`${file}?unpacked`, content.clone()).catch(() => {});
+  return content;
 }
 
 /** Read an asset while it arrives. A failure is explained in words. */
@@ -86,23 +132,14 @@ export async function readAsset<T>(
   onBytes: (count: number) => void = () => {},
 ): Promise<T> {
   try {
-    const counter = new TransformStream<Uint8Array<ArrayBuffer>, BufferSource>({
-      transform(chunk, controller) {
-        onBytes(chunk.length);
-        controller.enqueue(chunk);
-      },
-    });
-    const { body } = await fetchAsset(name);
-    const content = body?.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
-    // Only the wasm compiler looks at the type.
-    return await read(new Response(content, { headers: { "Content-Type": "application/wasm" } }));
+    return await read(await unpacked(name, onBytes));
   } catch (error) {
     throw explained(name, error as Error);
   }
 }
 
-/** The whole of an asset as it is stored, for a saved page. */
-export async function storedAsset(name: string): Promise<Uint8Array> {
+/** The whole of an asset as it is stored, for a saved page or for use offline. */
+export async function storedAsset(name: string): Promise<Uint8Array<ArrayBuffer>> {
   try {
     const content = new Uint8Array(await (await fetchAsset(name)).arrayBuffer());
     if (content.length !== manifest.assets[name].size) throw new Error("Its size is wrong.");

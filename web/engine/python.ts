@@ -1,16 +1,15 @@
 /** One Python interpreter in a worker, seen from the page. */
-import { type Remote, transfer, wrap } from "comlink";
+import { type Remote, transfer } from "comlink";
 import { AssetError, manifest, readAsset } from "./assets";
+import { TOO_OLD } from "./browsers";
+import { FORBIDDEN, launch } from "./launch";
 import { LATER_PACKS, type PackName } from "./packs";
 import { decode, type Kept } from "./wire";
 import type { WorkerApi } from "./worker";
 
 const PROGRESS_MS = 100;
+const EMPTY_MODULE = Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0);
 const STARTING_ASSETS = ["wasm", "worker", "boot", "core"];
-
-const TOO_OLD =
-  "This browser is too old to run it, or has WebAssembly turned off. " +
-  "Use a current Chrome, Edge, Firefox or Safari.";
 
 /** The interpreter ended, by `stop` or by itself, before it answered. */
 export class Stopped extends Error {}
@@ -22,23 +21,10 @@ const asModule = (content: Response) =>
     throw error instanceof WebAssembly.CompileError ? new AssetError(TOO_OLD) : error;
   });
 
-/**
- * A worker from a data: URL starts even on file:// and in a sandbox, and obeys the page's policy.
- * A long URL makes it slow to start, so this one only waits to be sent its program.
- */
-const LAUNCHER = `data:text/javascript,${encodeURIComponent(`
-  addEventListener("message", ({ data }) => {
-    import(data).then(() => postMessage({ launched: true }), reportError);
-  }, { once: true });`)}`;
-
-/** Only these characters would be lost or misread, and escaping all would triple its length. */
-const asDataUrl = async (content: Response) =>
-  `data:text/javascript,${(await content.text()).replace(/[%#\t\n\r]/g, encodeURIComponent)}`;
-
 export class Python {
   readonly ready: Promise<void>;
   stopped?: Stopped;
-  private worker?: Worker;
+  private readonly ending = new AbortController();
   private api!: Remote<WorkerApi>;
   private readonly installed = new Map<PackName, Promise<void>>();
   private readonly kept: Kept = new Map();
@@ -77,7 +63,7 @@ export class Python {
 
   stop(reason = "Python was stopped."): void {
     this.stopped = new Stopped(reason);
-    this.worker?.terminate();
+    this.ending.abort();
     for (const reject of this.waiting) reject(this.stopped);
   }
 
@@ -92,7 +78,7 @@ export class Python {
   }
 
   private async start(): Promise<void> {
-    if (!("WebAssembly" in window && "DecompressionStream" in window)) throw new Error(TOO_OLD);
+    await WebAssembly.compile(EMPTY_MODULE).catch(() => Promise.reject(new Error(FORBIDDEN)));
     const total = STARTING_ASSETS.reduce((sum, name) => sum + manifest.assets[name].size, 0);
     let [loaded, reported] = [0, performance.now()];
     const count = (bytes: number) => {
@@ -101,7 +87,7 @@ export class Python {
       reported = performance.now();
       this.onProgress(loaded / total);
     };
-    const program = readAsset("worker", asDataUrl, count);
+    const program = readAsset("worker", (content) => content.text(), count);
     const launched = this.launch(program);
     // The worker has much to do before it needs the wasm, and unzipping both at once delays it.
     const wasm = program.then(() => readAsset("wasm", asModule, count));
@@ -116,18 +102,17 @@ export class Python {
   }
 
   private async launch(program: Promise<string>): Promise<void> {
-    const worker = new Worker(LAUNCHER, { type: "module" });
-    this.worker = worker;
-    worker.addEventListener("error", (event) => {
-      event.preventDefault();
-      this.stop(event.message || "This browser would not run Python’s worker.");
+    const { api } = await launch(program, {
+      signal: this.ending.signal,
+      onMessage: ({ data }) => {
+        if (typeof data.progress === "number") this.onProgress(data.progress);
+        if (typeof data.output === "string") this.onOutput(data.output);
+      },
+      onError: (event) => {
+        event.preventDefault();
+        this.stop(event.message);
+      },
     });
-    worker.addEventListener("message", ({ data }) => {
-      if (typeof data.progress === "number") this.onProgress(data.progress);
-      if (typeof data.output === "string") this.onOutput(data.output);
-    });
-    worker.postMessage(await program);
-    await new Promise((launched) => worker.addEventListener("message", launched, { once: true }));
-    this.api = wrap(worker);
+    this.api = api;
   }
 }

@@ -1,4 +1,5 @@
 /** The worker: Pyodide, started from bytes that the page hands it. It fetches nothing. */
+import "./withoutWasmGc";
 import { expose, transfer } from "comlink";
 import { loadPyodide, type PyodideAPI } from "pyodide";
 import type { PyBuffer, PyProxy } from "pyodide/ffi";
@@ -54,9 +55,7 @@ const api = {
   },
 
   async install(name: PackName, pack: Uint8Array): Promise<void> {
-    const isXz = name === "rest" || name === "workbooks";
-    const unpacked = isXz ? bytesOf(startup.undo_xz(pack)) : pack;
-    const paths = unpack(pyodide.FS, unpacked);
+    const paths = unpack(pyodide.FS, pack);
     startup.notice_new_files();
     if (name === "core") startup.start();
     if (name === "rest") startup.start_event_loop();
@@ -74,4 +73,6 @@ const api = {
 };
 
 export type WorkerApi = typeof api;
-expose(api);
+// In a frame, any window could send it messages, so there the page calls it directly.
+if ("document" in self) Object.assign(self, { api });
+else expose(api);

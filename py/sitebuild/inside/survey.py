@@ -49,7 +49,6 @@ def import_everything() -> None:
             except ModuleNotFoundError as error:
                 if error.name != "python_calamine":  # It has a pack of its own.
                     raise
-    importlib.import_module("lzma")  # It unpacks the later packs.
     importlib.import_module("fitlens_app.engine").warm_up()
 
 
@@ -83,3 +82,7 @@ def main() -> None:
     imported["extra"] = imported_files()
     write_json("imported", imported)
     compile_ours()
+
+    from .. import contract
+
+    contract.main()

@@ -1,0 +1,116 @@
+"""The hosted site after one visit: with its server gone, and across releases."""
+
+import io
+import re
+import shutil
+
+import openpyxl
+import pytest
+from playwright.sync_api import expect
+
+from e2e.driver import App, serving
+from e2e.examples import CIVICS, HOURS, SCORE, STUDY, STUDY_CSV
+from sitebuild.server import QuietHandler
+from sitebuild.site import SITE
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(SITE, tmp_path / "site")
+
+
+def wait_until_kept(page, text="Fitlens"):
+    page.evaluate(
+        """async (text) => {
+            await navigator.serviceWorker.ready;
+            while (!(await (await caches.match("./")).text()).includes(text)) {
+                await new Promise(requestAnimationFrame);
+            }
+        }""",
+        text,
+    )
+
+
+def publish(folder, release):
+    """Make the site another release, in which every lesson's file has a new name."""
+    for asset in folder.glob("assets/lessons-*"):
+        asset.rename(asset.with_name(re.sub(r"\.\w+\.bin", f".{release}.bin", asset.name)))
+    page = (folder / "index.html").read_text(encoding="utf-8")
+    page = re.sub(r"(assets/lessons-[\w-]+)\.\w+\.bin", rf"\1.{release}.bin", page)
+    (folder / "index.html").write_text(page, encoding="utf-8")
+
+
+def workbook():
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for row in [("Hours", "Score"), *zip(HOURS, SCORE, strict=True)]:
+        book.active.append(row)
+    book.save(content)
+    return content.getvalue()
+
+
+def test_after_one_visit_everything_works_with_the_server_gone(new_page, folder):
+    first = new_page()
+    with serving(folder) as site:
+        first.goto(site)
+        wait_until_kept(first)
+        session = first.context.new_cdp_session(first)
+        assert session.send("Page.getAppManifest")["manifest"]["name"] == "Fitlens"
+        problems = session.send("Page.getInstallabilityErrors")["installabilityErrors"]
+        assert {problem["errorId"] for problem in problems} <= {"in-incognito"}
+        session.send("Network.clearBrowserCache")
+    app = App(first.context.new_page()).open(f"{site}index.html#/lessons/influence")
+    expect(app.plot()).to_be_visible()
+    app.go("workbench").open_file("study.xlsx", workbook()).expect_stats(**STUDY)
+
+
+def test_a_new_release_comes_at_the_next_load_and_an_open_tab_keeps_its_own(new_page, folder):
+    old = App(new_page())
+    with serving(folder) as site:
+        old.open(f"{site}#/workbench").open_file("study.csv", STUDY_CSV)
+        wait_until_kept(old.page)
+        publish(folder, "second")
+        new = App(old.page.context.new_page()).open(old.page.url)
+        assert ".second.bin" in new.page.content()
+        new.expect_stats(**STUDY)
+        wait_until_kept(new.page, ".second.bin")
+        expect(old.go("lessons/influence").plot()).to_be_visible()
+
+        publish(folder, "third")
+        new.page.reload()
+        wait_until_kept(new.page, ".third.bin")
+    kept = new.page.evaluate(
+        """async () => (await (await caches.open((await caches.keys())[0])).keys())
+            .map((request) => request.url).join()"""
+    )
+    assert set(re.findall(r"lessons-influence\.(\w+)", kept)) == {"second", "third"}
+    new.page.reload()
+    new.ready().expect_stats(**STUDY)
+
+
+def test_with_nothing_kept_a_new_release_under_a_tab_asks_for_a_reload(new_page, folder):
+    page = new_page(service_workers="block")
+    page.add_init_script("delete window.caches")
+    with serving(folder) as site:
+        app = App(page).open(f"{site}#/workbench").open_file("study.csv", STUDY_CSV)
+        publish(folder, "second")
+        page.evaluate("location.hash = '#/lessons/influence'")
+        expect(page.get_by_role("alert")).to_contain_text("reload the page")
+        page.reload()
+        app.ready().go("workbench").expect_stats(**STUDY)
+
+
+def test_an_asset_that_was_missing_for_a_moment_is_asked_for_again(new_page, folder):
+    class CachesEverything(QuietHandler):
+        def end_headers(self):
+            self.send_header("Cache-Control", "max-age=3600")
+            super().end_headers()
+
+    core = next(folder.glob("assets/core.*"))
+    away = core.rename(folder / "away")
+    page = new_page()
+    with serving(folder, CachesEverything) as site:
+        page.goto(f"{site}#/workbench")
+        expect(page.get_by_role("alert")).to_contain_text("answered 404")
+        away.rename(core)
+        page.reload()
+        App(page).ready().expect_stats(**CIVICS)

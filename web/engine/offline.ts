@@ -1,0 +1,39 @@
+/** Lets the hosted site open with the network off, and be installed, after one visit. */
+import { deviceCache, isHosted, manifest, storedAsset, textOf } from "./assets";
+
+const FOLDER = "./";
+const canInstall = isHosted && window.self === window.top;
+
+if (canInstall) {
+  const links = { manifest: "manifest.json", "apple-touch-icon": "icon-192.png" };
+  for (const [rel, href] of Object.entries(links)) {
+    document.head.append(Object.assign(document.createElement("link"), { rel, href }));
+  }
+}
+
+/** Tabs may still be running the release that was kept before, so its files stay until next time. */
+async function dropOldReleases(cache: Cache): Promise<void> {
+  const inUse = textOf("manifest") + (await (await cache.match(FOLDER))?.text());
+  for (const request of await cache.keys()) {
+    const file = new URL(request.url).pathname.split("/").pop() ?? "";
+    if (!inUse.includes(file)) await cache.delete(request);
+  }
+}
+
+/** The page goes in last, so that the one kept always has all of its own release's assets. */
+async function keepThisRelease(cache: Cache): Promise<void> {
+  for (const [name, { file }] of Object.entries(manifest.assets)) {
+    if (!(await cache.match(file))) await cache.put(file, new Response(await storedAsset(name)));
+  }
+  const page = await (await fetch(location.pathname, { cache: "no-cache" })).text();
+  if (!page.includes(textOf("manifest"))) return;
+  await cache.put(FOLDER, new Response(page, { headers: { "Content-Type": "text/html" } }));
+  await navigator.serviceWorker.register("offline.js");
+}
+
+/** If this fails or is refused, the site works as it would without it, and tries at the next visit. */
+export async function keepForOffline(): Promise<void> {
+  const cache = await deviceCache;
+  if (cache) await dropOldReleases(cache);
+  if (cache && canInstall && navigator.serviceWorker) await keepThisRelease(cache);
+}

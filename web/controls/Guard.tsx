@@ -10,7 +10,7 @@ interface Props {
 }
 
 export function Guard({ subscribe, undo, children }: Props) {
-  const [error, tryAgain] = useErrorBoundary(reportError);
+  const [error, tryAgain] = useErrorBoundary((thrown) => reportError(thrown));
   useEffect(() => (error ? subscribe(tryAgain) : undefined), [error, subscribe, tryAgain]);
   if (!error) return <>{children}</>;
   return (

@@ -10,6 +10,8 @@ export interface Listener {
   onError(event: ErrorEvent): void;
 }
 
+type Methods = Record<string, (...args: unknown[]) => unknown>;
+
 export const FORBIDDEN =
   "The site that shows this page does not let it run Python. " +
   "Download the file and open it from your device, or open it in a tab of its own.";
@@ -52,13 +54,18 @@ async function inWorker(program: Promise<string>, listener: Listener) {
 /** The frame shares the page's thread, so the page waits while Python works. */
 async function inFrame(program: string, listener: Listener) {
   const frame = Object.assign(document.createElement("iframe"), { hidden: true, name });
-  const inside = document.body.appendChild(frame).contentWindow as Window & { api: unknown };
+  const inside = document.body.appendChild(frame).contentWindow as Window & { api: Methods };
   listener.signal.addEventListener("abort", () => frame.remove());
   const script = Object.assign(inside.document.createElement("script"), { text: program });
   inside.document.head.append(script);
   if (!inside.api) throw new Error(FORBIDDEN);
   inside.addEventListener("message", listener.onMessage);
-  return { api: inside.api as Remote<WorkerApi> };
+  // Values are copied in and out as messages would be, since a frame has classes of its own.
+  const methods = Object.entries(inside.api).map(([key, method]) => [
+    key,
+    async (...args: unknown[]) => structuredClone(await method(...inside.structuredClone(args))),
+  ]);
+  return { api: Object.fromEntries(methods) as Remote<WorkerApi> };
 }
 
 export async function launch(program: Promise<string>, listener: Listener) {

@@ -1,0 +1,80 @@
+"""The shaping, written out for the report and for the shown code."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from fitlens.formatting import counted, format_list
+from fitlens.formulas.expressions import Node
+from fitlens.formulas.source import as_text
+
+from . import formulas
+from .edits import Rows
+from .sheet import Sheet
+
+
+class Stack(NamedTuple):
+    """Each row becomes one for each of `columns`: its value in `values`, its name in `labels`."""
+
+    columns: list[str]
+    values: str
+    labels: str
+
+
+class Steps(NamedTuple):
+    """What is done to the edited table, in this order, in the columns' present names."""
+
+    stack: Stack | None
+    computed: dict[str, Node]
+    conditions: list[Node]
+
+
+def steps_of(sheet: Sheet) -> Steps:
+    """The shaping, for a writer of code in any language."""
+    named = {made["type"]: sheet.names[column] for column, made in sheet.made.items()}
+    stacked = [sheet.names[column] for column in sheet.stacked]
+    return Steps(
+        Stack(stacked, named["stacked"], named.get("replicate", "Replicate")) if stacked else None,
+        {
+            sheet.names[column]: formulas.expression(made, sheet)
+            for column, made in sheet.made.items()
+            if made["type"] == "computed"
+        },
+        [formulas.expression(one, sheet) for one in sheet.filters],
+    )
+
+
+def sentences(sheet: Sheet) -> Iterator[str]:
+    """Each step, and the number of rows that each filter removes."""
+    for column, made in sheet.made.items():
+        name = f"“{sheet.names[column]}”"
+        if made["type"] == "typed":
+            yield f"The column {name} was added by hand."
+        elif made["type"] == "stacked":
+            sources = format_list(f"“{sheet.names[source]}”" for source in sheet.stacked)
+            yield f"{sources} were stacked into {name}, making {counted(sheet.length, 'row')}."
+        elif made["type"] == "computed":
+            yield f"{name} was computed as {formulas.words(made, sheet)}."
+    for reason, rows in sheet.filtered:
+        yield f"{reason[0].upper()}{reason[1:]}, which leaves out {counted(len(rows), 'row')}."
+
+
+def python_lines(sheet: Sheet, literal: Callable[[object], str]) -> Iterator[str]:
+    """The lines that shape `table`, which holds the entered columns with their edits."""
+    stack, computed, conditions = steps_of(sheet)
+    if stack:
+        columns = ", ".join(map(literal, stack.columns))
+        yield f"table = table.stack([{columns}], {literal(stack.values)}, {literal(stack.labels)})"
+    for name, expression in computed.items():
+        yield f"table = table.with_column({literal(name)}, {literal(as_text(expression))})"
+    for condition in conditions:
+        yield f"table = table.where({literal(as_text(condition))})"
+
+
+def places_after_filters(sheet: Sheet, rows: Rows) -> Rows:
+    """Where rows stand once code has dropped those that the filters do not keep."""
+    kept = np.ones(sheet.length, dtype=bool)
+    for one in sheet.filters:
+        kept &= formulas.passing(one, sheet)[1]
+    return (np.cumsum(kept) - 1)[rows]

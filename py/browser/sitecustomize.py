@@ -33,7 +33,6 @@ DEFERRED: dict[str, dict[str, object]] = {
     "asyncio": {},
     "ctypes": {},
     "pickle": {},
-    "platform": {},
     "traceback": {},
     "_pyodide.docstring": {"get_cmeth_docstring": lambda function: ""},
     "pyodide.webloop": {"_initialize_event_loop": lambda: None},
@@ -43,7 +42,6 @@ DEFERRED: dict[str, dict[str, object]] = {
         "init_loaded_packages": lambda: None,
     },
     "numpy._core._add_newdocs": {},
-    "numpy._core._add_newdocs_scalars": {},
 }
 
 gc.disable()  # Imports make many objects and next to no garbage.

@@ -18,7 +18,7 @@ from sitebuild.server import QuietHandler
 from sitebuild.site import DIST, SITE
 
 ROUNDS = 5
-SLOW_LINK = {"offline": False, "latency": 20, "downloadThroughput": 2.5e6, "uploadThroughput": -1}
+CLASSROOM_ROUNDS = 2
 MILESTONES = """
 window.milestones = {};
 new MutationObserver(() => {
@@ -45,9 +45,13 @@ class GoodHost(QuietHandler):
         path = self.translate_path(self.path)
         if not Path(path).is_file():
             return self.send_error(404)
-        self.send_response(200)
+        is_unchanged = self.headers["If-None-Match"] == '"1"'
+        self.send_response(304 if is_unchanged else 200)
+        self.send_header("ETag", '"1"')
         self.send_header("Content-Type", self.guess_type(path))
         self.send_header("Cache-Control", "max-age=3600")
+        if is_unchanged:
+            return self.end_headers()
         body = Path(path).read_bytes()
         if not path.endswith((".bin", ".whl", ".zip")):  # Hosts do not compress these types.
             body = gzipped(path)
@@ -70,13 +74,14 @@ def lay_out(folder):
     return {"ours": "ours/index.html#/workbench", "stock": f"stock/index.html?{query}"}
 
 
-def visit(context, url):
+def visit(context, url, megabits=20):
     """Milliseconds from navigation to each milestone, and the bytes fetched until the last."""
     page = context.new_page()
     page.add_init_script(MILESTONES)
     session = context.new_cdp_session(page)
     session.send("Network.enable")
-    session.send("Network.emulateNetworkConditions", SLOW_LINK)
+    link = {"latency": 20, "downloadThroughput": megabits * 1e6 / 8, "uploadThroughput": -1}
+    session.send("Network.emulateNetworkConditions", {"offline": False, **link})
     page.goto(url, wait_until="commit")
     page.locator("html[data-engine=ready]").wait_for(timeout=120_000, state="attached")
     times = page.evaluate(
@@ -84,7 +89,7 @@ def visit(context, url):
             .filter((entry) => entry.responseEnd < milestones.ready)
             .reduce((sum, entry) => sum + entry.transferSize, 0) })"""
     )
-    page.wait_for_timeout(1500)  # Lets the browser finish writing its caches.
+    page.wait_for_timeout(4000)  # Lets either page, and the browser, finish filling caches.
     page.close()
     return times
 
@@ -97,16 +102,22 @@ def measure(seed):
         with serving(folder, GoodHost) as host:
             urls = {name: host + path for name, path in paths.items()}
             urls["saved"] = f"{(DIST / 'fitlens.html').as_uri()}#/workbench"
-            for round in range(ROUNDS):
-                for name, url in urls.items():
-                    # A profile on disk, since a private one does not cache large files.
-                    context = playwright.chromium.launch_persistent_context(
-                        folder / f"profile-{name}-{round}", executable_path=find_browser()
-                    )
-                    context.pages[0].wait_for_timeout(1000)  # The browser's own start-up.
+
+            def new_profile():
+                # On disk, since a private one does not cache large files.
+                context = playwright.chromium.launch_persistent_context(
+                    tempfile.mkdtemp(dir=folder), executable_path=find_browser()
+                )
+                context.pages[0].wait_for_timeout(1000)  # The browser's own start-up.
+                return context
+
+            for name, url in [*urls.items()] * ROUNDS:
+                with new_profile() as context:
                     for warmth in ("cold", "warm"):
                         runs[name, warmth].append(visit(context, url))
-                    context.close()
+            for name in [*paths] * CLASSROOM_ROUNDS:
+                with new_profile() as context:
+                    runs[name, "classroom"].append(visit(context, urls[name], megabits=4))
         first_page = len(gzipped(str(folder / "ours/index.html")))
 
     def typical(name, warmth, what="ready"):
@@ -120,11 +131,12 @@ def measure(seed):
     yield Result("First plot with its numbers, transferred", first_page / 1e3, "kB", at_most=150)
     yield against_stock("First plot, sooner than stock's fit, 20 Mbit/s", "cold", "plot", 10)
     yield against_stock(
-        "Python answering, cold at 20 Mbit/s, sooner than stock", "cold", "ready", 2
+        "Python answering, cold at 20 Mbit/s, sooner than stock", "cold", "ready", 3
     )
-    yield against_stock("Python answering, warm, sooner than stock", "warm", "ready", 3)
+    yield against_stock("Python answering, warm, sooner than stock", "warm", "ready", 3.3)
+    yield against_stock("Python answering, cold at 4 Mbit/s", "classroom", "ready", None)
     stock_size = f"stock {typical('stock', 'cold', 'bytes') / 1e6:.1f} MB"
     size = typical("ours", "cold", "bytes") / 1e6
-    yield Result("Downloaded until Python answers", size, "MB", detail=stock_size)
+    yield Result("Downloaded until Python answers", size, "MB", at_most=4.5, detail=stock_size)
     yield Result("Python answering, from the saved file", typical("saved", "cold"), "ms")
-    yield Result("Saved page", (DIST / "fitlens.html").stat().st_size / 1e6, "MB", at_most=13)
+    yield Result("Saved page", (DIST / "fitlens.html").stat().st_size / 1e6, "MB", at_most=11)

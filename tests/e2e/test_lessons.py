@@ -16,6 +16,9 @@ OVERFLOW = """(parts) => parts.flatMap((part) => {
     const down = part.scrollHeight - part.clientHeight;
     return across > 1 || down > 1 ? [`${part.className || "page"} by ${across} × ${down}`] : [];
 })"""
+# A plot learns of a new size only in the browser's next frame.
+PLOTS_ARE_DRAWN_TO_SIZE = """() => [...document.querySelectorAll(".plot canvas")].every(
+    (canvas) => Math.abs(parseFloat(canvas.style.width) - canvas.parentNode.clientWidth) <= 1)"""
 RESULTS = "[data-stat], [data-slot], .sentence, .stage td"
 
 
@@ -124,6 +127,7 @@ def test_every_step_works_and_fits_the_screen(new_page, site, lesson):
     page.set_viewport_size({"width": 360, "height": 740})
     for step in reversed(steps):
         expect_step(app, lesson, step)
+        page.wait_for_function(PLOTS_ARE_DRAWN_TO_SIZE)
         if sideways := page.locator("html").evaluate("(all) => all.scrollWidth - all.clientWidth"):
             overflows.append((step, "phone", sideways))
         page.keyboard.press("PageUp")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NotRequired, TypedDict
 
 from .marks import Target
+from .results import Reveals
 
 # Each option's value and label.
 Options = Sequence[tuple[str, str]]
@@ -12,6 +13,7 @@ Options = Sequence[tuple[str, str]]
 class Labelled(TypedDict):
     id: Target
     label: str
+    reveals: NotRequired[Reveals]
 
 
 class SliderControl(Labelled):

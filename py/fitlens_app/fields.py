@@ -231,3 +231,8 @@ SELECTED = Field[Selection | None](
     shapes.optional(shapes.record(id=shapes.text(100), index=shapes.integer(0, 3_000_000))),
     cosmetic=True,
 )
+
+# In an assignment, the instructor's state, from which the student began. `Page` checks it.
+BASE = Field[State | None](
+    "base", None, shapes.optional(lambda value: isinstance(value, dict)), cosmetic=True
+)

@@ -10,7 +10,7 @@ from fitlens.formatting import shortened
 
 from . import marks
 from .marks import Array, Axis, Colour, Figure, LineStyle, Mark, PointStyle
-from .results import FIT
+from .results import FIT, NOTHING
 
 # With more rows than this, a stem for each residual hides the points.
 MOST_STEMS = 150
@@ -79,8 +79,10 @@ def histogram(
     inner, total = counts / (counts.max() if scaled else 1)
     inner_top, outer_top = np.where(inner, inner, np.nan), np.where(total > inner, total, np.nan)
     bars = [
-        marks.rectangles(left, 0, right, inner_top, "fit", opacity=0.3),
-        marks.rectangles(left, inner, right, outer_top, "residual", opacity=0.45, legend=legend),
+        marks.rectangles(left, 0, right, inner_top, "fit", opacity=0.3, reveals=NOTHING),
+        marks.rectangles(
+            left, inner, right, outer_top, "residual", opacity=0.45, legend=legend, reveals=NOTHING
+        ),
     ]
     return bars, total.max()
 

@@ -2,19 +2,27 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any, TypedDict, TypeVar
 
 from fitlens.errors import FitlensError
 
-from .fields import DRAGGING, SELECTED, Action, Command, Field, Part, Query, State
+from .fields import BASE, DRAGGING, SELECTED, Action, Command, Field, Part, Query, State
 from .shapes import NewerStateError, StateError
 from .view import View
 
 T = TypeVar("T")
 
 VERSION = 1
+# Each page has its own command with this id. In an assignment it goes back to the base instead.
+RESET = "reset"
 DAMAGED = "This saved state is damaged, so it cannot be opened"
 NEWER = "This was saved by a newer Fitlens. Open it in the current release."
+
+
+class Assign(TypedDict):
+    """The action that begins an assignment from the instructor's state."""
+
+    value: str | None
 
 
 class Page:
@@ -35,7 +43,15 @@ class Page:
         self.actions: dict[str, Field[Any] | Command] = {}
         self.queries: dict[str, Query] = {}
         self.own_view, self._more = view, more
-        self._add([SELECTED, *parts, *(Query(id, answer) for id, answer in queries.items())])
+        self._add(
+            [
+                SELECTED,
+                BASE,
+                Command("assign", self._assign),
+                *parts,
+                *(Query(id, answer) for id, answer in queries.items()),
+            ]
+        )
         # The page nearly always hands back the state that it was last given.
         self._latest: tuple[str | None, State] = (None, {})
 
@@ -71,15 +87,29 @@ class Page:
         version = state.pop("version", None) if isinstance(state, dict) else None
         if type(version) is not int or version < 1:
             raise StateError(f"{DAMAGED}: it is not in Fitlens’s format.")
-        is_known = (
-            state.keys() <= self.fields.keys() or state.keys() <= self.complete().fields.keys()
-        )
-        if version > VERSION or not is_known:
+        if version > VERSION:
+            raise NewerStateError(NEWER)
+        self._check(state)
+        self._check(BASE(state) or {})
+        return dict(state)
+
+    def _check(self, state: State) -> None:
+        if state.keys() - self.fields.keys() and state.keys() - self.complete().fields.keys():
             raise NewerStateError(NEWER)
         for id, value in state.items():
             if not self.fields[id].shape(value):
                 raise StateError(f"{DAMAGED}: its “{id}” is not valid.")
-        return dict(state)
+
+    def _assign(self, state: State, action: Assign) -> State:
+        if BASE(state) is not None:
+            return state
+        base = self.load(action["value"])
+        return BASE.set(state, {id: value for id, value in base.items() if id != BASE.id})
+
+    def back_to(self, base: State, state: State) -> State:
+        """`base`, with all that is cosmetic left as it is in `state`."""
+        lasting = {id: value for id, value in base.items() if not self.fields[id].cosmetic}
+        return lasting | {id: value for id, value in state.items() if self.fields[id].cosmetic}
 
     def dump(self, state: State) -> str:
         """A state as text, for the page to keep."""
@@ -90,7 +120,11 @@ class Page:
 
     def update(self, state: State, action: Action) -> State:
         """The state after an action, without the fields that are at their defaults."""
-        updated = self._find(action["id"].partition(":")[0], self.actions).update(state, action)
+        receiver, base = self._find(action["id"].partition(":")[0], self.actions), BASE(state)
+        if receiver.id == RESET and base is not None:
+            updated = self.back_to(base, state)
+        else:
+            updated = receiver.update(state, action)
         for id, value in updated.items():
             field = self._find(id, self.fields)
             if value is not state.get(id) and not field.shape(value):

@@ -15,4 +15,5 @@ FIT: Reveals = ("fit",)
 EQUATION: Reveals = ("equation",)
 STATISTICS: Reveals = ("statistics",)
 ANSWER: Reveals = ("answer",)
-ANY_RESULT = FIT + EQUATION + STATISTICS
+NUMBERS = EQUATION + STATISTICS
+ANY_RESULT = FIT + NUMBERS

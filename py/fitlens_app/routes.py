@@ -1,6 +1,4 @@
-"""Which page answers at which address."""
-
-from importlib import import_module
+"""Which page answers at which address. Each is imported when it is first visited."""
 
 from .page import Page
 
@@ -8,17 +6,22 @@ from .page import Page
 def find(route: str) -> tuple[Page, str]:
     """The page at a route, and the place within it: a lesson's step."""
     section, _, rest = route.partition("/")
-    if section == "lessons":
-        from .lessons import catalogue
+    if section == "workbench":
+        from .workbench import page
 
-        name, _, step = rest.partition("/")
-        return catalogue.find(name).page, step
-    module = {"home": ".home", "workbench": ".workbench.page"}[section]
-    page: Page = import_module(module, __package__).PAGE
-    return page, ""
+        return page.PAGE, ""
+    if section == "home":
+        from . import home
+
+        return home.PAGE, ""
+    from .lessons import catalogue
+
+    name, _, step = rest.partition("/")
+    return catalogue.find(name).page, step
 
 
 def every_route() -> list[str]:
+    """The home page, the workbench and each step of each lesson."""
     from .lessons import catalogue
 
     steps = [(name, step) for name in catalogue.NAMES for step in catalogue.find(name).steps]

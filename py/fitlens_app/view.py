@@ -82,10 +82,14 @@ class Scene(TypedDict):
 
 
 class View(TypedDict):
-    """What every page shows; each extends it. `Page` fills in `selected`."""
+    """What every page shows; each extends it. `Page` fills in `selected`.
+
+    `veiled` are the results that the page itself is holding back.
+    """
 
     scene: Scene
     selected: NotRequired[Selection | None]
+    veiled: NotRequired[Reveals]
 
 
 def is_defined(value: float | None) -> bool:

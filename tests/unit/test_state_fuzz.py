@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -51,3 +52,21 @@ def test_whatever_the_fields_accept_can_be_shown(route, values, random):
         if (accepted := list(filter(field.shape, options))) and random.random() < 0.4:
             state[id] = random.choice(accepted)
     expect_a_view_or_a_refusal(route, json.dumps(state))
+
+
+@pytest.mark.parametrize("route", ["workbench", "lessons/least-squares/balance"])
+@pytest.mark.parametrize(
+    ("state", "kind"),
+    [
+        ({"version": 2}, "newer"),
+        ({"version": 1, "hologram": True}, "newer"),
+        ({"version": 1, "base": {"hologram": True}}, "newer"),
+        ({"version": 1, "selected": 5}, "damaged"),
+        ({"version": 1, "base": {"selected": 5}}, "damaged"),
+        ({"hologram": True}, "damaged"),
+    ],
+)
+def test_a_newer_state_is_told_from_a_damaged_one(route, state, kind):
+    reply = json.loads(engine.step(route, json.dumps(state), None)[0])
+    assert reply["kind"] == kind
+    assert kind in reply["error"]

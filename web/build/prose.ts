@@ -1,32 +1,46 @@
 /** Turn a lesson's Markdown into HTML and MathML. `docs/architecture.md` gives the format. */
 import MarkdownIt from "markdown-it";
+import attributes from "markdown-it-attrs";
+import bracketedSpans from "markdown-it-bracketed-spans";
+import math from "markdown-it-math/no-default-renderer";
 import temml from "temml";
 import type { StepProse } from "../engine/view";
 
-const markdown = new MarkdownIt({ typographer: true }).disable("replacements");
-const SLOT = /\{\{(\w+)\}\}/g;
+const SLOT = /\{\{(\w+)\}\}/;
 
+/** Temml would read a slot's name as mathematics, so the name passes through as marked text. */
 function mathml(tex: string, displayMode: boolean): string {
-  const marked = tex.replace(SLOT, (_, name) => `{\\text{@${name.replaceAll("_", "\\_")}@}}`);
+  const asText = (_: string, name: string) => `{\\text{@${name.replaceAll("_", "\\_")}@}}`;
   return temml
-    .renderToString(marked, { displayMode, throwOnError: true })
+    .renderToString(tex.replace(RegExp(SLOT, "g"), asText), { displayMode, throwOnError: true })
     .replace(/<mtext>@(\w+)@<\/mtext>/g, '<mn data-slot="$1"></mn>');
 }
 
-function html(text: string, inline = false): string {
-  const formulas: string[] = [];
-  const keep = (formula: string) => `\u{E000}${formulas.push(formula) - 1}\u{E001}`;
-  const marked = text
-    .trim()
-    .replace(/\$\$([^$]+)\$\$/g, (_, tex) => keep(mathml(tex, true)))
-    .replace(/(?<!\\)\$([^$]+)\$/g, (_, tex) => keep(mathml(tex, false)))
-    .replace(SLOT, (_, name) => keep(`<span data-slot="${name}"></span>`))
-    .replace(/\[([^\]]+)\]\{(\w+)\}/g, (_, words, colour) => {
-      return keep(`<b style="color:var(--${colour})">`) + words + keep("</b>");
-    });
-  const rendered = inline ? markdown.renderInline(marked) : markdown.render(marked);
-  return rendered.replace(/\u{E000}(\d+)\u{E001}/gu, (_, index) => formulas[index]);
-}
+const markdown = new MarkdownIt({ typographer: true })
+  .disable("replacements")
+  .use(math, {
+    inlineRenderer: (tex: string) => mathml(tex, false),
+    blockRenderer: (tex: string) => `<p>${mathml(tex, true)}</p>`,
+  })
+  .use(bracketedSpans)
+  .use(attributes);
+
+// {{name}} is a slot.
+markdown.inline.ruler.push("slot", (state, silent) => {
+  const slot = SLOT.exec(state.src.slice(state.pos));
+  if (slot?.index !== 0) return false;
+  if (!silent) state.push("slot", "span", 0).content = slot[1];
+  state.pos += slot[0].length;
+  return true;
+});
+markdown.renderer.rules.slot = (tokens, i) => `<span data-slot="${tokens[i].content}"></span>`;
+
+// [Words]{.residual} take a concept's colour.
+markdown.renderer.rules.span_open = (tokens, i) =>
+  `<b style="color:var(--${tokens[i].attrGet("class")})">`;
+markdown.renderer.rules.span_close = () => "</b>";
+
+const html = (text: string) => markdown.render(text.trim());
 
 /** The text before the first heading of a level, then each heading with its text. */
 function sections(text: string, marker: string): [string, [string, string][]] {
@@ -42,7 +56,7 @@ function question(text: string): StepProse["question"] {
   const [prompt, items] = sections(text, "-");
   const options = items.map(([line, feedback]) => ({
     right: line.startsWith("[x]"),
-    label: html(line.slice("[ ]".length), true),
+    label: markdown.renderInline(line.slice("[ ]".length).trim()),
     feedback: html(feedback.replace(/^ +/gm, "")),
   }));
   if (!options.some(({ right }) => right) || options.some(({ feedback }) => !feedback)) {

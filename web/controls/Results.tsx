@@ -7,10 +7,10 @@ import { store } from "../work/store";
 
 const LONG_EQUATION = 70;
 
-const statAttributes = ({ name, value, upper, colour }: Stat) => ({
+export const statAttributes = ({ name, value, upper, colour }: Stat) => ({
   "data-stat": name,
   "data-value": value ?? undefined,
-  "data-upper": upper,
+  "data-upper": upper ?? undefined,
   class: value === null ? "undefined" : undefined,
   style: colour ? { color: `var(--${colour})` } : undefined,
 });

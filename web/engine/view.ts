@@ -2,7 +2,7 @@
  * What crosses between Python and the page. `sitebuild/contract.py` generates the types of views,
  * actions and queries from their definitions in Python.
  */
-import type { Action, Control, Failure, Queries, Scene, Success, View } from "./contract";
+import type { Action, Control, Failure, Queries, Result, Scene, Success, View } from "./contract";
 import type { StoredWire } from "./wire";
 
 export type * from "./contract";
@@ -18,6 +18,7 @@ export interface Panel {
   title: string;
   /** Only an open panel is computed. */
   scene: Scene | null;
+  reveals: Result[];
 }
 
 export interface Finding {

@@ -5,11 +5,11 @@ import type { LessonView, StepProse } from "../engine/view";
 import { store } from "../work/store";
 
 /** HTML from our own build, whose slots are filled with live text. */
-function Prose({ html, values }: { html: string; values: Record<string, string> }) {
+function Prose({ html, values }: { html: string; values: LessonView["values"] }) {
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     for (const slot of element.current?.querySelectorAll("[data-slot]") ?? []) {
-      const text = values[slot.getAttribute("data-slot") as string];
+      const { text } = values[slot.getAttribute("data-slot") as string];
       if (slot.textContent !== text) slot.textContent = text;
     }
   });

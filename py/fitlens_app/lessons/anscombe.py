@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
@@ -12,11 +12,14 @@ import fitlens
 from .. import datasets, figures, marks
 from ..fields import Choice, Movable, State, Toggle
 from ..marks import Array, Figure, Mark
-from ..view import Sentence, Stat, Table, fixed, proportion, sentence, stat, table
+from ..results import EQUATION, FIT, NOTHING, NUMBERS, STATISTICS
+from ..view import Sentence, Stat, Table, fixed, proportion, sentence, stat
 from .drawing import still_axis
 from .fitting import remembered_fit
-from .lesson import Lesson, Step, has_predicted, source_note, veiled
-from .readouts import statistics
+from .handover import WorkbenchModel
+from .lesson import Lesson, Step, has_predicted, slots, source_note, veiled
+from .points import movable
+from .readouts import stat_table, statistics
 from .sketch import Sketch
 
 QUARTET = datasets.load("anscombe").table
@@ -43,6 +46,7 @@ LABELS = {
     "sse": "SSE",
     "sst": "SST",
 }
+REVEALS = {"n": NOTHING, "intercept": EQUATION, "slope": EQUATION}
 
 
 class Set:
@@ -71,12 +75,14 @@ class Set:
             value = values[key] if key in values else getattr(fit, key)
             decimals = 0 if key == "n" else 3 if key in ("slope", "se_slope", "s") else 2
             text = proportion(value) if key in ("r", "r2") else fixed(value, decimals)
-            return stat(f"{key}_{self.name}", LABELS[key], value, text)
+            return stat(
+                f"{key}_{self.name}", LABELS[key], value, text, reveals=REVEALS.get(key, STATISTICS)
+            )
 
         return {key: one(key) for key in LABELS}
 
-    def figure(self, title: str, *extra: Mark, **style: Any) -> Figure:
-        points = marks.points(self.x, self.y, id=POINTS[self.name].id, drag="xy", **style)
+    def figure(self, title: str, *extra: Mark, **style: Unpack[marks.PointStyle]) -> Figure:
+        points = movable(POINTS[self.name], self.x, self.y, **style)
         description = f"Set {self.name}, with its least-squares line."
         content = [*(extra or [figures.curve(self.fit, self.across)]), points]
         return marks.figure(description, self.across, self.up, content, title=title)
@@ -111,16 +117,18 @@ def short_table(sets: Sequence[Set], keys: Sequence[str]) -> Table:
     for one in sets:
         summary = one.summary
         rows.append([one.name, *(summary[key] for key in keys)])
-    return table("Summary", ["Set", *(LABELS[key] for key in keys)], rows)
+    return stat_table("Summary", ["Set", *(LABELS[key] for key in keys)], rows)
 
 
 def same_numbers(state: State) -> Step:
     sets, shown = quartet(state), has_predicted(state, "summaries")
     scores = [one.fit.r2 for one in sets if one.fit.r2 is not None] or [math.nan]
     step = Step(
-        controls=[SHOW.control(state)] * shown,
+        controls=veiled(SHOW.control(state)),
         sentences=[note(state)],
-        values={"lowest": proportion(min(scores), 4), "highest": proportion(max(scores), 4)},
+        values=slots(
+            STATISTICS, lowest=proportion(min(scores), 4), highest=proportion(max(scores), 4)
+        ),
         data=all_columns(sets),
     )
     if shown and SHOW(state) == "plots":
@@ -128,7 +136,7 @@ def same_numbers(state: State) -> Step:
         for one in sets:
             numbers = one.summary
             title = f"{one.name}: slope {numbers['slope']['text']}, R² {numbers['r2']['text']}"
-            plots.append(one.figure(title))
+            plots.append(one.figure(title) | {"title_reveals": NUMBERS})
         return step._replace(
             figures=plots,
             stats=[one.summary["r"] | {"label": f"r in {one.name}"} for one in sets],
@@ -138,14 +146,16 @@ def same_numbers(state: State) -> Step:
         [label, *(column[key] for column in columns)] for key, label in LABELS.items()
     ]
     heads = ["", *(f"Set {one.name}" for one in sets)]
-    return step._replace(tables=[table("Four data sets, four regressions", heads, rows)])
+    return step._replace(tables=[stat_table("Four data sets, four regressions", heads, rows)])
 
 
-def residual_plot(one: Set, residuals: Array, shown: bool = True) -> Figure:
+def residual_plot(one: Set, residuals: Array) -> Figure:
     plot = figures.residual_figure(one.x, residuals, one.across, id=POINTS[one.name].id)
     plot |= {"y": still_axis("", -4, 4, residuals), "title": f"Residuals of {one.name}"}
     plot["description"] = f"The residuals of set {one.name} against x."
-    return plot if shown else plot | {"marks": [marks.level(one.across, 0, "fit")]}
+    *content, zero = plot["marks"]
+    plot["marks"] = [*veiled(*content), zero]
+    return plot
 
 
 def residuals(state: State) -> Step:
@@ -159,10 +169,10 @@ def residuals(state: State) -> Step:
         for one in sets
     ]
     return Step(
-        figures=[*plots, *(residual_plot(one, one.fit.residuals, shown) for one in sets)],
+        figures=[*plots, *(residual_plot(one, one.fit.residuals) for one in sets)],
         stats=[one.summary["s"] | {"label": f"s in {one.name}"} for one in sets],
         sentences=[note(state)],
-        values={"s": fixed(one_set({}, "A").fit.s)},
+        values={"s": one_set({}, "A").summary["s"]},
         data=all_columns(sets),
     )
 
@@ -178,6 +188,11 @@ def remedy(one: Set) -> tuple[str, fitlens.Fit, list[int]]:
     return f"Without {what}", one.fit.without(int(row)), [int(row)]
 
 
+def unknown(shown: Stat) -> Stat:
+    """A statistic that only holds its place, since there is nothing to measure yet."""
+    return shown | {"text": "?", "value": None}
+
+
 def remedies(state: State) -> Step:
     sets = {name: one_set(state, name) for name in REPAIRED_SET.choices}
     tried = {name: remedy(one) for name, one in sets.items()}
@@ -190,12 +205,20 @@ def remedies(state: State) -> Step:
     if REPAIR(state) and not math.isnan(fit.coefficients[1]):
         curves.append(figures.curve(fit, one.across, "accent", dashed=True, legend=name))
     elif REPAIR(state):
-        curves.append(marks.labels(one.x[fit.used][:1], 10, ["One x is left: no slope"], "accent"))
+        curves.append(
+            marks.labels(
+                one.x[fit.used][:1], 10, ["One x is left: no slope"], "accent", reveals=FIT
+            )
+        )
     plot = one.figure("", *curves, excluded=np.array(left_out * REPAIR(state)))
+    repaired: WorkbenchModel = {"excluded": left_out} if left_out else {"model": "quadratic"}
     slope_d = tried["D"][1].coefficients[1]
     return Step(
         figures=[plot | {"x": one.across | {"label": "x"}, "y": one.up | {"label": "y"}}],
-        stats=[*statistics(one.fit, "r2", "s", "slope"), *veiled(after, REPAIR(state))],
+        stats=[
+            *statistics(one.fit, "r2", "s", "slope"),
+            *(after if REPAIR(state) else map(unknown, after)),
+        ],
         controls=[REPAIRED_SET.control(state), REPAIR.control(state) | {"label": name}],
         sentences=[note(state)],
         values={
@@ -208,6 +231,7 @@ def remedies(state: State) -> Step:
             else f"the slope is {fixed(slope_d)}",
         },
         data=one.table(),
+        model=repaired if REPAIR(state) else None,
     )
 
 
@@ -237,7 +261,7 @@ def draw(state: State) -> Step:
     keys = ["n", "r", "r2", "slope", "intercept", "s", "mean_x", "mean_y", "sd_x", "sd_y"]
     summary = short_table([model, *filter(None, [own])], keys)
     if not own:
-        summary["rows"].append(["Yours", *"?" * len(keys)])
+        summary["rows"] = [*summary["rows"], ["Yours", *"?" * len(keys)]]
     return Step(
         figures=[
             SKETCH.figure(x, y),
@@ -245,14 +269,14 @@ def draw(state: State) -> Step:
         ],
         controls=[*SKETCH.controls(state), ELEVEN.control(state)],
         tables=[summary],
-        sentences=[sentence(problem or "Constructed from your drawing.", "note")],
+        sentences=[sentence(problem or "Constructed from your drawing.", "note", NOTHING)],
         values={
             "outcome": f"Your {own.fit.n} points have r = {proportion(own.fit.r)}, like set A."
             if own
             else "So far there is nothing to stretch.",
             "r": proportion(model.fit.r),
-            "n": str(model.fit.n),
         },
+        givens={"n": str(model.fit.n)},
         data=own.table() if own else None,
     )
 
@@ -263,7 +287,7 @@ def check(state: State) -> Step:
         figures=[one.figure(f"Set {one.name}") for one in sets],
         stats=[one.summary["r2"] | {"label": f"R² in {one.name}"} for one in sets],
         sentences=[note(state)],
-        values={"r2": proportion(one_set({}, "A").fit.r2, 2)},
+        givens={"r2": proportion(one_set({}, "A").fit.r2, 2)},
         data=all_columns(sets),
     )
 
@@ -280,7 +304,7 @@ def picture() -> Figure:
 
 
 LESSON = Lesson(
-    [*POINTS.values(), SHOW, REPAIRED_SET, REPAIR, ELEVEN, *SKETCH.fields],
+    [*POINTS.values(), SHOW, REPAIRED_SET, REPAIR, ELEVEN, *SKETCH.commands],
     {
         "summaries": same_numbers,
         "residuals": residuals,
@@ -290,4 +314,5 @@ LESSON = Lesson(
     },
     picture,
     {"remedies": {REPAIRED_SET: "D", REPAIR: True}},
+    answers=SKETCH.fields,
 )

@@ -10,11 +10,13 @@ from fitlens.formatting import format_list
 from .. import figures, marks, summaries
 from ..fields import Choice, Movable, Slider, State
 from ..marks import Array, Axis, Colour, Figure, Mark
-from ..view import Sentence, Stat, is_defined, proportion, sentence, stat, table
+from ..results import EQUATION, FIT, NOTHING, STATISTICS
+from ..view import Sentence, Stat, is_defined, proportion, sentence, stat
 from .civics import AGE, MODELS, NO_LOGARITHM, PRICE, Cars, dollars
 from .drawing import misses, still_axis
-from .lesson import Lesson, Step, has_predicted, veiled
-from .readouts import score, statistics
+from .handover import WorkbenchModel
+from .lesson import Lesson, Step, has_predicted, slots, veiled
+from .readouts import score, stat_table, statistics
 from .wording import brief
 
 CARS, SCALED_CARS = Movable("cars"), Movable("scaled")
@@ -25,6 +27,10 @@ TABLED_AGES = (16, 20)
 COLOURS: dict[str, Colour] = dict(
     zip(MODELS, ("series1", "series2", "series4", "series3"), strict=True)
 )
+RIVALS: WorkbenchModel = {
+    "open.compare": True,
+    "rivals": ["line", "quadratic", "cubic", "exponential-log"],
+}
 Fits = Mapping[str, fitlens.Fit]
 
 
@@ -33,7 +39,7 @@ def all_fits(cars: Cars) -> Fits:
 
 
 def notes(cars: Cars) -> list[Sentence]:
-    return [cars.note() if cars.price.min() > 0 else sentence(NO_LOGARITHM, "note")]
+    return [cars.note() if cars.price.min() > 0 else sentence(NO_LOGARITHM, "note", NOTHING)]
 
 
 def on_logs(cars: Cars) -> fitlens.LinearFit:
@@ -60,8 +66,9 @@ def four_curves(state: State) -> Step:
         stats=statistics(fit, "r2", "adjusted_r2", "s"),
         controls=[MODEL.control(state)],
         sentences=notes(cars),
-        values=values,
+        values=slots(STATISTICS, **values),
         data=cars.table(),
+        model=cars.model(model),
     )
     if not fit:
         return step
@@ -73,7 +80,7 @@ def four_curves(state: State) -> Step:
         figures=[plot, left | {"y": still_axis("Residual", -5, 5, fit.residuals)}],
         layout="beside",
         tables=[summaries.anova_table((logged or fit).anova, caption)],
-        sentences=[sentence(fit.equation, "equation"), *notes(cars)],
+        sentences=[sentence(fit.equation, "equation", EQUATION), *notes(cars)],
     )
 
 
@@ -99,9 +106,15 @@ def long_view(cars: Cars, fits: Fits, until: float, *extra: Mark) -> Figure:
         prices = fit.predict(ages)
         inside = np.flatnonzero((prices > up["min"] + 2) & (prices < up["max"] - 2))[-1:]
         if len(inside) and until > cars.age.max():
-            names.append(marks.labels(ages[inside] + 0.2, prices[inside], [model], COLOURS[model]))
+            names.append(
+                marks.labels(
+                    ages[inside] + 0.2, prices[inside], [model], COLOURS[model], reveals=FIT
+                )
+            )
     content = [
-        marks.band(unseen, up["min"], up["max"], "guide", opacity=0.1, legend="No data"),
+        marks.band(
+            unseen, up["min"], up["max"], "guide", opacity=0.1, legend="No data", reveals=NOTHING
+        ),
         marks.level(across, 0, "data", width=1),
         *rival_curves(fits, ages),
     ]
@@ -110,7 +123,7 @@ def long_view(cars: Cars, fits: Fits, until: float, *extra: Mark) -> Figure:
 
 def price_stat(fits: Fits, model: str, age: float, name: str) -> Stat:
     price = fits[model].predict(float(age)) if model in fits else None
-    return stat(name, MODELS[model], price, dollars(price), COLOURS[model])
+    return stat(name, MODELS[model], price, dollars(price), COLOURS[model], FIT + STATISTICS)
 
 
 def fault(fit: fitlens.Fit, age: float) -> str:
@@ -129,7 +142,7 @@ def beyond(state: State) -> Step:
     prices = {model: price_stat(fits, model, age, f"price_{model}") for model in MODELS}
     marker = marks.upright(age, long_price_axis(cars), "data", width=1, dashed=True)
     dots = [
-        marks.points(age, fit.predict(np.array([age])), COLOURS[model], 1.2, k + 1)
+        marks.points(age, fit.predict(np.array([age])), COLOURS[model], 1.2, k + 1, reveals=FIT)
         for k, (model, fit) in enumerate(fits.items())
     ]
     faults = [f"The {m} fit {what}." for m, fit in fits.items() if (what := fault(fit, age))]
@@ -137,15 +150,17 @@ def beyond(state: State) -> Step:
     return Step(
         figures=[long_view(cars, fits, max(age, oldest), marker, *dots)],
         stats=list(prices.values()),
-        controls=[ASKED_AGE.control(state, f"{age:g} years")] * shown,
+        controls=veiled(ASKED_AGE.control(state, f"{age:g} years")),
         sentences=notes(cars),
-        values={"age": brief(age), "found": found, "oldest": brief(oldest)},
+        givens={"age": brief(age), "oldest": brief(oldest)},
+        values=slots(FIT, found=found),
         data=cars.table(),
+        model=RIVALS,
     )
 
 
 def scores(state: State) -> Step:
-    cars, shown = Cars(state, CARS), has_predicted(state, "scores")
+    cars = Cars(state, CARS)
     fits, rows = all_fits(cars), list[list[str | Stat]]()
     for model, fit in fits.items():
         cells = [
@@ -153,7 +168,7 @@ def scores(state: State) -> Step:
             for key in ("r2", "adjusted_r2", "predicted_r2")
         ]
         prices = [price_stat(fits, model, age, f"at_{age}_{model}") for age in TABLED_AGES]
-        rows.append([MODELS[model], *cells[:2], *veiled(cells[2:], shown), *prices])
+        rows.append([MODELS[model], *cells[:2], *veiled(*cells[2:]), *prices])
     columns = [
         "Curve",
         "R²",
@@ -164,14 +179,15 @@ def scores(state: State) -> Step:
     last = TABLED_AGES[-1]
     return Step(
         figures=[long_view(cars, fits, OLDEST)],
-        tables=[table("Scores, all measured on price", columns, rows)],
+        tables=[stat_table("Scores, all measured on price", columns, rows)],
         sentences=notes(cars),
+        givens={"age": str(last)},
         values={
             "leader": leader(fits, lambda fit: fit.predicted_r2),
-            "age": str(last),
-            **{model: price_stat(fits, model, last, model)["text"] for model in MODELS},
+            **{model: price_stat(fits, model, last, model) for model in MODELS},
         },
         data=cars.table(),
+        model=RIVALS,
     )
 
 
@@ -196,8 +212,9 @@ def two_scales(state: State) -> Step:
         ],
         stats=[score("log_r2", "R² on log price", log_r2), score("r2", "R² on price", r2)],
         sentences=notes(cars),
-        values={"log_r2": proportion(log_r2), "r2": proportion(r2)},
+        values=slots(STATISTICS, log_r2=proportion(log_r2), r2=proportion(r2)),
         data=cars.table(),
+        model=cars.model("exponential"),
     )
 
 
@@ -211,8 +228,9 @@ def check(state: State) -> Step:
             for model in MODELS
         ],
         sentences=notes(cars),
-        values={"age": str(age)} | {m: price_stat(own, m, age, m)["text"] for m in MODELS},
+        givens={"age": str(age)} | {m: price_stat(own, m, age, m)["text"] for m in MODELS},
         data=cars.table(),
+        model=RIVALS,
     )
 
 

@@ -8,8 +8,9 @@ from fitlens.formatting import UNDEFINED
 
 from .. import datasets, marks
 from ..fields import Movable, State
-from ..marks import Figure, Mark
+from ..marks import Array, Figure, Mark
 from ..view import Sentence, fixed, is_defined
+from . import handover
 from .drawing import still_axis
 from .fitting import remembered_fit
 from .lesson import source_note
@@ -45,6 +46,12 @@ class Cars:
             return None
         return _exponential(tuple(self.age.tolist()), tuple(self.price.tolist()))
 
+    def model(self, name: str) -> handover.WorkbenchModel:
+        """What `fit` does, for the workbench."""
+        if name == "exponential":
+            return {"model": "exponential", "method": "log"}
+        return handover.polynomial(list(MODELS).index(name) + 1)
+
     def points(self) -> Mark:
         names = [f"Car {number + 1}" for number in range(len(self.age))]
         return marks.points(self.age, self.price, id=self.id, drag="xy", names=names)
@@ -59,9 +66,9 @@ class Cars:
     def note(self) -> Sentence:
         return source_note("Asking prices of used Honda Civics, from Climent", self.moved)
 
-    def table(self) -> fitlens.Table:
+    def table(self, **more: Array) -> fitlens.Table:
         units = {name: TABLE.unit(name) for name in TABLE.names}
-        return fitlens.Table({"Age": self.age, "Price": self.price}, units=units)
+        return fitlens.Table({"Age": self.age, "Price": self.price, **more}, units=units)
 
 
 def dollars(thousands: float | None) -> str:

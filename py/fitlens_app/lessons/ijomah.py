@@ -48,10 +48,16 @@ class BothWays(NamedTuple):
     forward: fitlens.LinearFit
     backward: fitlens.LinearFit
 
-    def lines(self) -> tuple[Mark, Mark]:
+    def lines(self, faint: bool = False) -> tuple[Mark, Mark]:
+        """The line of y on x, which may be `faint`, and that of x on y."""
         across, up = marks.across(axis("x", self.x), 2), marks.across(axis("y", self.y), 2)
         return (
-            marks.path(across, self.forward.predict(across), legend="y from x"),
+            marks.path(
+                across,
+                self.forward.predict(across),
+                legend="y from x",
+                opacity=0.25 if faint else 1,
+            ),
             marks.path(self.backward.predict(up), up, "accent", dashed=True, legend="x from y"),
         )
 

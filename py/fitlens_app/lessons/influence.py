@@ -12,12 +12,13 @@ from fitlens.formatting import format_list
 from .. import datasets, figures, marks
 from ..fields import Choice, Movable, State
 from ..marks import Array, Figure, Mark
-from ..view import Sentence, Stat, Table, fixed, proportion, sentence, stat, table
+from ..results import ANY_RESULT, EQUATION, NOTHING, STATISTICS
+from ..view import Sentence, Stat, Table, fixed, proportion, sentence, stat
 from .drawing import Bar, bars, cell_centres, misses, still_axis
 from .fitting import remembered_fit
-from .lesson import Lesson, Step, has_predicted, source_note, veiled
+from .lesson import Lesson, Slot, Step, has_predicted, source_note, veiled
 from .points import movable
-from .readouts import measure, texts
+from .readouts import by_name, measure, stat_table
 from .wording import brief, trend
 
 BASE = datasets.load("outlier-base").table
@@ -36,6 +37,7 @@ EXPERIMENT = Choice(
 )
 MAPPED = Choice("mapped", "Map the change in", {"slope": "The slope", "r": "r"})
 LABELS = {"slope": "Slope", "r": "r", "r2": "R²"}
+COLOURS: dict[str, marks.Colour] = {"without": "fit", "with": "accent"}
 
 
 class Trial:
@@ -51,19 +53,21 @@ class Trial:
     def pair(self, key: str, suffix: str = "") -> list[Stat]:
         """The slope, r or R², without the point and with it."""
         shown = []
-        for fit, word, colour in (self.before, "without", "fit"), (self.after, "with", "accent"):
+        for fit, (word, colour) in zip((self.before, self.after), COLOURS.items(), strict=True):
             value = fit.coefficients[1] if key == "slope" else getattr(fit, key)
             text = fixed(value) if key == "slope" else proportion(value)
             label = f"{LABELS[key]} {word}"
-            shown.append(stat(f"{key}_{word}{suffix}", label, value, text) | {"colour": colour})
+            reveals = EQUATION if key == "slope" else STATISTICS
+            shown.append(stat(f"{key}_{word}{suffix}", label, value, text, colour, reveals))
         return shown
 
-    def trends(self, suffix: str = "") -> dict[str, str]:
+    def trends(self, suffix: str = "") -> dict[str, Slot]:
         """What the point does to the slope and to R², in words."""
         before, after = self.before, self.after
+        slope = trend(before.coefficients[1], after.coefficients[1], fixed)
         return {
-            f"slope{suffix}": trend(before.coefficients[1], after.coefficients[1], fixed),
-            f"r2{suffix}": trend(before.r2, after.r2),
+            f"slope{suffix}": Slot(text=slope, reveals=EQUATION),
+            f"r2{suffix}": Slot(text=trend(before.r2, after.r2), reveals=STATISTICS),
         }
 
     def measures(self, suffix: str = "") -> list[Stat]:
@@ -106,16 +110,16 @@ class Trial:
         added: Movable,
         *under: Mark,
         title: str = "",
-        refitted: bool = True,
+        asked: bool = False,
         key: bool = True,
     ) -> Figure:
+        """If the step has `asked` what the point does, the line with it is veiled."""
         without, with_it = ("Without the point", "With it") if key else ("", "")
-        lines = [figures.curve(self.before, self.across, dashed=True, width=2, legend=without)]
-        if refitted:
-            lines.append(figures.curve(self.after, self.across, "accent", legend=with_it))
+        refitted = figures.curve(self.after, self.across, "accent", legend=with_it)
         content = [
             *under,
-            *lines,
+            figures.curve(self.before, self.across, dashed=True, width=2, legend=without),
+            *(veiled(refitted) if asked else [refitted]),
             movable(others, *self.others),
             movable(added, *self.added, "accent", size=1.6, symbol=3, names=["Added point"]),
         ]
@@ -151,7 +155,9 @@ def all_six(one: Trial) -> list[Figure]:
         ]
         description = f"The points and one more at {label}, with the fitted lines."
         title = f"{label}: slope {fixed(slope)}"
-        plots.append(marks.figure(description, across, up, content, title=title))
+        plots.append(
+            marks.figure(description, across, up, content, title=title, title_reveals=EQUATION)
+        )
     return plots
 
 
@@ -161,21 +167,24 @@ def experiments(state: State) -> Step:
     one = trial(state, name, ADDED, EXPERIMENTS.get(EXPERIMENT(state), first))
     pairs = [*one.pair("slope"), *one.pair("r"), *one.pair("r2")]
     step = Step(
-        controls=[EXPERIMENT.control(state), RESPONSE.control(state)] * shown,
+        controls=veiled(EXPERIMENT.control(state), RESPONSE.control(state)),
         sentences=[note(state, name)],
-        values=one.trends() | {"place": one.place},
+        givens={"place": one.place},
+        values=one.trends(),
         data=one.table(),
     )
     if shown and EXPERIMENT(state) == ALL:
-        return step._replace(figures=all_six(one), stats=pairs[::2])
+        return step._replace(
+            figures=all_six(one), stats=pairs[::2], model={"excluded": [len(one.x) - 1]}
+        )
     x, y = np.transpose(list(EXPERIMENTS.values()))
     candidates = [
         marks.points(x, y, "guide", 0.9, 3, opacity=0.5),
         marks.labels(x, y, list(EXPERIMENTS)),
     ]
     return step._replace(
-        figures=[one.figure(OTHERS[name], ADDED, *candidates, refitted=shown)],
-        stats=[veiled([part], shown or k % 2 == 0)[0] for k, part in enumerate(pairs)],
+        figures=[one.figure(OTHERS[name], ADDED, *candidates, asked=True)],
+        stats=[veiled(part)[0] if k % 2 else part for k, part in enumerate(pairs)],
     )
 
 
@@ -183,7 +192,9 @@ def three_measures(state: State) -> Step:
     name = RESPONSE(state)
     one = trial(state, name, FREE, (10.5, 8))
     miss = misses(one.x[-1:], one.y[-1:], one.after.fitted[-1:])
-    reach = marks.segments(one.x.mean(), one.y[-1], one.x[-1], one.y[-1], "total", 2)
+    reach = marks.segments(
+        one.x.mean(), one.y[-1], one.x[-1], one.y[-1], "total", 2, reveals=NOTHING
+    )
     centre = marks.upright(one.x.mean(), one.up, "total", width=1, dashed=True)
     off, out, pull = (min(level, 3) for level in one.alarms().values())
     gauges = [
@@ -193,10 +204,10 @@ def three_measures(state: State) -> Step:
     ]
     rows = -np.arange(3.0)
     limits = marks.segments(
-        1, rows - 0.55, 1, rows - 1, "data", dashed=True, legend="Rule of thumb"
+        1, rows - 0.55, 1, rows - 1, "data", dashed=True, legend="Rule of thumb", reveals=NOTHING
     )
     scale = marks.axis("Times the rule of thumb", 0, 3, pad=0)
-    colours = "residual", "total", "accent"
+    colours: tuple[marks.Colour, ...] = "residual", "total", "accent"
     measures = [part | {"colour": c} for part, c in zip(one.measures(), colours, strict=True)]
     return Step(
         figures=[
@@ -206,32 +217,38 @@ def three_measures(state: State) -> Step:
         layout="beside",
         stats=measures,
         controls=[RESPONSE.control(state)],
-        sentences=[sentence(f"This point is {one.verdict()}."), note(state, name)],
-        values=texts(measures),
+        sentences=[
+            sentence(f"This point is {one.verdict()}.", reveals=STATISTICS),
+            note(state, name),
+        ],
+        values=by_name(measures),
         data=one.table(),
     )
 
 
 def side_by_side(
-    heading: str, trials: dict[str, Trial], keys: Sequence[str], shown: bool
-) -> tuple[Table, dict[str, str]]:
+    heading: str, trials: dict[str, Trial], keys: Sequence[str]
+) -> tuple[Table, dict[str, str | Slot]]:
     """A row for each trial, and the same numbers for the words."""
     rows: list[list[str | Stat]] = []
-    values: dict[str, str] = {}
+    values: dict[str, str | Slot] = {}
     for name, one in trials.items():
         suffix = f"_{name}"
-        cells = [cell for key in keys for cell in one.pair(key, suffix)] + one.measures(suffix)[1:]
-        values |= texts(cells) | one.trends(suffix)
-        rows.append([name, *(veiled([c], shown or "_without" in c["name"])[0] for c in cells)])
-    return table("What the added point does", [heading, *(c["label"] for c in cells)], rows), values
+        pairs = (one.pair(key, suffix) for key in keys)
+        cells = [cell for without, with_it in pairs for cell in (without, *veiled(with_it))]
+        cells += veiled(*one.measures(suffix)[1:])
+        values |= {**by_name(cells), **one.trends(suffix)}
+        rows.append([name, *cells])
+    return stat_table(
+        "What the added point does", [heading, *(c["label"] for c in cells)], rows
+    ), values
 
 
 def corner(state: State) -> Step:
-    shown = has_predicted(state, "corner")
     trials = {name: trial(state, name, CORNER, EXPERIMENTS["(1, 1)"]) for name in OTHERS}
-    summary, values = side_by_side("Data", trials, ["slope", "r2"], shown)
+    summary, values = side_by_side("Data", trials, ["slope", "r2"])
     return Step(
-        figures=[one.figure(OTHERS[name], CORNER, refitted=shown) for name, one in trials.items()],
+        figures=[one.figure(OTHERS[name], CORNER, asked=True) for name, one in trials.items()],
         tables=[summary],
         sentences=[note(state, *OTHERS)],
         values=values | {f"verdict_{name}": one.verdict() for name, one in trials.items()},
@@ -254,23 +271,32 @@ def change_map(one: Trial, key: str) -> tuple[list[Mark], str]:
     most, least = (fixed(before + change.flat[end], 2) for end in ends)
     inside = y.mean() + 0.8 * (y - y.mean())
     content = [
-        marks.cells(shade * (change > 0), across, up, "series3", legend=f"Raises {name}"),
-        marks.cells(shade * (change < 0), across, up, "series2", legend="Lowers it"),
-        marks.labels(x.flat[ends], inside.flat[ends], [f"Up to {most}", f"Down to {least}"]),
+        marks.cells(
+            shade * (change > 0), across, up, "series3", legend=f"Raises {name}", reveals=ANY_RESULT
+        ),
+        marks.cells(
+            shade * (change < 0), across, up, "series2", legend="Lowers it", reveals=ANY_RESULT
+        ),
+        marks.labels(
+            x.flat[ends],
+            inside.flat[ends],
+            [f"Up to {most}", f"Down to {least}"],
+            reveals=ANY_RESULT,
+        ),
     ]
     reach = f"from {fixed(before, 2)} to anywhere between {least} and {most}"
     return content, f"Inside this plot, one point can take {name} {reach}."
 
 
 def influence_map(state: State) -> Step:
-    name, key, shown = RESPONSE(state), MAPPED(state), has_predicted(state, "map")
+    name, key = RESPONSE(state), MAPPED(state)
     one = trial(state, name, PROBE, (12, 10))
     one.up = still_axis(name, -10, 30, one.y)
     shading, reach = change_map(one, key)
     return Step(
-        figures=[one.figure(OTHERS[name], PROBE, *shading * shown)],
+        figures=[one.figure(OTHERS[name], PROBE, *veiled(*shading))],
         stats=[*one.pair("slope"), *one.pair("r")],
-        controls=[MAPPED.control(state), RESPONSE.control(state)] * shown,
+        controls=veiled(MAPPED.control(state), RESPONSE.control(state)),
         sentences=[note(state, name)],
         values={"reach": reach},
         data=one.table(),
@@ -285,16 +311,16 @@ def crowd(n: int) -> Array:
 
 
 def sample_size(state: State) -> Step:
-    shown, added = has_predicted(state, "sample-size"), STRAY.apply(state, 14, 4)
+    added = STRAY.apply(state, 14, 4)
     trials = {n: Trial(points.apply(state, *crowd(n)), added, "Y") for n, points in CROWDS.items()}
     named = {str(n): one for n, one in trials.items()}
-    summary, values = side_by_side("n", named, ["slope", "r"], shown)
+    summary, values = side_by_side("n", named, ["slope", "r"])
     for n, one in trials.items():
         before, after = one.before.coefficients[1], one.after.coefficients[1]
         values[f"change_{n}"] = fixed(abs(after - before))
     return Step(
         figures=[
-            one.figure(CROWDS[n], STRAY, title=f"Among {n}", refitted=shown, key=False)
+            one.figure(CROWDS[n], STRAY, title=f"Among {n}", asked=True, key=False)
             for n, one in trials.items()
         ],
         tables=[summary],
@@ -304,7 +330,8 @@ def sample_size(state: State) -> Step:
                 any(points(state) for points in CROWDS.values()),
             )
         ],
-        values=values | {"few": str(min(CROWDS)), "many": str(max(CROWDS))},
+        givens={"few": str(min(CROWDS)), "many": str(max(CROWDS))},
+        values=values,
         data=trials[max(CROWDS)].table(),
     )
 
@@ -312,7 +339,7 @@ def sample_size(state: State) -> Step:
 @cache
 def check_step() -> Step:
     rows: list[list[str | Stat]] = []
-    values: dict[str, str] = {}
+    values: dict[str, str | Slot] = {}
     for name in OTHERS:
         for k, (label, place) in enumerate(EXPERIMENTS.items()):
             one, suffix = trial({}, name, None, place), f"_{name}{k}"
@@ -326,9 +353,9 @@ def check_step() -> Step:
                     *(cell | {"colour": None} for cell in cells),
                 ]
             )
-            values |= texts([*(pair[0] for pair in pairs), *cells])
+            values |= by_name([*(pair[0] for pair in pairs), *cells])
     columns = ["Data", "Slope", "R²", "Residual", "Leverage", "Cook’s distance"]
-    summary = table("Climent’s twelve experiments", columns, rows)
+    summary = stat_table("Climent’s twelve experiments", columns, rows)
     return Step(tables=[summary], sentences=[note({})], values=values)
 
 

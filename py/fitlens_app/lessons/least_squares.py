@@ -7,15 +7,17 @@ import numpy as np
 import fitlens
 
 from .. import figures, marks, shapes
-from ..fields import Action, Command, Field, Movable, Slider, State, Toggle
+from ..fields import Command, Field, Movable, Move, Slider, State, Toggle
 from ..marks import Array, Axis, Figure, Mark
-from ..view import Sentence, Stat, fixed, sentence, stat, table
+from ..results import ANSWER, ANY_RESULT, EQUATION, FIT, NOTHING, STATISTICS
+from ..view import Sentence, Stat, fixed, sentence, stat
 from .civics import Cars
 from .drawing import Bar, bars, cell_centres, misses, still_axis
 from .fitting import moved_line
-from .lesson import Lesson, Step, has_predicted, veiled
+from .handover import given_line
+from .lesson import Lesson, Slot, Step, slots, veiled
 from .points import handles
-from .readouts import measure, statistics, texts
+from .readouts import by_name, measure, stat_table, statistics
 from .wording import beyond_rounding, plus
 
 CARS = Movable("cars")
@@ -27,6 +29,8 @@ LINE = Field("line", [11.0, -0.25], shapes.list_of(shapes.number(-1e12, 1e12), 2
 CLOSE = 0.02
 CONTOURS = np.array([60, 100, 200, 400, 800, 1600])
 RING_POINTS = 80
+# On the map, the place of the best line is its equation.
+BEST_LINE = FIT + EQUATION
 
 
 def handle_ages(state: State) -> Array:
@@ -38,7 +42,7 @@ def handle_ages(state: State) -> Array:
     return np.array((inside if len(inside) > 1 else along)[[0, -1]])
 
 
-def move_handle(state: State, action: Action) -> State:
+def move_handle(state: State, action: Move) -> State:
     """Turn the line about the other handle."""
     intercept, slope = LINE(state)
     ages = handle_ages(state).tolist()
@@ -48,12 +52,19 @@ def move_handle(state: State, action: Action) -> State:
     return LINE.set(state, [height - slope * pivot, slope])
 
 
+def move_dot(state: State, action: Move) -> State:
+    """On the map, a line is the point (intercept, slope)."""
+    return LINE.set(state, [action["x"], action["y"]])
+
+
 HANDLES = Command("handles", move_handle)
-DOT = Command("dot", lambda state, action: LINE.set(state, [action["x"], action["y"]]))
+DOT = Command("dot", move_dot)
 
 
 def equation(intercept: float, slope: float) -> Sentence:
-    return sentence(f"Your line: Price = {fixed(intercept, 2)} {plus(slope, 3)}·Age", "equation")
+    return sentence(
+        f"Your line: Price = {fixed(intercept, 2)} {plus(slope, 3)}·Age", "equation", NOTHING
+    )
 
 
 class Contest:
@@ -69,8 +80,10 @@ class Contest:
     def figure(self, show_best: bool) -> Figure:
         cars, ages = self.cars, handle_ages(self.state)
         lines = [
-            marks.squares(cars.age, cars.price, self.own.fitted, legend="Squared residuals"),
-            figures.curve(self.own, cars.across, "accent", legend="Your line"),
+            marks.squares(
+                cars.age, cars.price, self.own.fitted, legend="Squared residuals", reveals=NOTHING
+            ),
+            figures.curve(self.own, cars.across, "accent", legend="Your line", reveals=NOTHING),
         ]
         if show_best:
             lines.append(
@@ -87,18 +100,15 @@ class Contest:
             measure("excess", "Room to improve", excess, 1),
         ]
 
-    def values(self) -> dict[str, str]:
+    def values(self) -> dict[str, Slot]:
         if self.own_sse <= (1 + CLOSE) * self.least + 1e-9:
             standing = f"within {CLOSE:.0%} of the least possible"
         else:
             standing = "more than the least possible"
-        return {
-            "sse": fixed(self.own_sse, 1),
-            "least": fixed(self.least, 1),
-            "standing": standing,
-            "b0": fixed(self.intercept, 2),
-            "b1": fixed(self.slope, 3),
-        }
+        own = slots(NOTHING, b0=fixed(self.intercept, 2), b1=fixed(self.slope, 3))
+        return own | slots(
+            STATISTICS, sse=fixed(self.own_sse, 1), least=fixed(self.least, 1), standing=standing
+        )
 
 
 def by_hand(state: State) -> Step:
@@ -109,8 +119,10 @@ def by_hand(state: State) -> Step:
         stats=contest.stats(),
         controls=[SHOW_BEST.control(state)],
         sentences=[equation(*LINE(state)), contest.cars.note()],
-        values=contest.values() | {"largest": fixed(largest, 2), "square": fixed(largest**2, 1)},
+        values=contest.values()
+        | slots(STATISTICS, largest=fixed(largest, 2), square=fixed(largest**2, 1)),
         data=contest.cars.table(),
+        model=given_line(contest.own),
     )
 
 
@@ -145,9 +157,11 @@ def landscape(cars: Cars, best: fitlens.Fit, across: Axis, up: Axis) -> list[Mar
     roomy = np.flatnonzero(levels > least + 30)
     spots = roomy * (RING_POINTS + 1) + RING_POINTS // 16
     return [
-        marks.cells(depth.round(2), across, up, "fit", opacity=0.4),
-        marks.path(b0, b1, "fit", 1, opacity=0.45),
-        marks.labels(b0[spots], b1[spots], [str(level) for level in levels[roomy]], "fit"),
+        marks.cells(depth.round(2), across, up, "fit", opacity=0.4, reveals=BEST_LINE),
+        marks.path(b0, b1, "fit", 1, opacity=0.45, reveals=BEST_LINE),
+        marks.labels(
+            b0[spots], b1[spots], [str(level) for level in levels[roomy]], "fit", reveals=ANY_RESULT
+        ),
     ]
 
 
@@ -159,18 +173,16 @@ def bottom(best: fitlens.Fit) -> str:
 
 
 def contour_map(state: State) -> Step:
-    contest, shown = Contest(state), has_predicted(state, "map")
+    contest = Contest(state)
     cars, best = contest.cars, contest.best
     b0, b1 = best.coefficients
     across, up = map_axes([contest.intercept, b0], [contest.slope, b1])
-    content = []
-    if shown:
-        own_ring = rings(cars.age, best, np.array([max(contest.own_sse - contest.least, 0)]))
-        content = [
-            *landscape(cars, best, across, up),
-            marks.path(*own_ring, "accent", 1.5, dashed=True, legend="Same SSE"),
-            marks.points(b0, b1, "fit", 1.2, 5, legend="Least SSE"),
-        ]
+    own_ring = rings(cars.age, best, np.array([max(contest.own_sse - contest.least, 0)]))
+    content = veiled(
+        *landscape(cars, best, across, up),
+        marks.path(*own_ring, "accent", 1.5, dashed=True, legend="Same SSE", reveals=BEST_LINE),
+        marks.points(b0, b1, "fit", 1.2, 5, legend="Least SSE", reveals=BEST_LINE),
+    )
     intercept, slope = LINE(state)
     dot = marks.points(
         intercept, slope, "accent", 1.6, id=DOT.id, drag="xy", names=["Your line"], legend="You"
@@ -181,28 +193,31 @@ def contour_map(state: State) -> Step:
         figures=[contest.figure(False), marks.figure(description, across, up, content)],
         stats=contest.stats(),
         sentences=[equation(*LINE(state)), cars.note()],
-        values=contest.values() | {"bottom": bottom(best)},
+        values=contest.values() | slots(EQUATION, bottom=bottom(best)),
         data=cars.table(),
+        model=given_line(contest.own),
     )
 
 
 def balance(state: State) -> Step:
-    cars, shown = Cars(state, CARS), has_predicted(state, "balance")
+    cars = Cars(state, CARS)
     best, age, price = cars.polynomial(), cars.age, cars.price
     mean_age, mean_price = float(age.mean()), float(price.mean())
     line = moved_line(age, price, TILT(state))
     above, below = line.residuals[line.residuals > 0], line.residuals[line.residuals < 0]
     up, down = float(above.sum()), float(below.sum())
     total = beyond_rounding(up + down, up + abs(mean_price) + abs(line.coefficients[1] * mean_age))
-    name = "Tilted line" if TILT(state) else "Least-squares line"
+    name, reveals = ("Tilted line", NOTHING) if TILT(state) else ("Least-squares line", FIT)
     content = [
-        misses(age, price, line.fitted, legend="Residuals"),
-        figures.curve(line, cars.across, "accent" if TILT(state) else "fit", legend=name),
+        misses(age, price, line.fitted, legend="Residuals", reveals=reveals),
+        figures.curve(
+            line, cars.across, "accent" if TILT(state) else "fit", legend=name, reveals=reveals
+        ),
     ]
     means = [marks.points(mean_age, mean_price, "total", 1.5, 5, legend="The means")]
     rows = [
-        Bar("Residuals above the line, end to end", [(above, "residual")] * shown),
-        Bar("Residuals below the line, end to end", [(-below, "residual")] * shown),
+        Bar("Residuals above the line, end to end", [(above, "residual")], ANSWER),
+        Bar("Residuals below the line, end to end", [(-below, "residual")], ANSWER),
     ]
     scale = marks.axis("", 0, 45, up, ticks=False, pad=0)
     sums = [
@@ -212,22 +227,29 @@ def balance(state: State) -> Step:
     ]
     return Step(
         figures=[
-            cars.figure("a line through the means", content, means * shown),
-            bars("The residuals above the line, and those below it.", rows, scale),
+            cars.figure("a line through the means", content, veiled(*means)),
+            bars(
+                "The residuals above the line, and those below it.",
+                rows,
+                scale,
+                reveals=reveals + STATISTICS,
+            ),
         ],
         layout="below",
-        stats=[*veiled(sums, shown), measure("sse", "SSE", line.sse, 1)],
+        stats=[*veiled(*sums), measure("sse", "SSE", line.sse, 1)],
         controls=[TILT.control(state)],
         sentences=[cars.note()],
-        values={
-            "above": fixed(up, 2),
-            "below": fixed(down, 2),
-            "mean_age": fixed(mean_age, 2),
-            "mean_price": fixed(mean_price, 2),
-            "sse": fixed(line.sse, 1),
-            "least": fixed(best.sse, 1),
-        },
+        values=slots(
+            STATISTICS,
+            above=fixed(up, 2),
+            below=fixed(down, 2),
+            mean_age=fixed(mean_age, 2),
+            mean_price=fixed(mean_price, 2),
+            sse=fixed(line.sse, 1),
+            least=fixed(best.sse, 1),
+        ),
         data=cars.table(),
+        model=given_line(line) if TILT(state) else None,
     )
 
 
@@ -236,7 +258,7 @@ def normal_equations(state: State) -> Step:
     best, x, y = cars.polynomial(), cars.age, cars.price
     b0, b1 = best.coefficients
     n, sx, sy, sxx, sxy = len(x), float(x.sum()), float(y.sum()), float(x @ x), float(x @ y)
-    sums = [stat("n", "n", n)] + [
+    sums = [stat("n", "n", n, reveals=NOTHING)] + [
         measure(name, label, value, 1)
         for name, label, value in [
             ("sum_x", "Σx", sx),
@@ -250,9 +272,11 @@ def normal_equations(state: State) -> Step:
     second = (sxy - sx * intercepts) / (sxx or math.nan)
     content = [
         *landscape(cars, best, across, up),
-        marks.path((sy - sx * slopes) / n, slopes, "total", legend="Equation 1"),
-        marks.path(intercepts, second, "explained", dashed=True, legend="Equation 2"),
-        marks.points(b0, b1, "fit", 1.4),
+        marks.path((sy - sx * slopes) / n, slopes, "total", legend="Equation 1", reveals=BEST_LINE),
+        marks.path(
+            intercepts, second, "explained", dashed=True, legend="Equation 2", reveals=BEST_LINE
+        ),
+        marks.points(b0, b1, "fit", 1.4, reveals=BEST_LINE),
     ]
     line = [figures.curve(best, cars.across, legend="Least-squares line")]
     solution = f"They cross at intercept {fixed(b0, 2)} and slope {fixed(b1, 3)}."
@@ -265,14 +289,17 @@ def normal_equations(state: State) -> Step:
         ],
         stats=statistics(best, "intercept", "slope", "sse"),
         tables=[
-            table(
+            stat_table(
                 "The five sums, with x for age and y for price",
                 ["", *(one["label"] for one in sums)],
                 [["All cars", *sums]],
             )
         ],
         sentences=[cars.note()],
-        values=texts(sums) | {"solution": solution, "b0": fixed(b0, 2), "b1": fixed(b1, 3)},
+        values={
+            **by_name(sums),
+            **slots(EQUATION, solution=solution, b0=fixed(b0, 2), b1=fixed(b1, 3)),
+        },
         data=cars.table(),
     )
 
@@ -289,8 +316,8 @@ def check(state: State) -> Step:
         figures=[cars.figure("the least-squares line and its squared residuals", content)],
         stats=statistics(best, "intercept", "slope", "sse"),
         sentences=[cars.note()],
-        values={name: str(side.sum() or "none") for name, side in sides.items()}
-        | {"sse": fixed(best.sse, 1)},
+        values=slots(FIT, **{name: str(side.sum() or "none") for name, side in sides.items()})
+        | slots(STATISTICS, sse=fixed(best.sse, 1)),
         data=cars.table(),
     )
 

@@ -1,5 +1,6 @@
 """More terms never lower R², whether or not they mean anything."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -12,11 +13,13 @@ from fitlens.simulate.many_models import NestedScores
 from .. import datasets, figures, marks, shapes, summaries
 from ..fields import Choice, Command, Field, Movable, Slider, State
 from ..marks import Array, Figure, Mark
-from ..view import Sentence, Stat, fixed, proportion, sentence, stat, table
+from ..results import ANSWER, EQUATION, NOTHING, STATISTICS
+from ..view import Sentence, Stat, fixed, proportion, sentence, stat
 from .drawing import Bar, bars, misses, still_axis
 from .fitting import remembered_fit
-from .lesson import Lesson, Step, has_predicted, source_note, veiled
-from .readouts import measure, score, statistics
+from .handover import polynomial
+from .lesson import Lesson, Step, has_predicted, slots, source_note, veiled
+from .readouts import measure, score, stat_table, statistics
 from .wording import trend
 
 FOUR = datasets.load("four-points").table
@@ -68,22 +71,24 @@ class FourPoints:
 
 
 def four_points(state: State) -> Step:
-    four, degree, shown = FourPoints(state), int(DEGREE(state)), has_predicted(state, "four-points")
+    four, degree = FourPoints(state), int(DEGREE(state))
     rows: list[list[str | Stat]] = []
     for d, fit in four.fits.items():
         cells = statistics(fit, "r2", "adjusted_r2", "s", suffix=f"_{d}")
-        rows.append([DEGREES[d], *veiled(cells, shown or d == 1)])
+        rows.append([DEGREES[d], *(cells if d == 1 else veiled(*cells))])
     line, quadratic = four.fits[1], four.fits[2]
     return Step(
         figures=[four.figure(degree)],
         controls=[DEGREE.control(state)],
-        tables=[table("Scores", ["Curve", "R²", "Adjusted R²", "s"], rows)],
-        sentences=[sentence(four.fits[degree].equation, "equation"), four.note()],
-        values={
-            "r2": trend(line.r2, quadratic.r2),
-            "adjusted": trend(line.adjusted_r2, quadratic.adjusted_r2),
-        },
+        tables=[stat_table("Scores", ["Curve", "R²", "Adjusted R²", "s"], rows)],
+        sentences=[sentence(four.fits[degree].equation, "equation", EQUATION), four.note()],
+        values=slots(
+            STATISTICS,
+            r2=trend(line.r2, quadratic.r2),
+            adjusted=trend(line.adjusted_r2, quadratic.adjusted_r2),
+        ),
         data=four.table(),
+        model=polynomial(degree),
     )
 
 
@@ -99,12 +104,13 @@ def earnings(fit: fitlens.LinearFit, term: str) -> str:
 def term_by_term(state: State) -> Step:
     four, degree = FourPoints(state), int(TESTED(state))
     shown, anova = has_predicted(state, "term-by-term"), four.fits[degree].sequential_anova()
-    summary, rows = summaries.anova_table(anova, "Sequential analysis of variance"), []
-    for row, cells in zip(anova, summary["rows"], strict=True):
-        is_known = shown or row.source == "X"
-        cells[1:] = [cell and veiled([cell], is_known)[0] for cell in cells[1:]]
-        colour: marks.Colour = "residual" if row.source == "Residual" else "explained"
-        rows.append(Bar(row.source, [(row.ss or 0, colour)] * is_known))
+    summary, rows = summaries.anova_table(anova), []
+    table_rows: list[Sequence[str | Stat]] = []
+    # The first term's row is known, and the last is the residual's.
+    for k, (row, cells) in enumerate(zip(anova, summary["rows"], strict=True)):
+        table_rows.append([veiled(c)[0] if k and not isinstance(c, str) else c for c in cells])
+        colour: marks.Colour = "residual" if k == len(anova) - 1 else "explained"
+        rows.append(Bar(row.source, [(row.ss or 0, colour)], ANSWER if k else NOTHING))
     quadratic = four.fits[2]
     scale = still_axis("Sum of squares", 0, 170, quadratic.sst or 0)
     return Step(
@@ -113,8 +119,8 @@ def term_by_term(state: State) -> Step:
             bars("What each term explains.", rows, scale),
         ],
         layout="beside",
-        controls=[TESTED.control(state)] * shown,
-        tables=[summary],
+        controls=veiled(TESTED.control(state)),
+        tables=[stat_table("Sequential analysis of variance", summary["columns"], table_rows)],
         sentences=[four.note()],
         values={
             "sst": fixed(quadratic.sst, 1),
@@ -122,11 +128,12 @@ def term_by_term(state: State) -> Step:
             "quadratic": earnings(quadratic, "X²"),
         },
         data=four.table(),
+        model=polynomial(degree if shown else 1),
     )
 
 
 def no_freedom(state: State) -> Step:
-    four, shown = FourPoints(state, FREE_POINTS), has_predicted(state, "no-freedom")
+    four = FourPoints(state, FREE_POINTS)
     cubic = four.fits[3]
     freedom = stat("df", "Degrees of freedom left", cubic.df_residual)
     lost = [*statistics(cubic, "s", "adjusted_r2"), summaries.p_value("p", cubic.p_value)]
@@ -140,10 +147,11 @@ def no_freedom(state: State) -> Step:
         outcome = f"The cubic passes through all four points, and R² is {proportion(cubic.r2)}."
     return Step(
         figures=[four.figure(3)],
-        stats=[*statistics(cubic, "r2"), *veiled([freedom, *lost], shown)],
-        sentences=[sentence(cubic.equation, "equation"), four.note()],
-        values={"outcome": outcome},
+        stats=[*statistics(cubic, "r2"), *veiled(freedom, *lost)],
+        sentences=[sentence(cubic.equation, "equation", EQUATION), four.note()],
+        values=slots(STATISTICS, outcome=outcome),
         data=four.table(),
+        model=polynomial(3),
     )
 
 
@@ -186,27 +194,32 @@ def average_new_error(kind: str) -> Array:
     return np.asarray(many.scores(kind).new_error.mean(axis=0))
 
 
-def growth_figures(
-    scores: NestedScores, average: Array, slider: Slider, now: int, shown: bool
-) -> list[Figure]:
+def growth_figures(scores: NestedScores, average: Array, slider: Slider, now: int) -> list[Figure]:
     """R² and the errors, as far as the model has grown."""
     sizes = np.arange(slider.low, slider.high + 1.0)
     across = marks.axis(slider.label, sizes[0] - 0.5, sizes[-1] + 0.5, pad=0)
 
     def track(values: Array, colour: marks.Colour, symbol: int, legend: str = "") -> list[Mark]:
         return [
-            marks.path(sizes[: now + 1], values[: now + 1], colour, 2),
+            marks.path(sizes[: now + 1], values[: now + 1], colour, 2, reveals=NOTHING),
             marks.points(sizes[now], values[now], colour, 1.2, symbol, legend=legend),
         ]
 
     errors = [
         *track(scores.error, "fit", 0, "Fitted"),
         *track(scores.new_error, "accent", 2, "New"),
+        *veiled(
+            marks.path(
+                sizes,
+                average,
+                "accent",
+                1.5,
+                dashed=True,
+                legend="New, on average",
+                reveals=NOTHING,
+            )
+        ),
     ]
-    if shown:
-        errors.append(
-            marks.path(sizes, average, "accent", 1.5, dashed=True, legend="New, on average")
-        )
     highest = 1.2 * average.max()
     return [
         marks.figure(
@@ -214,18 +227,20 @@ def growth_figures(
             across,
             marks.axis("R²", 0, 1, pad=0),
             track(scores.r2, "explained", 0),
+            reveals=STATISTICS,
         ),
         marks.figure(
             "The typical error on the fitted points and on new ones, as terms are added.",
             across,
             still_axis("Typical error", 0, highest, scores.new_error),
             errors,
+            reveals=STATISTICS,
         ),
     ]
 
 
-def growing(state: State, slider: Slider, step: str) -> Step:
-    kind, shown = slider.id, has_predicted(state, step)
+def growing(state: State, slider: Slider) -> Step:
+    kind = slider.id
     base, now = one_sample(SEED(state)), int(slider(state) - slider.low)
     x, y = SAMPLE.apply(state, base.x[:ROWS], base.y[:ROWS])
     new_x, new_y = base.x[ROWS:], base.y[ROWS:]
@@ -249,7 +264,7 @@ def growing(state: State, slider: Slider, step: str) -> Step:
             marks.figure(
                 "A sample, its fit, and new data from the same source.", across, up, content
             ),
-            *growth_figures(scores, average, slider, now, shown),
+            *growth_figures(scores, average, slider, now),
         ],
         layout="beside",
         stats=[
@@ -260,15 +275,14 @@ def growing(state: State, slider: Slider, step: str) -> Step:
         ],
         controls=[slider.control(state), RESAMPLE.control()],
         sentences=[source_note("Constructed: a straight line plus random noise", SAMPLE(state))],
+        givens={"rows": str(ROWS), "samples": str(SAMPLES), "most": f"{slider.high:g}"},
         values={
-            "rows": str(ROWS),
-            "samples": str(SAMPLES),
-            "most": f"{slider.high:g}",
             "r2": trend(scores.r2[0], scores.r2[-1]),
             "average_first": fixed(average[0], 2),
             "average_last": fixed(average[-1], 2),
         },
         data=fitlens.Table({"x": x, "y": y} | noise),
+        model={"also": [str(2 + k) for k in range(now)]} if noise else polynomial(now + 1),
     )
 
 
@@ -293,9 +307,9 @@ LESSON = Lesson(
         "four-points": four_points,
         "term-by-term": term_by_term,
         "no-freedom": no_freedom,
-        "more-terms": lambda state: growing(state, POWERS, "more-terms"),
-        "noise": lambda state: growing(state, NOISE, "noise"),
-        "check": lambda state: growing(state, NOISE, "check"),
+        "more-terms": lambda state: growing(state, POWERS),
+        "noise": lambda state: growing(state, NOISE),
+        "check": lambda state: growing(state, NOISE),
     },
     picture,
     {

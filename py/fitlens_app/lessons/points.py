@@ -1,13 +1,13 @@
 """Points that the reader can drag."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
 from .. import marks
-from ..fields import Action, Command, Movable, State
-from ..marks import Array, Colour, Mark
+from ..fields import Command, Movable, Move, State
+from ..marks import Array, Colour, Mark, PointStyle
 
 Conversion = Callable[[State, int, float, float], tuple[float, float]]
 
@@ -19,14 +19,25 @@ class Converted(Movable):
         super().__init__(id)
         self._to_stored = to_stored
 
-    def update(self, state: State, action: Action) -> State:
+    def update(self, state: State, action: Move) -> State:
         place = self._to_stored(state, action["index"], action["x"], action["y"])
         x, y = np.clip(place, -1e9, 1e9).tolist()
         return super().update(state, {**action, "x": x, "y": y})
 
 
-def movable(points: Movable, x: Array, y: Array, colour: Colour = "data", **style: Any) -> Mark:
-    return marks.points(x, y, colour, **{"id": points.id, "drag": "xy", **style})
+def movable(
+    points: Movable,
+    x: Array,
+    y: Array,
+    colour: Colour = "data",
+    size: float = 1,
+    symbol: int = 0,
+    **style: Unpack[PointStyle],
+) -> Mark:
+    """Points that can be dragged any way, unless the style says which."""
+    style.setdefault("drag", "xy")
+    style["id"] = points.id
+    return marks.points(x, y, colour, size, symbol, **style)
 
 
 def handles(field: Movable | Command, x: Array, y: Array) -> Mark:

@@ -9,12 +9,14 @@ import fitlens
 from .. import datasets, figures, marks
 from ..fields import SELECTED, Choice, Movable, Slider, State
 from ..marks import Array, Colour, Figure, Mark
-from ..view import Sentence, Stat, fixed, proportion, sentence, table
+from ..results import ANSWER, FIT, NOTHING, STATISTICS, Reveals
+from ..view import Sentence, Stat, fixed, proportion, sentence
 from .civics import MODELS, NO_LOGARITHM, Cars
 from .drawing import Bar, bars, misses, still_axis
 from .fitting import moved_line, remembered_fit
-from .lesson import Lesson, Step, has_predicted, source_note, veiled
-from .readouts import measure, score, statistics, texts
+from .handover import given_line
+from .lesson import Lesson, Slot, Step, slots, source_note, veiled
+from .readouts import by_name, measure, score, stat_table, statistics
 from .wording import beyond_rounding, percent, plus
 
 QUARTET = datasets.load("anscombe").table
@@ -46,14 +48,14 @@ class Split(NamedTuple):
             for (key, value), (label, colour) in zip(self._asdict().items(), names, strict=True)
         ]
 
-    def values(self) -> dict[str, str]:
-        parts = texts(self.stats())
-        return parts | {"both": fixed(self.ssr + self.sse, 2), "plus_cross": plus(self.cross)}
+    def values(self) -> dict[str, Slot]:
+        both, cross = fixed(self.ssr + self.sse, 2), plus(self.cross)
+        return {**by_name(self.stats()), **slots(STATISTICS, both=both, plus_cross=cross)}
 
-    def figure(self, longest: float, shown: bool = True) -> Figure:
+    def figure(self, longest: float, parts_reveal: Reveals = NOTHING) -> Figure:
         rows = [
             Bar("SST", [(self.sst, "total")]),
-            Bar("SSR + SSE", [(self.ssr * shown, "explained"), (self.sse * shown, "residual")]),
+            Bar("SSR + SSE", [(self.ssr, "explained"), (self.sse, "residual")], parts_reveal),
         ]
         scale = marks.axis("", 0, longest, 1.2 * self.sst, ticks=False, pad=0)
         return bars("SST as one bar, above SSR and SSE laid end to end.", rows, scale)
@@ -81,7 +83,7 @@ class Cloud:
         content = [
             *under,
             marks.level(self.across, self.mean, dashed=True, legend="Mean of y" * key),
-            figures.curve(line, self.across, "accent", legend="Your line")
+            figures.curve(line, self.across, "accent", legend="Your line", reveals=NOTHING)
             if line
             else figures.curve(self.fit, self.across, legend="Least-squares line" * key),
             marks.points(self.x, self.y, id=self.id, drag="xy"),
@@ -115,22 +117,23 @@ def one_point(state: State) -> Step:
         content.append(marks.segments(at, start, at, end, colour, 6, legend=name.capitalize()))
         lengths.append(measure(name, name.capitalize(), length, 2, colour))
         squares.append(measure(f"{name}_squared", name, length**2, 2, colour))
-    sums = [sum(cell["value"] for cell in cells[1:]) for cells in (lengths, squares)]
+    sums = [sum(cell["value"] or 0 for cell in cells[1:]) for cells in (lengths, squares)]
     both = [measure(f"both_{k}", "Sum", total, 2) for k, total in enumerate(sums)]
-    shown = has_predicted(state, "one-point")
     rows: list[list[str | Stat]] = [
         ["Length", *lengths[1:], both[0], lengths[0]],
-        ["Its square", *veiled([*squares[1:], both[1], squares[0]], shown)],
+        ["Its square", *veiled(*squares[1:], both[1], squares[0])],
     ]
     adds = both[1]["text"] == squares[0]["text"]
     return Step(
         figures=[cloud.figure("one point’s distance from the mean in two parts", *content)],
         tables=[
-            table(f"Point {row + 1}", ["", "Explained", "Residual", "Their sum", "Total"], rows)
+            stat_table(
+                f"Point {row + 1}", ["", "Explained", "Residual", "Their sum", "Total"], rows
+            )
         ],
         sentences=[cloud.note()],
-        values=texts([*lengths, *squares, *both])
-        | {
+        values={
+            **by_name([*lengths, *squares, *both]),
             "plus_residual": plus(lengths[2]["value"]),
             "verdict": "They agree here, but only because one of the parts is zero, or nearly."
             if adds
@@ -147,20 +150,21 @@ def share(fit: fitlens.Fit) -> str:
 
 
 def all_points(state: State) -> Step:
-    cloud, shown = Cloud(state), has_predicted(state, "all-points")
+    cloud = Cloud(state)
     parts, x, y, fitted = split(cloud.fit, cloud.y), cloud.x, cloud.y, cloud.fit.fitted
     panels = {
-        "Total: point to mean": marks.squares(x, y, cloud.mean, "total"),
+        "Total: point to mean": marks.squares(x, y, cloud.mean, "total", reveals=NOTHING),
         "Explained: line to mean": marks.squares(x, fitted, cloud.mean, "explained"),
         "Residual: point to line": marks.squares(x, y, fitted, "residual"),
     }
     plots = [cloud.figure(title.lower(), mark, title=title) for title, mark in panels.items()]
     total, *pieces, _ = parts.stats()
     return Step(
-        figures=[*plots, parts.figure(60, shown)],
-        stats=[total, *veiled([*pieces, *statistics(cloud.fit, "r2")], shown)],
+        figures=[*plots, parts.figure(60, ANSWER)],
+        stats=[total, *veiled(*pieces, *statistics(cloud.fit, "r2"))],
         sentences=[cloud.note()],
-        values=parts.values() | {"r2": proportion(cloud.fit.r2), "share": share(cloud.fit)},
+        values=parts.values()
+        | slots(STATISTICS, r2=proportion(cloud.fit.r2), share=share(cloud.fit)),
         data=cloud.table(),
     )
 
@@ -178,9 +182,12 @@ def cross_term(state: State) -> Step:
         verdict = (
             f"For your line, SSR + SSE {'falls short of' if parts.cross > 0 else 'overshoots'} SST."
         )
+    reveals = NOTHING if is_own else FIT
     content = [
-        marks.segments(cloud.x, cloud.mean, cloud.x, line.fitted, "explained", 6, opacity=0.4),
-        misses(cloud.x, cloud.y, line.fitted),
+        marks.segments(
+            cloud.x, cloud.mean, cloud.x, line.fitted, "explained", 6, opacity=0.4, reveals=reveals
+        ),
+        misses(cloud.x, cloud.y, line.fitted, reveals=reveals),
     ]
     by_ssr = parts.ssr / parts.sst if parts.sst else None
     return Step(
@@ -193,8 +200,9 @@ def cross_term(state: State) -> Step:
         controls=[TILT.control(state), LIFT.control(state)],
         sentences=[cloud.note()],
         values=parts.values()
-        | {"verdict": verdict, "by_ssr": proportion(by_ssr), "r2": proportion(line.r2)},
+        | slots(STATISTICS, verdict=verdict, by_ssr=proportion(by_ssr), r2=proportion(line.r2)),
         data=cloud.table(),
+        model=given_line(line) if is_own else None,
     )
 
 
@@ -215,7 +223,7 @@ def extremes(state: State) -> Step:
         stats=[score("r2", "R²", r2), *parts.stats()[:3]],
         controls=[SHAPE.control(state), BLEND.control(state, removed)],
         sentences=[source_note(f"Constructed from Anscombe’s set {SHAPE(state)}", cloud.moved)],
-        values={"share": share(cloud.fit)},
+        values=slots(STATISTICS, share=share(cloud.fit)),
         data=cloud.table(),
     )
 
@@ -225,9 +233,14 @@ def curves(state: State) -> Step:
     fits = {name: fit for name in MODELS if (fit := cars.fit(name))}
     splits = {name: split(fit, cars.price) for name, fit in fits.items()}
     crosses = {name: fixed(splits[name].cross if name in splits else None, 2) for name in MODELS}
-    step = Step(controls=[MODEL.control(state)], values=crosses, data=cars.table())
+    step = Step(
+        controls=[MODEL.control(state)],
+        values=slots(STATISTICS, **crosses),
+        data=cars.table(),
+        model=cars.model(model),
+    )
     if model not in fits:
-        note = sentence(NO_LOGARITHM, "note")
+        note = sentence(NO_LOGARITHM, "note", NOTHING)
         return step._replace(figures=[cars.figure("no curve", [])], sentences=[note])
     fit, mean = fits[model], float(cars.price.mean())
     content = [
@@ -252,8 +265,8 @@ def check(state: State) -> Step:
         layout="below",
         stats=[*statistics(cloud.fit, "r2"), *parts.stats()[:3]],
         sentences=[cloud.note()],
-        values=split(own.fit, own.y).values()
-        | {"r2": proportion(own.fit.r2), "percent": percent(own.fit.r2)},
+        values=split(own.fit, own.y).values(),
+        givens={"r2": proportion(own.fit.r2), "percent": percent(own.fit.r2)},
         data=cloud.table(),
     )
 

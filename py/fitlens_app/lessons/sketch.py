@@ -1,13 +1,14 @@
 """A square to draw points on, with ready shapes for those who would rather not draw."""
 
 from functools import cache
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
 from .. import marks, shapes
-from ..fields import Action, Choice, Command, Field, State
+from ..fields import Choice, Command, Field, State
 from ..marks import Array, Figure
+from ..results import NOTHING
 from ..view import Control
 
 SIZE = 10
@@ -37,7 +38,15 @@ def ready_shape(name: str) -> Array:
     return evenly_along(outline.real + SIZE / 2, outline.imag + SIZE / 2)
 
 
+class Stroke(TypedDict):
+    """The action that draws a line through these places."""
+
+    value: list[tuple[float, float]]
+
+
 class Sketch:
+    """The fields, figure and controls of one drawing."""
+
     def __init__(self, id: str) -> None:
         place = shapes.list_of(shapes.number(0, SIZE), 2, 2)
         self._drawn = Field[list[list[float]]](
@@ -47,12 +56,12 @@ class Sketch:
         self._shape = Choice(f"{id}.shape", "Shape", options)
         self._pen = Command(id, self._add_stroke)
         self._clear = Command(f"{id}.clear", lambda state, _: self._own(state, []), "Clear")
-        self.fields: list[Field[Any] | Command] = [self._drawn, self._shape, self._pen, self._clear]
+        self.fields, self.commands = (self._drawn, self._shape), (self._pen, self._clear)
 
     def _own(self, state: State, points: list[list[float]]) -> State:
         return self._shape.set(self._drawn.set(state, points), OWN)
 
-    def _add_stroke(self, state: State, action: Action) -> State:
+    def _add_stroke(self, state: State, action: Stroke) -> State:
         """A stroke adds to the reader's drawing, or replaces a ready shape."""
         before = self._drawn(state) if self._shape(state) == OWN else []
         stroke = evenly_along(*np.clip(np.array(action["value"], dtype=float), 0, SIZE).T)
@@ -67,7 +76,7 @@ class Sketch:
 
     def figure(self, x: Array, y: Array) -> Figure:
         side = marks.axis("", 0, SIZE, ticks=False, pad=0)
-        paper = marks.rectangles(0, 0, SIZE, SIZE, "guide", opacity=0.07)
+        paper = marks.rectangles(0, 0, SIZE, SIZE, "guide", opacity=0.07, reveals=NOTHING)
         return marks.figure(
             "A space to draw in. The ready shapes below do as well.",
             side,

@@ -9,12 +9,13 @@ import fitlens
 from .. import figures, marks, summaries
 from ..fields import Movable, Slider, State, Toggle
 from ..marks import Array, Axis, Figure, Mark
-from ..view import Stat, fixed, is_defined, proportion, table
+from ..results import NOTHING, NUMBERS, STATISTICS
+from ..view import Stat, fixed, is_defined, proportion
 from .drawing import lines, still_axis
 from .fitting import remembered_fit
-from .lesson import CONSTRUCTED, Lesson, Step, has_predicted, only_if, source_note
+from .lesson import CONSTRUCTED, Lesson, Step, has_predicted, source_note, veiled
 from .points import Converted, movable
-from .readouts import interval, measure, score, statistics, texts
+from .readouts import by_name, coefficient, given, interval, measure, score, stat_table, statistics
 
 # The true model, for plants given fertiliser: height = INTERCEPT + SLOPE·dose + noise of SD SIGMA.
 INTERCEPT, SLOPE, SIGMA = 15.0, 0.5, 4.0
@@ -62,7 +63,9 @@ def _experiment(state: State, points: Movable, width: Slider) -> tuple[Array, Ar
 
 def _true_line(across: Axis) -> Mark:
     ends = marks.across(across, 2)
-    return marks.path(ends, _true_height(ends), "explained", 2, dashed=True, legend="True")
+    return marks.path(
+        ends, _true_height(ends), "explained", 2, dashed=True, legend="True", reveals=NOTHING
+    )
 
 
 def _plant_data(dose: Array, height: Array) -> fitlens.Table:
@@ -77,7 +80,7 @@ def helland_limit(widths: Array) -> Array:
 
 
 def widen(state: State) -> Step:
-    shown, width = has_predicted(state, "widen"), WIDTH(state)
+    width = WIDTH(state)
     dose, height, across, up = _experiment(state, PLANTS, WIDTH)
     fit = fitlens.fit_linear(dose, height)
     content = [
@@ -94,29 +97,32 @@ def widen(state: State) -> Step:
         still_axis("Range of doses (g)", 0, 104),
         still_axis("R²", -0.03, 1.03),
         [
-            marks.path(widths, helland_limit(widths), "total", legend="Helland’s limit"),
-            marks.points(width, r2, "accent", 1.4, legend="This sample"),
+            marks.path(
+                widths, helland_limit(widths), "total", legend="Helland’s limit", reveals=NOTHING
+            ),
+            marks.points(width, r2, "accent", 1.4, legend="This sample", reveals=STATISTICS),
         ],
     )
     stats = [
         score("r2", "R²", fit.r2, "accent"),
         *statistics(fit, "slope", "s"),
-        measure("true_slope", "True slope", SLOPE, 1, "explained"),
-        measure("sigma", "True σ", SIGMA, 1, "explained"),
+        given(measure("true_slope", "True slope", SLOPE, 1, "explained")),
+        given(measure("sigma", "True σ", SIGMA, 1, "explained")),
     ]
     return Step(
-        figures=[plot, *only_if(shown, curve)],
+        figures=[plot, *veiled(curve)],
         stats=stats,
-        controls=only_if(shown, WIDTH.control(state, f"{width:g} g")),
+        controls=veiled(WIDTH.control(state, f"{width:g} g")),
         sentences=[source_note(PLANT_SOURCE, PLANTS(state))],
-        values={**texts(stats), "width": f"{width:g}", "limit": proportion(limit)},
+        givens={"width": f"{width:g}"},
+        values={**by_name(stats), "limit": proportion(limit)},
         layout="square",
         data=_plant_data(dose, height),
     )
 
 
 def uncertain(state: State) -> Step:
-    shown, width = has_predicted(state, "uncertain"), REPEAT_WIDTH(state)
+    width = REPEAT_WIDTH(state)
     dose, height, across, up = _experiment(state, REPEATED, REPEAT_WIDTH)
     fit = fitlens.fit_linear(dose, height)
     repeats = fitlens.fit_lines(dose, _true_height(dose) + _noise()[1:])
@@ -135,16 +141,17 @@ def uncertain(state: State) -> Step:
     description = "The lines from many runs of the experiment fan out as the doses draw together."
     low, high = fit.coefficient_intervals()[1].tolist()
     stats = [
-        measure("slope", "Slope", fit.coefficients[1]),
+        coefficient("slope", "Slope", fit.coefficients[1]),
         measure("se_slope", "Standard error", fit.standard_errors[1]),
-        interval("95% interval", low, high),
+        interval("95% interval", low, high, NUMBERS),
     ]
     return Step(
         figures=[marks.figure(description, across, up, content)],
         stats=stats,
-        controls=only_if(shown, REPEAT_WIDTH.control(state, f"{width:g} g")),
+        controls=veiled(REPEAT_WIDTH.control(state, f"{width:g} g")),
         sentences=[source_note(PLANT_SOURCE, REPEATED(state))],
-        values={**texts(stats), "width": f"{width:g}", "repeats": str(REPEATS)},
+        values=by_name(stats),
+        givens={"width": f"{width:g}", "repeats": str(REPEATS)},
         data=_plant_data(dose, height),
     )
 
@@ -167,22 +174,21 @@ def selection(state: State) -> Step:
     chosen = fitlens.fit_linear(x[admitted], y[admitted]) if admitted.sum() > 1 else None
     across, up = still_axis("Entrance score", 20, 90, x), still_axis("Final grade", 28, 92, y)
     content = [
-        movable(APPLICANTS, x, y, excluded=np.flatnonzero(~admitted).tolist(), opacity=0.7),
+        movable(APPLICANTS, x, y, excluded=np.flatnonzero(~admitted), opacity=0.7),
         figures.curve(everyone, across, "guide", dashed=True, legend="Everyone"),
+        *veiled(marks.upright(cutoff, up, "accent", legend="Cut-off")),
     ]
-    if shown:
-        content.append(marks.upright(cutoff, up, "accent", legend="Cut-off"))
-    if shown and chosen:
-        content.append(figures.curve(chosen, across | {"min": cutoff}, legend="Admitted"))
+    if chosen:
+        content += veiled(figures.curve(chosen, across | {"min": cutoff}, legend="Admitted"))
     rows = [_group_row("Everyone", "", everyone), _group_row("Admitted", "_admitted", chosen)]
     columns = ["", "n", "r", "R²", "Slope", "s"]
     description = "Final grade against entrance score. Those below the cut-off are hollow."
     return Step(
         figures=[marks.figure(description, across, up, content)],
-        controls=only_if(shown, CUTOFF.control(state)),
+        controls=veiled(CUTOFF.control(state)),
         sentences=[source_note(CONSTRUCTED, APPLICANTS(state))],
-        tables=[table("The same rule, in two groups", columns, rows if shown else rows[:1])],
-        values=texts([cell for row in rows for cell in row if isinstance(cell, dict)]),
+        tables=[stat_table("The same rule, in two groups", columns, rows if shown else rows[:1])],
+        values=by_name(cell for row in rows for cell in row),
         data=fitlens.Table({"Entrance score": x[admitted], "Final grade": y[admitted]}),
     )
 
@@ -194,32 +200,31 @@ def _people() -> tuple[Array, Array]:
     return salt, 112 + 1.2 * salt + 12 * random.normal(400)
 
 
-def _averages(x: Array, y: Array) -> list[Mark]:
-    """The mean of y, with its 95% interval, in each fifth of the rows in order of x."""
+def _averages(x: Array, y: Array) -> tuple[Array, Array, Array]:
+    """For each fifth of the rows in order of x: its mean x, and the 95% interval of its mean y."""
     fifths = np.array_split(np.argsort(x), 5)
     means = [fitlens.fit_linear(x[rows], y[rows], degree=0) for rows in fifths]
     low, high = np.array([mean.coefficient_intervals()[0] for mean in means]).T
-    at = [x[rows].mean() for rows in fifths]
-    return [
-        marks.segments(at, low, at, high, "accent", 2.5),
-        marks.points(at, (low + high) / 2, "accent", 1.1, symbol=3, legend="Averages"),
-    ]
+    return np.array([x[rows].mean() for rows in fifths]), low, high
 
 
 def low_r2(state: State) -> Step:
-    shown = has_predicted(state, "low-r2")
     x, y = PEOPLE.apply(state, *_people())
     fit = fitlens.fit_linear(x, y)
     across = still_axis("Salt (g a day)", 3.5, 12.5, x)
     up = still_axis("Blood pressure (mmHg)", 80, 165, y)
-    content = [movable(PEOPLE, x, y, opacity=0.5), *only_if(shown, figures.curve(fit, across))]
+    content = [movable(PEOPLE, x, y, opacity=0.5), *veiled(figures.curve(fit, across))]
     title = "Everyone" * AVERAGES(state)
     plots = [marks.figure("A wide cloud of people.", across, up, content, title=title)]
     if AVERAGES(state):
-        averages = _averages(x, y)
-        close_up = marks.axis(up["label"], 114, 130, averages[0]["y0"], averages[0]["y1"])
+        at, lows, highs = _averages(x, y)
+        close_up = marks.axis(up["label"], 114, 130, lows, highs)
         description = "The average blood pressure in five groups, by salt, with 95% intervals."
-        content = [figures.curve(fit, across), *averages]
+        content = [
+            figures.curve(fit, across),
+            marks.segments(at, lows, at, highs, "accent", 2.5, reveals=NOTHING),
+            marks.points(at, (lows + highs) / 2, "accent", 1.1, symbol=3, legend="Averages"),
+        ]
         plots.append(marks.figure(description, across, close_up, content, title="Close up"))
     low, high = fit.coefficient_intervals()[1].tolist()
     if not is_defined(low):
@@ -234,10 +239,11 @@ def low_r2(state: State) -> Step:
     stats = statistics(fit, "n", "r2")
     return Step(
         figures=plots,
-        stats=[*stats, *only_if(shown, *found)],
-        controls=only_if(shown, AVERAGES.control(state)),
+        stats=[*stats, *veiled(*found)],
+        controls=veiled(AVERAGES.control(state)),
         sentences=[source_note(CONSTRUCTED, PEOPLE(state))],
-        values={**texts(stats), "finding": finding},
+        givens={"n": str(fit.n), "r2": proportion(fit.r2)},
+        values={"finding": finding},
         layout="square",
         data=fitlens.Table(
             {"Salt": x, "Blood pressure": y}, units={"Salt": "g a day", "Blood pressure": "mmHg"}
@@ -268,7 +274,8 @@ def check(state: State) -> Step:
         plots,
         stats[::2],
         sentences=[source_note(CONSTRUCTED)],
-        values=texts(stats),
+        givens={r2["name"]: r2["text"] for r2 in stats[::2]},
+        values=by_name(stats),
         layout="square",
         data=fitlens.Table(columns),
     )

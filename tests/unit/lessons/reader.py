@@ -8,6 +8,12 @@ from fitlens_app import wire
 from fitlens_app.lessons import catalogue
 
 WORDS = Path(__file__).resolve().parents[3] / "web/lessons/words"
+# From the words, so that a step which the Python forgets is still tested.
+STEPS = [
+    (path.stem, step)
+    for path in sorted(WORDS.glob("*.md"))
+    for step in re.findall(r"^## .*\{#([\w-]+)\}$", path.read_text("utf-8"), flags=re.MULTILINE)
+]
 SLOT = re.compile(r"\{\{(\w+)\}\}")
 
 
@@ -15,6 +21,27 @@ def words_of(lesson, step):
     sections = re.split(r"^## ", (WORDS / f"{lesson}.md").read_text("utf-8"), flags=re.MULTILINE)
     (words,) = (text for text in sections if text.partition("\n")[0].endswith(f"{{#{step}}}"))
     return words
+
+
+def settings(control):
+    """Each action that takes a control to one of its extremes."""
+    if control["kind"] == "button":
+        return [{}]
+    values = {
+        "slider": lambda: [control["min"], control["max"]],
+        "choice": lambda: [option for option, _ in control["options"]],
+        "toggle": lambda: [True, False],
+        "text": lambda: [""],
+    }
+    return [{"value": value} for value in values[control["kind"]]()]
+
+
+def at_each_setting(lesson, step):
+    """A reader who has predicted, then one for each extreme of each control."""
+    yield (first := Reader(lesson, step))
+    for control in first.scene["controls"]:
+        for action in settings(control):
+            yield Reader(lesson, step).do(control["id"], **action)
 
 
 class Reader:
@@ -54,6 +81,10 @@ class Reader:
         return self.view["scene"]
 
     @property
+    def values(self):
+        return {name: slot["text"] for name, slot in self.view["values"].items()}
+
+    @property
     def cells(self):
         return [cell for table in self.scene["tables"] for row in table["rows"] for cell in row]
 
@@ -70,7 +101,7 @@ class Reader:
     @property
     def text(self):
         """All that the step can say, with its slots filled."""
-        scene, values = self.scene, self.view["values"]
+        scene, values = self.scene, self.values
         words = SLOT.sub(lambda slot: values[slot[1]], words_of(self.lesson, self.step))
         parts = [*scene["stats"], *scene["sentences"], *scene["controls"], *self.cells]
         texts = [part if isinstance(part, str) else part.get("text", "") for part in parts]

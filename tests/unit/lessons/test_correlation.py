@@ -64,8 +64,7 @@ def test_each_plot_of_the_gallery_has_the_r_that_climent_prints(direction, sign)
     assert [float(text.replace("−", "-")) for text in labels["texts"]] == expected
 
 
-def test_half_explains_a_quarter_once_the_reader_has_predicted():
-    assert reader("share", predicted=False).stats == {"r": pytest.approx(0.5), "r_squared": None}
+def test_half_explains_a_quarter():
     assert "explains 25.0% and leaves 75.0%" in reader("share").text
     assert r_of(reader("share").set("target", -0.83).marks("points")[0]) == pytest.approx(-0.83)
 
@@ -79,7 +78,7 @@ def test_the_curves_have_climents_r_and_fit_a_parabola_exactly():
 def test_sample_r_spreads_as_fisher_says():
     step = reader("samples").set("size", 50)
     expected = np.tanh(np.arctanh(0.5) + np.array([-1.96, 1.96]) / np.sqrt(47))
-    ends = [float(end) for end in step.view["values"]["interval"].split(" to ")]
+    ends = [float(end) for end in step.values["interval"].split(" to ")]
     assert ends == pytest.approx(expected, abs=0.04)
     assert step.stats["r"] == pytest.approx(r_of(step.marks("points")[1]))
     assert reader("samples").stats["interval"] < 0

@@ -7,11 +7,9 @@ import re
 import numpy as np
 import pytest
 
-from fitlens_app import engine
 from fitlens_app.lessons import catalogue
-from unit.lessons.reader import Reader, words_of
+from unit.lessons.reader import STEPS, Reader, at_each_setting, settings, words_of
 
-STEPS = [(name, step) for name in catalogue.NAMES for step in catalogue.find(name).steps]
 every_step = pytest.mark.parametrize(("lesson", "step"), STEPS)
 every_lesson = pytest.mark.parametrize("lesson", catalogue.NAMES)
 
@@ -29,19 +27,6 @@ def assert_sound(reader, what):
     assert not leak, f"{what}: …{text[max(0, leak.start() - 60) : leak.end() + 30]}…"
     for figure in reader.scene["figures"]:
         assert all(figure[axis]["min"] < figure[axis]["max"] for axis in "xy"), what
-
-
-def settings(control):
-    """Each action that takes a control to one of its extremes."""
-    if control["kind"] == "button":
-        return [{}]
-    values = {
-        "slider": lambda: [control["min"], control["max"]],
-        "choice": lambda: [option for option, _ in control["options"]],
-        "toggle": lambda: [True, False],
-        "text": lambda: [""],
-    }
-    return [{"value": value} for value in values[control["kind"]]()]
 
 
 def absurd_places(figure, mark, rng):
@@ -82,22 +67,45 @@ def misplace(reader, id, xs, ys):
 def test_each_phase_and_each_extreme_of_each_control_is_sound(lesson, step):
     assert_sound(Reader(lesson, step, predicted=False), "before the prediction")
     assert_sound(Reader(lesson, step, predicted=False).set(f"explained.{step}", True), "explained")
-    for control in Reader(lesson, step).scene["controls"]:
-        for action in settings(control):
-            assert_sound(Reader(lesson, step).do(control["id"], **action), (control["id"], action))
+    for reader in at_each_setting(lesson, step):
+        assert_sound(reader, reader.state)
 
 
-@pytest.mark.parametrize(
-    ("lesson", "step"),
-    [(name, step) for name in catalogue.NAMES for step in catalogue.find(name).demonstrations],
-)
+# What each step's explanation speaks of.
+DEMONSTRATED = {
+    "anscombe/remedies": {"repaired": "D", "repair": True},
+    "influence/experiments": {"experiment": "(1, 9)"},
+    "choosing-a-curve/beyond": {"age": 22},
+    "r-squared/cross-term": {"tilt": 0.2, "lift": 0},
+    "r-squared/extremes": {"shape": "B", "blend": -1},
+    "causation/california": {"omit.california": True},
+    "causation/rates": {"measure": "rates"},
+    "causation/penguins": {"by-species": True},
+    "overfitting/four-points": {"degree": "2"},
+    "overfitting/more-terms": {"powers": 12},
+    "overfitting/noise": {"noise": 15},
+    "regress-which-way/two-lines": {"direction": "both"},
+    "spread-of-x/widen": {"width": 80},
+    "spread-of-x/uncertain": {"repeat-width": 15},
+    "spread-of-x/selection": {"cutoff": 60},
+    "spread-of-x/low-r2": {"averages": True},
+    "r2-versus-r-squared/weights": {"doublings": -3},
+    "r2-versus-r-squared/origin": {"origin": True},
+    "r2-versus-r-squared/curves": {"curve": "log"},
+    "r2-versus-r-squared/new-data": {"test": "each"},
+}
+
+
+@every_step
 def test_an_explanation_works_the_controls_unless_the_reader_has(lesson, step):
     def controls(reader):
         return {control["id"]: control.get("value") for control in reader.scene["controls"]}
 
-    wanted = {f.id: value for f, value in catalogue.find(lesson).demonstrations[step].items()}
+    wanted = DEMONSTRATED.get(f"{lesson}/{step}", {})
     explained = Reader(lesson, step).set(f"explained.{step}", True)
     assert controls(explained) == controls(Reader(lesson, step)) | wanted
+    if not wanted:
+        return
     assert controls(explained) != controls(Reader(lesson, step))
 
     control = next(c for c in Reader(lesson, step).scene["controls"] if c["id"] in wanted)
@@ -149,18 +157,19 @@ def test_a_mess_made_in_one_step_breaks_no_other(lesson):
 
 
 @every_step
-def test_the_workbench_opens_on_the_data_of_the_step(lesson, step):
-    reader = Reader(lesson, step)
-    data = catalogue.find(lesson).steps[step](reader.state).data
-    if data is None:
-        assert not draggable(reader), "A step with movable points hands them over."
-        return
-    state = reader.page.ask(reader.state, {"id": "workbench", "place": step})
-    reply = json.loads(engine.step("workbench", state, None)[0])
-    shown = {stat["name"]: stat["value"] for stat in reply["view"]["scene"]["stats"]}
-    x, y = (data[name] for name in data.names[:2])
-    complete = np.isfinite(x + y)
-    assert shown["slope"] == pytest.approx(np.polyfit(x[complete], y[complete], 1)[0], abs=1e-9)
+def test_an_assignment_leaves_out_the_instructors_answers(lesson, step):
+    reader = Reader(lesson, step).set(f"explained.{step}", True)
+    assert json.loads(reader.page.ask(reader.state, {"id": "without_answers"})) == {"version": 1}
+
+
+def test_an_assignment_keeps_the_instructors_points_and_reset_returns_to_them():
+    teacher = Reader("correlation", "game").set("guess", 0.4).do("advance").move("cloud", 0, 1, 2)
+    assignment = teacher.page.ask(teacher.state, {"id": "without_answers"})
+    assert json.loads(assignment) == {"version": 1, "cloud": {"0": [1, 2]}}
+
+    student = Reader("correlation", "share").set("assign", assignment).move("cloud", 0, 3, 3)
+    points = student.set("assign", None).do("reset").marks("points")[0]
+    assert (points["x"][0], points["y"][0], student.view["answer"]) == (1, 2, 0)
 
 
 @every_lesson

@@ -45,8 +45,7 @@ def test_the_corner_inflates_r2_on_y_and_is_influential_on_yy():
     reader = Reader("influence", "corner")
     assert reader.stats["r2_with_Y"] == published("climent/outlier-base/Y+(1,1)/r2")
     assert reader.stats["cooks_distance_YY"] == published("climent/outlier-base/YY+(1,1)/cooks_d")
-    assert reader.view["values"]["verdict_YY"].startswith("high in leverage and influential")
-    assert Reader("influence", "corner", predicted=False).stats["r2_with_Y"] is None
+    assert reader.values["verdict_YY"].startswith("high in leverage and influential")
 
 
 @pytest.mark.parametrize("key", ["slope", "r"])

@@ -46,10 +46,6 @@ def test_each_contour_joins_lines_with_the_sse_written_on_it():
     assert list(map(sse, own_ring["x"], own_ring["y"]))[:-1] == pytest.approx([sse(11, -0.25)] * 80)
 
 
-def test_the_map_waits_for_the_prediction():
-    assert not Reader("least-squares", "map", predicted=False).marks("cells")
-
-
 @pytest.mark.parametrize("tilt", [0, 0.6])
 def test_residuals_cancel_for_any_line_through_the_means(tilt):
     stats = Reader("least-squares", "balance").set("tilt", tilt).stats

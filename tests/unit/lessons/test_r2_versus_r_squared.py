@@ -122,7 +122,6 @@ def test_table_two_agrees_but_for_the_misprint():
             assert (text, cell["value"]) == (printed(key), published(key))
             assert ("*" in cell["text"]) == (text == "0.889")
     assert "is **0.899**, not 0.889" in step.text
-    assert set(reader("table-2", predicted=False).stats.values()) == {None}
 
 
 def test_the_closing_argument_shows_table_one():

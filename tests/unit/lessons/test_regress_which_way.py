@@ -68,7 +68,6 @@ def test_a_point_stays_where_it_is_dropped_after_rescaling_or_mirroring():
 
 
 def test_capital_r_is_the_correlation_with_the_fitted_values_whatever_the_sign():
-    assert reader("sign", predicted=False).stats["multiple_r"] is None
     for mirror, sign in ((False, 1), (True, -1)):
         step = reader("sign").set("mirror", mirror)
         observed = step.marks("points")[1]

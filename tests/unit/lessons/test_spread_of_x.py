@@ -22,7 +22,7 @@ def test_r2_runs_from_near_zero_to_near_one_while_the_noise_and_axes_stay():
         assert step.stats["r2"] == pytest.approx(line_through(points).rvalue ** 2)
         assert step.stats["s"] == pytest.approx(steps[0].stats["s"])
         signal = 0.5**2 * points["x"].var()
-        assert step.view["values"]["limit"] == f"{signal / (signal + 4**2):.3f}"
+        assert step.values["limit"] == f"{signal / (signal + 4**2):.3f}"
         assert step.stats["r2"] == pytest.approx(signal / (signal + 4**2), abs=0.06)
         assert step.scene["figures"][0]["y"] == steps[0].scene["figures"][0]["y"]
 
@@ -68,6 +68,6 @@ def test_a_low_r2_comes_with_a_clear_slope():
 
 
 def test_the_two_labs_differ_in_r2_but_hardly_in_s():
-    values = {name: float(text) for name, text in reader("check").view["values"].items()}
+    values = {name: float(text) for name, text in reader("check").values.items()}
     assert values["r2_a"] > 2 * values["r2_b"]
     assert values["s_a"] == pytest.approx(values["s_b"], rel=0.15)

@@ -1,6 +1,6 @@
 """Bank robberies rise with unemployment because both rise with population."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -10,12 +10,13 @@ from fitlens.formatting import format_p
 from ... import figures, marks, summaries
 from ...fields import Choice, Field, Movable, State, Toggle
 from ...marks import Array, Axis, Figure, Mark
-from ...view import Stat, fixed, proportion, table
+from ...results import FIT
+from ...view import Stat, fixed, proportion
 from .. import robbery
 from ..drawing import still_axis
-from ..lesson import Step, has_predicted, only_if
-from ..points import Converted, movable
-from ..readouts import interval, measure, score, statistics, texts
+from ..lesson import Step, has_predicted, veiled
+from ..points import Converted
+from ..readouts import by_name, interval, measure, score, stat_table, statistics
 from ..robbery import CODES, NAMES, STATES
 
 CALIFORNIA = CODES.index("CA")
@@ -78,11 +79,20 @@ class States(NamedTuple):
     def fit(self) -> fitlens.LinearFit:
         return fitlens.fit_linear(self.x, self.kept_y)
 
-    def marks(self, points: Movable, labelled: int, **style: Any) -> list[Mark]:
+    def marks(
+        self, points: Movable, labelled: int, drag: Literal["y", "xy"] | None = "xy"
+    ) -> list[Mark]:
         """The points, with labels on so many of the most populous."""
         rows = LARGEST_FIRST[:labelled]
+        style: marks.PointStyle = {
+            "id": points.id,
+            "names": NAMES,
+            "excluded": np.array(self.omitted, int),
+        }
+        if drag:
+            style["drag"] = drag
         return [
-            movable(points, self.x, self.y, names=NAMES, excluded=self.omitted, **style),
+            marks.points(self.x, self.y, **style),
             marks.labels(self.x[rows], self.y[rows], [CODES[row] for row in rows]),
         ]
 
@@ -133,7 +143,6 @@ def robberies(state: State) -> Step:
 
 
 def california(state: State) -> Step:
-    shown = has_predicted(state, "california")
     states = _counts(state, COMPARED, "california")
     whole, rest = (states._replace(omitted=rows).fit() for rows in ([], [CALIFORNIA]))
     across, up = _count_axes(states)
@@ -150,14 +159,14 @@ def california(state: State) -> Step:
     )
     return Step(
         figures=[marks.figure(description, across, up, [*lines, *states.marks(COMPARED, 8)])],
-        stats=[*stats, *only_if(shown, cooks)],
-        controls=only_if(shown, OMIT["california"].control(state)),
+        stats=[*stats, *veiled(cooks)],
+        controls=veiled(OMIT["california"].control(state)),
         values={
             "r_with": proportion(whole.r),
             "r_without": proportion(rest.r),
             "slope_with": fixed(whole.coefficients[1]),
             "slope_without": fixed(rest.coefficients[1]),
-            "cooks": cooks["text"],
+            "cooks": cooks,
         },
         sentences=[robbery.note(COMPARED(state))],
         data=states.data(),
@@ -186,7 +195,7 @@ def population(state: State) -> Step:
 
     rows: list[list[str | Stat]] = [[matrix.names[k], cell(k, 0), cell(k, 1)] for k in (1, 2)]
     caption = f"Correlations, {'without' if omitted else 'with'} California"
-    values = texts([each for row in rows for each in row if isinstance(each, dict)])
+    values = by_name(cell for row in rows for cell in row)
     jobless_axis, robbed_axis = _count_axes(counts)
     if not shown:
         content = [figures.curve(counts.fit(), jobless_axis), *counts.marks(ROBBED, 8, drag="y")]
@@ -204,7 +213,7 @@ def population(state: State) -> Step:
             against_population(robbed, ROBBED, robbed_axis),
         ],
         controls=[OMIT["population"].control(state)],
-        tables=[table(caption, ["", *matrix.names[:2]], rows)],
+        tables=[stat_table(caption, ["", *matrix.names[:2]], rows)],
         values=values,
         sentences=[robbery.note(moved)],
         data=counts.data(),
@@ -212,7 +221,7 @@ def population(state: State) -> Step:
 
 
 def rates(state: State) -> Step:
-    shown, as_rates = has_predicted(state, "rates"), MEASURE(state) == "rates"
+    as_rates = MEASURE(state) == "rates"
     counts = _counts(state, RATED, "rates")
     per_x, per_y = _per_count(state)
     states = counts._replace(x=counts.x * per_x, y=counts.y * per_y)
@@ -248,7 +257,7 @@ def rates(state: State) -> Step:
     return Step(
         figures=[marks.figure(f"{up['label']} against {across['label']}.", across, up, content)],
         stats=stats,
-        controls=only_if(shown, MEASURE.control(state), OMIT["rates"].control(state)),
+        controls=veiled(MEASURE.control(state), OMIT["rates"].control(state)),
         values={
             "evidence": _evidence(of_rates, "For the rates, r ="),
             "interval": "Its 95% interval runs from {} to {}.".format(*ends) if ends else "",
@@ -259,7 +268,6 @@ def rates(state: State) -> Step:
 
 
 def partial(state: State) -> Step:
-    shown = has_predicted(state, "partial")
     states = _counts(state, ADJUSTED, "partial")
     fit = states.fit()
     across, up = _count_axes(states)
@@ -279,13 +287,14 @@ def partial(state: State) -> Step:
         extra_up,
         [figures.curve(extra.fit(), extra_across), *extra.marks(ADJUSTED, 6, drag=None)],
         title="Beyond what population predicts",
+        reveals=FIT,
     )
     test = fitlens.partial_correlation(states.x, states.kept_y, POPULATION)
     found = score("partial_r", "Partial r", test.r), summaries.p_value("partial_p", test.p_value)
     return Step(
-        figures=[plot, *only_if(shown, adjusted)],
-        stats=[*statistics(fit, "r"), *only_if(shown, *found)],
-        controls=only_if(shown, OMIT["partial"].control(state)),
+        figures=[plot, *veiled(adjusted)],
+        stats=[*statistics(fit, "r"), *veiled(*found)],
+        controls=veiled(OMIT["partial"].control(state)),
         values={"evidence": _evidence(test, "Here the partial r is")},
         layout="square",
         sentences=[robbery.note(ADJUSTED(state))],

@@ -11,10 +11,11 @@ from fitlens.formatting import format_list
 from ... import datasets, figures, marks
 from ...fields import Movable, State, Toggle
 from ...marks import Array, Figure
+from ...results import EQUATION
 from ...view import fixed, is_defined, proportion
 from ..drawing import still_axis
 from ..fitting import remembered_fit
-from ..lesson import CONSTRUCTED, Step, has_predicted, only_if, source_note
+from ..lesson import CONSTRUCTED, Step, only_if, slots, source_note, veiled
 from ..points import movable
 from ..readouts import score, statistics
 
@@ -39,7 +40,6 @@ def _reversal(overall: float, within: list[float]) -> str:
 
 
 def penguins(state: State) -> Step:
-    shown = has_predicted(state, "penguins")
     lengths, depths, species = _penguins()
     x, y = BIRDS.apply(state, lengths, depths)
     fit = fitlens.fit_linear(x, y)
@@ -64,13 +64,15 @@ def penguins(state: State) -> Step:
     return Step(
         figures=[marks.figure(description, across, up, content)],
         stats=[score("r", "All: r", fit.r, "fit"), *only_if(separate, *stats)],
-        controls=only_if(shown, BY_SPECIES.control(state)),
+        controls=veiled(BY_SPECIES.control(state)),
         sentences=[source_note(datasets.load("penguins").credit.removesuffix("."), BIRDS(state))],
-        values={"n": str(fit.n), "reversal": _reversal(float(fit.coefficients[1]), slopes)},
+        givens={"n": str(fit.n)},
+        values=slots(EQUATION, reversal=_reversal(float(fit.coefficients[1]), slopes)),
         data=fitlens.Table(
             {"Bill length": x, "Bill depth": y, "Species": species},
             units={"Bill length": "mm", "Bill depth": "mm"},
         ),
+        model={"group": "2"} if separate else None,
     )
 
 
@@ -89,7 +91,7 @@ def check(state: State) -> Step:
         figures=[marks.figure(description, across, up, content)],
         sentences=[source_note(CONSTRUCTED)],
         stats=statistics(fit, "n", "r"),
-        values={"r": proportion(fit.r)},
+        givens={"r": proportion(fit.r)},
         data=fitlens.Table({"Firefighters": crew, "Damage": damage}, units={"Damage": "$1000"}),
     )
 

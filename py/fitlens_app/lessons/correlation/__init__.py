@@ -17,4 +17,5 @@ LESSON = Lesson(
         "check": gallery.check,
     },
     anatomy.picture,
+    answers=game.ANSWERS,
 )

@@ -10,12 +10,13 @@ from fitlens.numerics import deviations, length
 from ... import figures, marks, summaries
 from ...fields import Choice, Movable, Slider, State
 from ...marks import Array, Figure, Mark
+from ...results import FIT, NOTHING, STATISTICS
 from ...view import fixed, proportion, sentence
 from ..civics import Cars
 from ..drawing import still_axis
-from ..lesson import CONSTRUCTED, Step, has_predicted, only_if, source_note, veiled
+from ..lesson import CONSTRUCTED, Step, has_predicted, source_note, veiled
 from ..points import Converted, movable
-from ..readouts import measure, score, statistics, texts
+from ..readouts import by_name, measure, score, statistics
 
 X = (1, 2.2, 3, 3.8, 6.2, 7, 7.8, 9)
 Y = (2.4, 1.2, 6.6, 3.4, 7.2, 3, 8.8, 7.4)
@@ -43,11 +44,21 @@ SLOPE = Slider("slope", "Slope of the line", 0.2, -1, 1, 0.05, resets=[ON_LINE])
 FIELDS = (CORNERS, CARS, AGE_UNIT, PRICE_UNIT, ON_LINE, SLOPE)
 
 
-def _signed_rectangles(x: Array, y: Array) -> list[Mark]:
+def _signed_rectangles(x: Array, y: Array, key: bool = True) -> list[Mark]:
     adds = deviations(x) * deviations(y) >= 0
     return [
-        marks.rectangles(x.mean(), y.mean(), x[adds], y[adds], "fit", legend="Adds to r"),
-        marks.rectangles(x.mean(), y.mean(), x[~adds], y[~adds], "residual", legend="Takes from r"),
+        marks.rectangles(
+            x.mean(), y.mean(), x[adds], y[adds], "fit", legend="Adds to r" * key, reveals=NOTHING
+        ),
+        marks.rectangles(
+            x.mean(),
+            y.mean(),
+            x[~adds],
+            y[~adds],
+            "residual",
+            legend="Takes from r" * key,
+            reveals=NOTHING,
+        ),
     ]
 
 
@@ -59,11 +70,15 @@ def rectangles(state: State) -> Step:
     across, up = still_axis("x", 0, 10, x), still_axis("y", 0, 10, y)
     signs = [("+" if area >= 0.05 else "") + fixed(area, 1) for area in areas.tolist()]
     plain = [
-        marks.rectangles(x.mean(), y.mean(), x, y, "guide", opacity=0.08),
+        marks.rectangles(x.mean(), y.mean(), x, y, "guide", opacity=0.08, reveals=NOTHING),
         marks.labels(x[ASKED_ABOUT], y[ASKED_ABOUT], ["This point"], "accent"),
     ]
     content = [
-        *([*_signed_rectangles(x, y), marks.labels(x, y, signs)] if shown else plain),
+        *(
+            [*_signed_rectangles(x, y), marks.labels(x, y, signs, reveals=STATISTICS)]
+            if shown
+            else plain
+        ),
         marks.level(across, y.mean(), dashed=True, legend="The means"),
         marks.upright(x.mean(), up, dashed=True),
         movable(CORNERS, x, y, size=1.25),
@@ -84,9 +99,9 @@ def rectangles(state: State) -> Step:
     description = "Each point is one corner of a rectangle. The opposite corner is at the means."
     return Step(
         figures=[marks.figure(description, across, up, content)],
-        stats=veiled(stats, shown),
+        stats=veiled(*stats),
         sentences=[source_note(CONSTRUCTED, CORNERS(state))],
-        values={**texts(stats), "net": fixed(added - taken, 1), "outcome": outcome},
+        values={**by_name(stats), "net": fixed(added - taken, 1), "outcome": outcome},
         data=fitlens.Table({"x": x, "y": y}),
     )
 
@@ -103,7 +118,6 @@ def _z_figure(description: str, zx: Array, zy: Array, id: str, *under: Mark) -> 
 
 
 def units(state: State) -> Step:
-    shown = has_predicted(state, "units")
     cars = Cars(state, CARS)
     per_year, per_thousand = _factors(state)
     age, price = cars.age * per_year, cars.price * per_thousand
@@ -121,7 +135,9 @@ def units(state: State) -> Step:
         _z_scores(price),
         CARS.id,
         marks.path(ends, z_slope * ends),
-        marks.path([0, 1, 1], [0, 0, z_slope], "accent", legend="1 across, r up"),
+        marks.path(
+            [0, 1, 1], [0, 0, z_slope], "accent", legend="1 across, r up", reveals=FIT + STATISTICS
+        ),
     )
     stats = [
         # Set decimals would not suit every choice of units.
@@ -135,11 +151,11 @@ def units(state: State) -> Step:
         f"deviations {'lower' if fit.r < 0 else 'higher'}, on average."
     )
     return Step(
-        figures=[plot, *only_if(shown, in_z)],
-        stats=stats if shown else stats[:2],
-        controls=only_if(shown, AGE_UNIT.control(state), PRICE_UNIT.control(state)),
+        figures=[plot, *veiled(in_z)],
+        stats=[*stats[:2], *veiled(stats[2])],
+        controls=veiled(AGE_UNIT.control(state), PRICE_UNIT.control(state)),
         sentences=[cars.note()],
-        values={**texts(stats), "outcome": outcome},
+        values={**by_name(stats), "outcome": outcome},
         layout="square",
         data=fitlens.Table(
             {"Age": age, "Price": price},
@@ -149,7 +165,6 @@ def units(state: State) -> Step:
 
 
 def limits(state: State) -> Step:
-    shown = has_predicted(state, "limits")
     x = np.arange(1.0, 10.0)
     x, y = ON_LINE.apply(state, x, 5 + SLOPE(state) * (x - 5))
     fit = fitlens.fit_linear(x, y)
@@ -164,8 +179,16 @@ def limits(state: State) -> Step:
         zx,
         zy,
         ON_LINE.id,
-        marks.path([-4, 4], [-4 * sign, 4 * sign], "guide", 1.5, dashed=True, legend="Diagonal"),
-        marks.segments(zx, zy, zx, sign * zx, width=2.5, legend="Gaps"),
+        marks.path(
+            [-4, 4],
+            [-4 * sign, 4 * sign],
+            "guide",
+            1.5,
+            dashed=True,
+            legend="Diagonal",
+            reveals=NOTHING,
+        ),
+        marks.segments(zx, zy, zx, sign * zx, width=2.5, legend="Gaps", reveals=NOTHING),
     )
     gaps = float(np.square(zy - sign * zx).sum())
     stats = [score("r", "r", fit.r), measure("gaps", "Squared gaps", gaps, colour="residual")]
@@ -177,10 +200,10 @@ def limits(state: State) -> Step:
         outcome = f"Here the gaps hold r back to {proportion(fit.r)}."
     slope, note = statistics(fit, "slope"), source_note(CONSTRUCTED, ON_LINE(state))
     return Step(
-        figures=[plot, *only_if(shown, in_z)],
-        stats=[*slope, *(stats if shown else veiled(stats[:1], False))],
-        controls=only_if(shown, SLOPE.control(state)),
-        sentences=[note if fit.r is not None else sentence(outcome, "note")],
+        figures=[plot, *veiled(in_z)],
+        stats=[*slope, *veiled(*stats)],
+        controls=veiled(SLOPE.control(state)),
+        sentences=[note if fit.r is not None else sentence(outcome, "note", NOTHING)],
         values={"outcome": outcome},
         layout="square",
         data=fitlens.Table({"x": x, "y": y}),
@@ -189,5 +212,5 @@ def limits(state: State) -> Step:
 
 def picture() -> Figure:
     x, y = np.array(X), np.array(Y)
-    shapes = [{**mark, "legend": None} for mark in _signed_rectangles(x, y)]
-    return figures.picture(marks.axis("", x), marks.axis("", y), [*shapes, marks.points(x, y)])
+    content = [*_signed_rectangles(x, y, key=False), marks.points(x, y)]
+    return figures.picture(marks.axis("", x), marks.axis("", y), content)

@@ -10,11 +10,13 @@ import fitlens
 from ... import figures, marks
 from ...fields import Choice, Movable, Slider, State, Toggle
 from ...marks import Array, Figure
+from ...results import NOTHING, STATISTICS
 from ...view import fixed, proportion, stat
 from ..drawing import still_axis
-from ..lesson import CONSTRUCTED, Step, has_predicted, only_if, source_note, veiled
+from ..handover import polynomial
+from ..lesson import CONSTRUCTED, Step, source_note, veiled
 from ..points import movable
-from ..readouts import measure, score, statistics, texts
+from ..readouts import by_name, measure, score, statistics
 from ..wording import percent
 
 # The values of Climent's gallery and of his two curves. The points are our own.
@@ -39,16 +41,16 @@ def _gallery_figure(sign: int) -> Figure:
     top = -row.astype(float)
     reach = max(np.abs(x).max(), np.abs(y).max())
     content = [
-        marks.segments(left, top, left + 1, top, "guide", 1, opacity=0.35),
-        marks.segments(left, top - 1, left + 1, top - 1, "guide", 1, opacity=0.35),
-        marks.segments(left + 1, top, left + 1, top - 1, "guide", 1, opacity=0.35),
+        marks.segments(left, top, left + 1, top, "guide", 1, opacity=0.35, reveals=NOTHING),
+        marks.segments(left, top - 1, left + 1, top - 1, "guide", 1, opacity=0.35, reveals=NOTHING),
+        marks.segments(left + 1, top, left + 1, top - 1, "guide", 1, opacity=0.35, reveals=NOTHING),
         marks.points(
             (left[:, None] + 0.5 + 0.4 * x / reach).ravel(),
             (top[:, None] - 0.6 + 0.34 * y / reach).ravel(),
             "fit" if sign > 0 else "residual",
             size=0.85,
         ),
-        marks.labels(left + 0.02, top - 0.23, [fixed(r) for r in rs.tolist()]),
+        marks.labels(left + 0.02, top - 0.23, [fixed(r) for r in rs.tolist()], reveals=STATISTICS),
     ]
     across = marks.axis("", 0, COLUMNS, ticks=False, pad=0)
     up = marks.axis("", top[-1] - 1, 0, ticks=False, pad=0)
@@ -60,18 +62,16 @@ def _gallery_figure(sign: int) -> Figure:
 
 
 def gallery(state: State) -> Step:
-    shown = has_predicted(state, "gallery")
     sign = 1 if SIGN(state) == "positive" else -1
     return Step(
         figures=[_gallery_figure(sign)],
-        controls=only_if(shown, SIGN.control(state)),
+        controls=veiled(SIGN.control(state)),
         sentences=[source_note(f"{CONSTRUCTED}, with r from {fixed(sign)} to {fixed(0)}")],
-        values={"count": str(len(GALLERY))},
+        givens={"count": str(len(GALLERY))},
     )
 
 
 def share(state: State) -> Step:
-    shown = has_predicted(state, "share")
     x, y = CLOUD.apply(state, *fitlens.data_with_r(TARGET(state), 60, seed=14))
     fit = fitlens.fit_linear(x, y)
     across, up = still_axis("x", -3.2, 3.2, x), still_axis("y", -3.2, 3.2, y)
@@ -86,10 +86,12 @@ def share(state: State) -> Step:
         marks.axis("r", -1.05, 1.05, pad=0),
         marks.axis("Variation explained (%)", -3, 103, pad=0),
         [
-            marks.band(rs, 0, 100 * rs**2, "explained", opacity=0.1),
-            marks.path(rs, 100 * rs**2, "explained"),
-            marks.path([r, r, -1.05], [-3, height, height], "accent", 1.5, dashed=True),
-            marks.points(r, height, "accent", size=1.4),
+            marks.band(rs, 0, 100 * rs**2, "explained", opacity=0.1, reveals=NOTHING),
+            marks.path(rs, 100 * rs**2, "explained", reveals=NOTHING),
+            marks.path(
+                [r, r, -1.05], [-3, height, height], "accent", 1.5, dashed=True, reveals=STATISTICS
+            ),
+            marks.points(r, height, "accent", size=1.4, reveals=STATISTICS),
         ],
         title="The square of r",
     )
@@ -99,9 +101,9 @@ def share(state: State) -> Step:
         outcome = "Here x or y does not vary, so r is undefined."
     r_squared = stat("r_squared", "Variation explained", r * r, explained, "explained")
     return Step(
-        figures=[plot, *only_if(shown, parabola)],
-        stats=[*statistics(fit, "r"), *veiled([r_squared], shown)],
-        controls=only_if(shown, TARGET.control(state, fixed(TARGET(state), 2))),
+        figures=[plot, *veiled(parabola)],
+        stats=[*statistics(fit, "r"), *veiled(r_squared)],
+        controls=veiled(TARGET.control(state, fixed(TARGET(state), 2))),
         sentences=[source_note(CONSTRUCTED, CLOUD(state))],
         values={"outcome": outcome},
         layout="square",
@@ -119,13 +121,12 @@ def _parabola(r: float) -> tuple[Array, Array]:
 
 
 def curves(state: State) -> Step:
-    shown = has_predicted(state, "curves")
     plots, stats, columns = [], [], dict[str, Array]()
     for points, target, name in zip((ARCH, RISE), CURVES, ("Arch", "Rise"), strict=True):
         x, y = points.apply(state, *_parabola(target))
         fit = fitlens.fit_linear(x, y, degree=2 if FIT_CURVES(state) else 1)
         across, up = still_axis("x", -1, 11, x), still_axis("y", 0, 11, y)
-        content = [*only_if(shown, figures.curve(fit, across)), movable(points, x, y)]
+        content = [*veiled(figures.curve(fit, across)), movable(points, x, y)]
         description = f"The {points.id}: points that were placed on a curve."
         plots.append(marks.figure(description, across, up, content, title=f"The {points.id}"))
         stats += [
@@ -135,16 +136,17 @@ def curves(state: State) -> Step:
         columns |= {f"{name} x": x, f"{name} y": y}
     return Step(
         figures=plots,
-        stats=veiled(stats, shown),
-        controls=only_if(shown, FIT_CURVES.control(state)),
+        stats=veiled(*stats),
+        controls=veiled(FIT_CURVES.control(state)),
         sentences=[
             source_note(
                 "Constructed to match Climent’s two values of r", ARCH(state) or RISE(state)
             )
         ],
-        values=texts(stats),
+        values=by_name(stats),
         layout="square",
         data=fitlens.Table(columns),
+        model=polynomial(2 if FIT_CURVES(state) else 1),
     )
 
 
@@ -161,10 +163,12 @@ def check(state: State) -> Step:
         figures=[plot],
         stats=[measure("r", "r", r, 2)],
         sentences=[source_note(CONSTRUCTED)],
-        values={
+        givens={
             "r": fixed(r, 2),
             "size": fixed(abs(r), 2),
             "size_percent": fixed(100 * abs(r), 0),
+        },
+        values={
             "percent": fixed(100 * r2, 0),
             "slope": fixed(abs(fit.coefficients[1])),
         },

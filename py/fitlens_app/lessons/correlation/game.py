@@ -7,9 +7,10 @@ import numpy as np
 import fitlens
 
 from ... import figures, marks, shapes
-from ...fields import Action, Command, Field, Slider, State
+from ...fields import Command, Field, Slider, State
 from ...marks import Array, Figure
-from ...view import fixed, sentence, stat
+from ...results import NOTHING, STATISTICS
+from ...view import Stat, fixed, sentence, stat
 from ..drawing import still_axis
 from ..lesson import CONSTRUCTED, Step, only_if, source_note
 
@@ -31,7 +32,7 @@ def _progress(state: State) -> tuple[list[float], bool]:
     return guesses, len(guesses) == ROUNDS or (REVEALED(state) and bool(guesses))
 
 
-def _advance(state: State, action: Action) -> State:
+def _advance(state: State, action: object) -> State:
     guesses, revealed = _progress(state)
     if not revealed:
         return REVEALED.set(GUESSES.set(state, [*guesses, GUESS(state)]), True)
@@ -41,7 +42,8 @@ def _advance(state: State, action: Action) -> State:
 
 
 ADVANCE = Command("advance", _advance)
-FIELDS = (GAME, GUESS, GUESSES, REVEALED, ADVANCE)
+FIELDS = (GAME, ADVANCE)
+ANSWERS = (GUESS, GUESSES, REVEALED)
 
 
 @lru_cache(maxsize=1)
@@ -58,17 +60,25 @@ def _clouds(game: int) -> tuple[Array, Array, Array]:
 def _record(truths: Array, guesses: Array) -> Figure:
     across, up = still_axis("True r", -1.1, 1.1), still_axis("Your guess", -1.1, 1.1)
     content = [
-        marks.path([-1, 1], [-1, 1], "guide", 1.5, dashed=True, legend="Perfect"),
-        marks.segments(truths, truths, truths, guesses),
+        marks.path([-1, 1], [-1, 1], "guide", 1.5, dashed=True, legend="Perfect", reveals=NOTHING),
+        marks.segments(truths, truths, truths, guesses, reveals=NOTHING),
         marks.points(truths[:-1], guesses[:-1]),
         marks.points(truths[-1:], guesses[-1:], "accent", size=1.3),
     ]
     if len(guesses) >= 3:
         content.insert(
-            1, figures.curve(fitlens.fit_linear(truths, guesses), across, "accent", legend="You")
+            1,
+            figures.curve(
+                fitlens.fit_linear(truths, guesses), across, "accent", legend="You", reveals=NOTHING
+            ),
         )
     return marks.figure(
-        "Your guesses against the true r.", across, up, content, title="Your record"
+        "Your guesses against the true r.",
+        across,
+        up,
+        content,
+        title="Your record",
+        reveals=STATISTICS,
     )
 
 
@@ -95,25 +105,25 @@ def play(state: State) -> Step:
     description = f"A cloud of {POINTS} points, whose correlation is to be guessed."
     plot = marks.figure(description, across, up, [*line, marks.points(x, y)], title="What is r?")
 
-    def known(name: str, label: str, value: float | None) -> dict[str, object]:
+    def known(name: str, label: str, value: float | None) -> Stat:
         return stat(name, label, value, "?" if value is None else fixed(value, 2))
 
     tendency, is_over = _tendency(len(made), bias), len(made) == ROUNDS
     label = "Play again" if is_over else "Next plot" if revealed else "Check my guess"
     guess = made[-1] if revealed else GUESS(state)
     # The slider stays, so that nothing moves under the pointer between rounds.
-    slider = {**GUESS.control(state, fixed(guess, 2)), "value": guess}
+    slider = GUESS.control(state, fixed(guess, 2)) | {"value": guess}
     return Step(
         figures=[plot, _record(truths, guesses)],
         stats=[
-            stat("round", "Round", current + 1, f"{current + 1} of {ROUNDS}"),
-            {**known("r", "True r", r if revealed else None), "colour": "accent"},
+            stat("round", "Round", current + 1, f"{current + 1} of {ROUNDS}", reveals=NOTHING),
+            known("r", "True r", r if revealed else None) | {"colour": "accent"},
             known("miss", "Average miss", miss),
             known("bias", "Bias", bias),
         ],
-        controls=[slider, {**ADVANCE.control(), "label": label}],
-        sentences=[sentence(tendency), source_note(CONSTRUCTED)],
-        values={"rounds": str(ROUNDS)},
+        controls=[slider, ADVANCE.control() | {"label": label}],
+        sentences=[sentence(tendency, reveals=STATISTICS), source_note(CONSTRUCTED)],
+        givens={"rounds": str(ROUNDS)},
         layout="square",
         data=fitlens.Table({"x": x, "y": y}) if revealed else None,
     )

@@ -10,10 +10,11 @@ import fitlens
 from ... import figures, marks, shapes
 from ...fields import Choice, Command, Field, Slider, State
 from ...marks import Array, Figure
+from ...results import EQUATION, STATISTICS, Reveals
 from ...view import fixed, stat
 from ..drawing import still_axis
-from ..lesson import Step, has_predicted, only_if, source_note
-from ..readouts import interval, measure, texts
+from ..lesson import Step, source_note, veiled
+from ..readouts import by_name, given, interval, measure
 
 SAMPLES = 400
 # So many samples lie beyond each end of the middle 95%.
@@ -39,7 +40,9 @@ def _independent_draws() -> tuple[Array, Array]:
     return fitlens.bivariate_normal(0, LARGEST, seed=2, samples=SAMPLES)
 
 
-def _histogram(ordered: Array, name: str, reach: float, truth: float, this: float) -> Figure:
+def _histogram(
+    ordered: Array, name: str, reach: float, truth: float, this: float, reveals: Reveals
+) -> Figure:
     edges = np.linspace(-reach, reach, BINS + 1)
     tails = ordered[TAIL - 1], ordered[-TAIL]
     # Heights are shares of the tallest bar, so that the axis stays still.
@@ -55,11 +58,13 @@ def _histogram(ordered: Array, name: str, reach: float, truth: float, this: floa
             marks.upright(truth, up, "explained", width=2.5, dashed=True, legend=true_name),
             marks.upright(this, up, "accent", width=2.5, legend="This one"),
         ],
+        reveals=reveals,
     )
 
 
 def samples(state: State) -> Step:
-    shown, is_random = has_predicted(state, "samples"), DESIGN(state) == "random"
+    is_random = DESIGN(state) == "random"
+    reveals = STATISTICS if is_random else EQUATION
     rho, n, draw = RHO(state), int(SIZE(state)), DRAW(state)
     x, noise = (values[:, :n] for values in _independent_draws())
     if not is_random:
@@ -76,26 +81,27 @@ def samples(state: State) -> Step:
         f"One simulated sample of {n} points, with earlier samples behind it.",
         still_axis("x", -4.2, 4.2),
         still_axis("y", -4.2, 4.2),
-        [*only_if(shown, ghosts), marks.points(x[draw], y[draw], "accent")],
+        [*veiled(ghosts), marks.points(x[draw], y[draw], "accent")],
         title="This sample",
     )
     this = float(estimates[draw])
     ordered = np.sort(estimates)
     low, high = ordered[[TAIL, -1 - TAIL]].tolist()
     stats = [
-        measure("truth", "True ρ" if is_random else "True slope", rho, 2, "explained"),
-        stat("n", "n", n),
-        measure(name, f"This sample’s {name}", this, 2, "accent"),
+        given(measure("truth", "True ρ" if is_random else "True slope", rho, 2, "explained")),
+        given(stat("n", "n", n)),
+        measure(name, f"This sample’s {name}", this, 2, "accent") | {"reveals": reveals},
         interval("Middle 95%", low, high),
     ]
-    spread = _histogram(ordered, name, 1 if is_random else 2, rho, this)
+    spread = _histogram(ordered, name, 1 if is_random else 2, rho, this, reveals)
     controls = RHO.control(state, fixed(rho, 2)), SIZE.control(state), DESIGN.control(state)
     return Step(
-        figures=[plot, *only_if(shown, spread)],
-        stats=stats if shown else stats[:2],
-        controls=only_if(shown, *controls, NEXT.control()),
+        figures=[plot, *veiled(spread)],
+        stats=[*stats[:2], *veiled(*stats[2:])],
+        controls=veiled(*controls, NEXT.control()),
         sentences=[source_note("Constructed: random samples from a known population")],
-        values={**texts(stats), "estimate": "r" if is_random else "the slope"},
+        values=by_name(stats),
+        givens={"estimate": "r" if is_random else "the slope"},
         layout="square",
         data=fitlens.Table({"x": x[draw], "y": y[draw]}),
     )

@@ -4,11 +4,11 @@ import fitlens
 
 from ... import figures, marks
 from ...fields import Choice, Movable, State
-from ...view import Stat, proportion, table
+from ...view import Stat, proportion
 from ..drawing import still_axis
-from ..lesson import Step, has_predicted, only_if, veiled
+from ..lesson import Step, veiled
 from ..points import movable
-from ..readouts import score
+from ..readouts import score, stat_table
 
 # As given in the documentation of the R package kvr2.
 DATA = {
@@ -32,7 +32,7 @@ def _is_beyond(value: float | None) -> bool:
 
 
 def nine(state: State) -> Step:
-    shown, name = has_predicted(state, "nine"), DATASET(state)
+    name = DATASET(state)
     x, y = POINTS.apply(state, *DATA[name])
     fits: dict[str, fitlens.Fit] = {
         "line": fitlens.fit_linear(x, y),
@@ -54,11 +54,11 @@ def nine(state: State) -> Step:
                 f"r2_{number}_{key}",
                 formula,
                 value,
-                "residual" if shown and _is_beyond(value) else None,
+                "residual" if _is_beyond(value) else None,
             )
             for key, value in zip(MODELS, values, strict=True)
         ]
-        rows.append([f"({number}) {formula}", *veiled(cells, shown)])
+        rows.append([f"({number}) {formula}", *veiled(*cells)])
     scores = [each.value for each in fits["origin"].r2_definitions if each.value is not None]
     spread = "Here they are undefined for the line with no intercept."
     if scores:
@@ -78,8 +78,8 @@ def nine(state: State) -> Step:
     )
     return Step(
         figures=[plot],
-        controls=only_if(shown, DATASET.control(state)),
-        tables=[table("Nine formulas for R², where e = y − ŷ", ["", *MODELS.values()], rows)],
+        controls=veiled(DATASET.control(state)),
+        tables=[stat_table("Nine formulas for R², where e = y − ŷ", ["", *MODELS.values()], rows)],
         values={"spread": spread},
         data=fitlens.Table({"x": x, "y": y}),
     )

@@ -11,12 +11,12 @@ from fitlens.formatting import format_p
 from ... import datasets
 from ...fields import Movable, State
 from ...marks import Array
-from ...view import Stat, fixed, proportion, stat, table
+from ...view import Stat, fixed, proportion, stat
 from .. import ijomah
 from ..drawing import observed_figure, still_axis
 from ..fitting import squared
 from ..lesson import Step, has_predicted, source_note, veiled
-from ..readouts import measure, score, texts
+from ..readouts import by_name, measure, score, stat_table
 
 # Table 2, as printed for Model 1 and Model 2.
 PRINTED = {
@@ -80,7 +80,7 @@ def table_two(state: State) -> Step:
                 "*" * flagged + text,
                 "residual" if flagged else None,
             )
-            rows[-1] += [fixed(figure), *veiled([cell], shown)]
+            rows[-1] += [fixed(figure), *veiled(cell)]
     up = still_axis("y", 2, 13, y)
     plots = [
         observed_figure(fit, y, up, f"Model {model}", id=OBSERVED.id, drag="y")
@@ -92,16 +92,20 @@ def table_two(state: State) -> Step:
     return Step(
         figures=plots,
         tables=[
-            table("Ijomah’s Table 2" + " (* differs from the printed value)" * shown, columns, rows)
+            stat_table(
+                "Ijomah’s Table 2" + " (* differs from the printed value)" * shown, columns, rows
+            )
         ],
         sentences=[source_note(source, OBSERVED(state))],
-        values={
+        givens={
             "printed_r": fixed(printed_r),
             "printed_r2": fixed(printed_r2),
             "its_square": fixed(printed_r**2),
-            "root": fixed(math.sqrt(printed_r2)),
             "n": str(len(y)),
             "printed_f": fixed(PRINTED["f"][2]),
+        },
+        values={
+            "root": fixed(math.sqrt(printed_r2)),
             "r2_from_f": fixed(_r2_from_printed_f(len(y))),
             "r_from_f": fixed(math.sqrt(_r2_from_printed_f(len(y)))),
             "multiple_r": proportion(correlations[1]),
@@ -109,6 +113,7 @@ def table_two(state: State) -> Step:
             "r2": proportion(fits[1].r2),
         },
         data=fitlens.Table({"x": x, "y": y, "x₂": second}),
+        model={"also": ["2"]},
     )
 
 
@@ -124,8 +129,8 @@ def argument(state: State) -> Step:
     ]
     return Step(
         figures=[model.figure("The lines of y on x and of x on y.", *model.lines())],
-        stats=veiled(stats, has_predicted(state, "argument")),
+        stats=veiled(*stats),
         sentences=[ijomah.note(POINTS(state))],
-        values=texts(stats),
+        values=by_name(stats),
         data=model.table(),
     )

@@ -12,14 +12,16 @@ from fitlens.models.scores import Scores
 from ... import datasets, figures, marks
 from ...fields import Choice, Field, Movable, Slider, State, Toggle
 from ...marks import Colour, Figure, Mark
+from ...results import ANSWER, FIT, NOTHING, STATISTICS, Reveals
 from ...view import Control, Stat, proportion, sentence
 from .. import robbery
 from ..civics import NO_LOGARITHM, Cars
 from ..drawing import Bar, bars, lines, misses, still_axis
 from ..fitting import remembered_fit, squared
-from ..lesson import CONSTRUCTED, Step, has_predicted, only_if, source_note, veiled
+from ..handover import WorkbenchModel, given_line
+from ..lesson import CONSTRUCTED, Step, has_predicted, only_if, slots, source_note, veiled
 from ..points import handles, movable
-from ..readouts import score, texts
+from ..readouts import by_name, score
 
 # Each step has its own points, so that its question is about the real data.
 CARS = {
@@ -33,6 +35,11 @@ THROUGH_ORIGIN = Toggle("origin", "Force the line through zero")
 HANDLES = Movable("handles")
 HANDLE_AGES = (2.0, 14.5)
 CURVE = Choice("curve", "Fit", {"line": "Line", "log": "Curve on logs", "direct": "Direct curve"})
+CURVE_MODELS: dict[str, WorkbenchModel] = {
+    "line": {},
+    "log": {"model": "exponential", "method": "log"},
+    "direct": {"model": "exponential"},
+}
 TEST = Choice(
     "test", "Score on", {"own": "Its own cars", "each": "Each, left out", "older": "Older cars"}
 )
@@ -67,29 +74,33 @@ def _comparison(
     over: Sequence[Mark] = (),
     more: Sequence[Stat] = (),
     controls: Sequence[Control] = (),
-    shown: bool = True,
+    asked: bool = False,
     lowest: float = 0,
+    model: WorkbenchModel | None = None,
 ) -> Step:
-    """The cars and a model, with R² and r² as numbers and as bars."""
+    """The cars and a model, with R² and r² as numbers and as bars. R² may be what is `asked`."""
     stats = [
         score("r_squared", "r²", r_squared, "fit"),
         score("r2", "R²", r2, "explained"),
         *more,
     ]
-    lengths = [r_squared or 0, (r2 or 0) * shown]
+    lengths = [r_squared or 0, r2 or 0]
     rows = [
         Bar("r²", [(lengths[0], "fit")]),
-        Bar("R², off the scale" if lengths[1] < lowest else "R²", [(lengths[1], "explained")]),
+        Bar("R²", [(lengths[1], "explained")], ANSWER if asked else NOTHING),
     ]
-    gauge = bars("r² and R² as bars.", rows, marks.axis("", 1.06 * lowest - 0.02, 1.02, pad=0))
+    off_scale = marks.labels(0.5, -1.7, ["Off the scale"], "explained", reveals=rows[1].reveals)
+    scale = marks.axis("", 1.06 * lowest - 0.02, 1.02, pad=0)
+    gauge = bars("r² and R² as bars.", rows, scale, *only_if(lengths[1] < lowest, off_scale))
     return Step(
         figures=[cars.figure("the model that is being scored", content, over), gauge],
         layout="below",
-        stats=[stats[0], *veiled(stats[1:], shown)],
+        stats=[stats[0], *veiled(*stats[1:])] if asked else stats,
         controls=controls,
         sentences=[cars.note()],
-        values={**texts(stats), "outcome": _outcome(r2, r_squared)},
+        values={**by_name(stats), "outcome": _outcome(r2, r_squared)},
         data=cars.table(),
+        model=model,
     )
 
 
@@ -97,10 +108,12 @@ def _ordinary_line(cars: Cars, line: fitlens.Fit) -> Mark:
     return figures.curve(line, cars.across, "fit", width=1.5, dashed=True, legend="Usual line")
 
 
-def _model(cars: Cars, fit: fitlens.Fit, legend: str, colour: Colour = "explained") -> list[Mark]:
+def _model(
+    cars: Cars, fit: fitlens.Fit, legend: str, colour: Colour = "explained", reveals: Reveals = FIT
+) -> list[Mark]:
     return [
-        misses(cars.age, cars.price, fit.fitted),
-        figures.curve(fit, cars.across, colour, legend=legend),
+        misses(cars.age, cars.price, fit.fitted, reveals=reveals),
+        figures.curve(fit, cars.across, colour, legend=legend, reveals=reveals),
     ]
 
 
@@ -116,21 +129,22 @@ def equal(state: State) -> Step:
     cars = Cars(state, CARS["equal"])
     line, r = cars.polynomial(), fitlens.correlate(cars.age, cars.price).r
     content = _usual_model(cars, line)
-    return _comparison(cars, line.r2, squared(r), content, shown=has_predicted(state, "equal"))
+    return _comparison(cars, line.r2, squared(r), content, asked=True)
 
 
 def weights(state: State) -> Step:
     cars, weight = Cars(state, CARS["weights"]), 2.0 ** DOUBLINGS(state)
     line, is_old = cars.polynomial(), cars.age > OLD_AGE
-    fit = fitlens.fit_linear(cars.age, cars.price, weights=np.where(is_old, weight, 1))
+    each = np.where(is_old, weight, 1)
+    fit = fitlens.fit_linear(cars.age, cars.price, weights=each)
     size = 2.6 * weight**0.13
     halos = marks.points(
         cars.age[is_old], cars.price[is_old], "accent", size, opacity=0.3, legend="Old cars"
     )
     content = [halos, *_model(cars, fit, "Weighted line"), _ordinary_line(cars, line)]
     control = DOUBLINGS.control(state, f"× {weight:g}" if weight >= 1 else f"÷ {1 / weight:g}")
-    controls = only_if(has_predicted(state, "weights"), control)
-    return _comparison(cars, fit.r2, squared(line.r), content, controls=controls)
+    step = _comparison(cars, fit.r2, squared(line.r), content, controls=veiled(control))
+    return step._replace(data=cars.table(Weight=each), model={"weights": "2"})
 
 
 def origin(state: State) -> Step:
@@ -146,7 +160,6 @@ def origin(state: State) -> Step:
         *only_if(forced, _ordinary_line(cars, line)),
     ]
     uncentred = score("uncentred_r2", "Uncentred R²", through_zero.uncentred_r2)
-    controls = only_if(has_predicted(state, "origin"), THROUGH_ORIGIN.control(state))
     more = only_if(forced, uncentred)
     step = _comparison(
         cars,
@@ -154,10 +167,11 @@ def origin(state: State) -> Step:
         squared(line.r),
         content,
         more=more,
-        controls=controls,
-        lowest=-3 if controls else 0,
+        controls=veiled(THROUGH_ORIGIN.control(state)),
+        lowest=-3 if has_predicted(state, "origin") else 0,
+        model={"origin": forced},
     )
-    values = {"forced": proportion(through_zero.r2), "uncentred": uncentred["text"]}
+    values = slots(STATISTICS, forced=proportion(through_zero.r2), uncentred=uncentred["text"])
     return step._replace(values={**step.values, **values})
 
 
@@ -166,14 +180,23 @@ def by_hand(state: State) -> Step:
     heights = HANDLES.apply(state, ages, 16 - ages)[1]
     slope = (heights[1] - heights[0]) / (ages[1] - ages[0])
     own = fitlens.score_line(cars.age, cars.price, heights[0] - slope * ages[0], slope)
-    line, shown = cars.polynomial(), has_predicted(state, "by-hand")
+    line = cars.polynomial()
     grips = handles(HANDLES, ages, heights)
     content = [
-        *_model(cars, own, "Your line", "accent"),
-        *only_if(shown, _ordinary_line(cars, line)),
+        *_model(cars, own, "Your line", "accent", NOTHING),
+        *veiled(_ordinary_line(cars, line)),
     ]
     more = [_fitted_squared(own)]
-    return _comparison(cars, own.r2, squared(line.r), content, over=[grips], more=more, shown=shown)
+    return _comparison(
+        cars,
+        own.r2,
+        squared(line.r),
+        content,
+        over=[grips],
+        more=more,
+        asked=True,
+        model=given_line(own),
+    )
 
 
 def _exponential(cars: Cars, method: str) -> tuple[fitlens.Fit | None, str]:
@@ -197,10 +220,12 @@ def curves(state: State) -> Step:
     more = [_fitted_squared(fit)]
     if fit and fit.log_fit:
         more.append(score("log_r2", "R² on log price", fit.log_fit.r2))
-    controls = only_if(has_predicted(state, "curves"), CURVE.control(state))
+    controls = veiled(CURVE.control(state))
     r2 = fit.r2 if fit else None
-    step = _comparison(cars, r2, squared(line.r), content, more=more, controls=controls)
-    return step if fit else step._replace(sentences=[sentence(why_not, "warning")])
+    step = _comparison(
+        cars, r2, squared(line.r), content, more=more, controls=controls, model=CURVE_MODELS[kind]
+    )
+    return step if fit else step._replace(sentences=[sentence(why_not, "warning", NOTHING)])
 
 
 def _left_out_lines(cars: Cars, line: fitlens.Fit) -> list[Mark]:
@@ -215,17 +240,18 @@ def _left_out_lines(cars: Cars, line: fitlens.Fit) -> list[Mark]:
 def new_data(state: State) -> Step:
     cars, test = Cars(state, CARS["new-data"]), TEST(state)
     line, older = cars.polynomial(), cars.age > YOUNG_AGE
-    controls = only_if(has_predicted(state, "new-data"), TEST.control(state))
-    compare = partial(_comparison, cars, controls=controls, lowest=-1 if controls else 0)
+    lowest = -1 if has_predicted(state, "new-data") else 0
+    compare = partial(_comparison, cars, controls=veiled(TEST.control(state)), lowest=lowest)
     if test == "own":
         return compare(line.r2, squared(line.r), _usual_model(cars, line))
     if test == "each":
-        return compare(line.predicted_r2, squared(line.r), _left_out_lines(cars, line))
+        content = _left_out_lines(cars, line)
+        return compare(line.predicted_r2, squared(line.r), content, model={"open.compare": True})
 
     ends, bottom, top = [YOUNG_AGE, cars.across["max"]], cars.up["min"], cars.up["max"]
-    zone = marks.band(ends, bottom, top, "guide", opacity=0.1, legend="Older cars")
+    zone = marks.band(ends, bottom, top, "guide", opacity=0.1, legend="Older cars", reveals=NOTHING)
     if not 2 <= older.sum() <= len(older) - 2:
-        too_few = sentence("Each side needs at least two cars.", "warning")
+        too_few = sentence("Each side needs at least two cars.", "warning", NOTHING)
         return compare(None, None, [zone])._replace(sentences=[too_few])
     fit, age, price = line.without(older), cars.age[older], cars.price[older]
     content = [
@@ -233,11 +259,13 @@ def new_data(state: State) -> Step:
         misses(age, price, fit.predict(age)),
         figures.curve(fit, cars.across, "explained", legend="Line from the younger cars"),
     ]
-    return compare(fit.score(age, price).r2, squared(fitlens.correlate(age, price).r), content)
+    model = given_line(fit) | {"excluded": np.flatnonzero(~older).tolist()}
+    r_squared = squared(fitlens.correlate(age, price).r)
+    return compare(fit.score(age, price).r2, r_squared, content, model=model)
 
 
 def several(state: State) -> Step:
-    states, shown = robbery.STATES, has_predicted(state, "several")
+    states = robbery.STATES
     y, names = states["Robbery"], robbery.NAMES
     plots, stats, predictors = [], [], {}
     for points, name, most in ((JOBLESS, "Unemployed", 800), (PEOPLE, "Population", 32_000)):
@@ -255,11 +283,12 @@ def several(state: State) -> Step:
     columns = {"Unemployed": predictors["Unemployed"], "Robberies": y, **predictors}
     return Step(
         figures=plots,
-        stats=[*stats, *veiled([both], shown)],
+        stats=[*stats, *veiled(both)],
         sentences=[robbery.note(JOBLESS(state) or PEOPLE(state))],
-        values=texts([*stats, both]),
+        values=by_name([*stats, both]),
         layout="square",
         data=fitlens.Table(columns, units={name: states.unit(name) for name in predictors}),
+        model={"also": ["2"]},
     )
 
 
@@ -274,8 +303,8 @@ def check(state: State) -> Step:
         still_axis("Actual (°C)", *axis, actual),
     )
     content = [
-        misses(forecast, actual, forecast),
-        figures.curve(scored, across, "explained", legend="Perfect forecasts"),
+        misses(forecast, actual, forecast, reveals=NOTHING),
+        figures.curve(scored, across, "explained", legend="Perfect forecasts", reveals=NOTHING),
         marks.points(forecast, actual),
     ]
     stats = [
@@ -288,7 +317,8 @@ def check(state: State) -> Step:
         ],
         stats=stats,
         sentences=[source_note(CONSTRUCTED)],
-        values=texts(stats),
+        givens={one["name"]: one["text"] for one in stats},
+        model=given_line(scored),
         data=fitlens.Table(
             {"Forecast": forecast, "Actual": actual}, units={"Forecast": "°C", "Actual": "°C"}
         ),

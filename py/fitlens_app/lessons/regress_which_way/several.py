@@ -10,12 +10,13 @@ import fitlens
 from ... import figures, marks
 from ...fields import Choice, Field, Movable, State
 from ...marks import Array
+from ...results import EQUATION
 from ...view import sentence
 from .. import ijomah
 from ..drawing import observed_figure, still_axis
-from ..lesson import Step, has_predicted, only_if, source_note, veiled
+from ..lesson import Step, source_note, veiled
 from ..points import movable
-from ..readouts import measure, score, texts
+from ..readouts import by_name, coefficient, measure, score
 from ..wording import trend
 
 # Each variable, and how far from zero its added-variable plots reach.
@@ -43,7 +44,7 @@ FIELDS: list[Field[Any]] = [RESPONSE, *OBSERVED.values(), *STORY_POINTS.values()
 
 
 def three_ways(state: State) -> Step:
-    shown, response = has_predicted(state, "three-ways"), RESPONSE(state)
+    response = RESPONSE(state)
     data = {
         name: points.apply(state, np.zeros(ijomah.N), ijomah.columns()[name])[1]
         for name, points in OBSERVED.items()
@@ -70,10 +71,12 @@ def three_ways(state: State) -> Step:
         figures=[observed, *added],
         layout="beside",
         stats=stats,
-        controls=only_if(shown, RESPONSE.control(state)),
-        sentences=[sentence(fit.equation, "equation"), ijomah.note(moved)],
-        values={**texts(stats), "response": response},
+        controls=veiled(RESPONSE.control(state)),
+        sentences=[sentence(fit.equation, "equation", EQUATION), ijomah.note(moved)],
+        givens={"response": response},
+        values=by_name(stats),
         data=fitlens.Table({first: data[first], response: y, second: data[second]}),
+        model={"also": ["2"]},
     )
 
 
@@ -84,7 +87,7 @@ def _scores(story: Story) -> Array:
     return fitlens.data_with_moments([50, 50, 50], 100 * correlations, 50, seed=4)
 
 
-def _second_predictor(state: State, story: Story, shown: bool) -> Step:
+def _second_predictor(state: State, story: Story) -> Step:
     response, first, second = story.names
     points, (y, x1, x2) = STORY_POINTS[story], _scores(story)
     x2, y = points.apply(state, x2, y)
@@ -96,28 +99,28 @@ def _second_predictor(state: State, story: Story, shown: bool) -> Step:
     added = figures.added_variable_figure(
         both, second, f", apart from {first.lower()}", (22, 22), id=points.id
     )
-    coefficient = both.coefficients[2]
     known = [
         score("r", f"r of {second.lower()}", alone.r),
         score("r2_before", f"R², {first.lower()} only", before.r2),
     ]
     found = [
         score("r2", "R², both", both.r2, "explained"),
-        measure("coefficient", f"{second}’s coefficient", coefficient, colour="fit"),
+        coefficient("coefficient", f"{second}’s coefficient", both.coefficients[2], colour="fit"),
     ]
     return Step(
-        figures=[plot, *only_if(shown, added | {"title": "What it adds"})],
-        stats=[*known, *veiled(found, shown)],
+        figures=[plot, *veiled(added | {"title": "What it adds"})],
+        stats=[*known, *veiled(*found)],
         sentences=[source_note("Constructed scores, all on the same scale", points(state))],
-        values=texts([*known, *found]) | {"gain": trend(before.r2, both.r2)},
+        values={**by_name([*known, *found]), "gain": trend(before.r2, both.r2)},
         layout="square",
         data=fitlens.Table({second: x2, response: y, first: x1}),
+        model={"also": ["2"]},
     )
 
 
 def echo(state: State) -> Step:
-    return _second_predictor(state, ECHO, has_predicted(state, "echo"))
+    return _second_predictor(state, ECHO)
 
 
 def helper(state: State) -> Step:
-    return _second_predictor(state, HELPER, has_predicted(state, "helper"))
+    return _second_predictor(state, HELPER)

@@ -4,16 +4,19 @@ import fitlens
 
 from ... import marks
 from ...fields import Choice, Movable, State
-from ...view import Stat, fixed, stat, table
+from ...results import EQUATION, NOTHING, STATISTICS
+from ...view import Stat, fixed, stat
 from .. import ijomah
 from ..fitting import squared
-from ..lesson import Step, has_predicted, only_if
+from ..lesson import Step, has_predicted, veiled
 from ..points import movable
+from ..readouts import stat_table
 
 ROWS = {
     "b0": "b₀", "b1": "b₁", "b2": "b₂", "r": "r", "r_squared": "r²", "multiple_r": "R",
     "r2": "R²", "adjusted_r2": "Adj. R²", "s": "RMSE", "cv": "CV (%)",
 }  # fmt: skip
+COEFFICIENTS = ("b0", "b1", "b2")
 # Each response with its predictors, in the order of the printed slopes, and the printed column.
 PRINTED: dict[tuple[str, ...], tuple[float | None, ...]] = {
     ("y", "x"):
@@ -62,7 +65,8 @@ def rebuild(state: State) -> Step:
             value, flagged = printed if as_printed else computed, shown and not agreements[-1]
             name = f"{'printed_' * as_printed}{key}_{number}"
             text = "*" * flagged + fixed(value, 4)
-            row.append(stat(name, ROWS[key], value, text, "residual" if flagged else None))
+            reveals = NOTHING if as_printed else EQUATION if key in COEFFICIENTS else STATISTICS
+            row.append(stat(name, ROWS[key], value, text, "residual" if flagged else None, reveals))
 
     tally = f"{sum(agreements)} of {len(agreements)}"
     caption = f"Table 1, as {version}" + (f" ({tally} cells agree; * differs)" if shown else "")
@@ -78,8 +82,9 @@ def rebuild(state: State) -> Step:
     )
     return Step(
         figures=[model.figure("y against x.", title="Constructed: Model 1"), predictors_figure],
-        controls=only_if(shown, SHOW.control(state)),
-        tables=[table(caption, ["", *headings], rows)],
-        values={"tally": tally, "n": str(ijomah.N)},
+        controls=veiled(SHOW.control(state)),
+        tables=[stat_table(caption, ["", *headings], rows)],
+        givens={"n": str(ijomah.N)},
+        values={"tally": tally},
         data=fitlens.Table(data),
     )

@@ -7,12 +7,12 @@ import fitlens
 from ... import figures, marks
 from ...fields import Choice, Movable, Slider, State, Toggle
 from ...marks import Figure
-from ...view import Stat, Table, fixed, proportion, table
+from ...view import Stat, Table, fixed, proportion
 from .. import ijomah
 from ..drawing import misses, observed_figure, still_axis
-from ..lesson import CONSTRUCTED, Step, has_predicted, only_if, source_note, veiled
+from ..lesson import CONSTRUCTED, Step, source_note, veiled
 from ..points import Converted, movable
-from ..readouts import measure, score, statistics, texts
+from ..readouts import by_name, coefficient, measure, score, stat_table, statistics
 
 DIRECTION = Choice("direction", "Predict", {"y": "y from x", "x": "x from y", "both": "Both"})
 STRETCH = Slider("stretch", "Multiply y by", 1, 0.5, 2, 0.1)
@@ -31,18 +31,18 @@ def _comparison(forward: fitlens.Fit, backward: fitlens.Fit) -> Table:
         cells = [
             score("r", "r", fit.r),
             score("r2", "R²", fit.r2),
-            measure("slope", "Slope", fit.coefficients[1]),
+            coefficient("slope", "Slope", fit.coefficients[1]),
             measure("s", "RMSE", fit.s),
             measure("cv", "CV", fit.cv, 1),
         ]
         return [name, *(cell | {"name": cell["name"] + key} for cell in cells)]
 
     rows = [row("y from x", "", forward), row("x from y", "_back", backward)]
-    return table("The two regressions", ["", "r", "R²", "Slope", "RMSE", "CV (%)"], rows)
+    return stat_table("The two regressions", ["", "r", "R²", "Slope", "RMSE", "CV (%)"], rows)
 
 
 def two_lines(state: State) -> Step:
-    shown, direction = has_predicted(state, "two-lines"), DIRECTION(state)
+    direction = DIRECTION(state)
     model = ijomah.both_ways(state, POINTS)
     _, x, y, forward, backward = model
     y_line, x_line = model.lines()
@@ -50,7 +50,7 @@ def two_lines(state: State) -> Step:
         "y": [marks.segments(x, y, x, forward.fitted, "fit", opacity=0.5), y_line],
         "x": [
             marks.segments(x, y, backward.fitted, y, "accent", opacity=0.5),
-            y_line | {"opacity": 0.25},
+            model.lines(faint=True)[0],
             x_line,
         ],
         "both": [
@@ -71,9 +71,9 @@ def two_lines(state: State) -> Step:
         stats=[
             score("r", "r", forward.r),
             score("r2", "R², y from x", forward.r2, "fit"),
-            *veiled(back, shown),
+            *veiled(*back),
         ],
-        controls=only_if(shown, DIRECTION.control(state)),
+        controls=veiled(DIRECTION.control(state)),
         sentences=[ijomah.note(POINTS(state))],
         values={
             "outcome": outcome,
@@ -81,11 +81,11 @@ def two_lines(state: State) -> Step:
             "slope_back": fixed(backward.coefficients[1]),
         },
         data=model.table(),
+        model={"x": "1", "y": "0"} if direction == "x" else None,
     )
 
 
 def errors(state: State) -> Step:
-    shown = has_predicted(state, "errors")
     x, original = RESCALED.apply(state, ijomah.columns()["x"], ijomah.columns()["y"])
     y = STRETCH(state) * original + SHIFT(state)
     forward, backward = fitlens.fit_linear(x, y), fitlens.fit_linear(y, x)
@@ -99,18 +99,15 @@ def errors(state: State) -> Step:
     cells = [cell for row in comparison["rows"] for cell in row[1:]]
     return Step(
         figures=[marks.figure("y against x, with its line and residuals.", across, up, content)],
-        controls=only_if(
-            shown, STRETCH.control(state, fixed(STRETCH(state), 1)), SHIFT.control(state)
-        ),
+        controls=veiled(STRETCH.control(state, fixed(STRETCH(state), 1)), SHIFT.control(state)),
         tables=[comparison],
         sentences=[ijomah.note(RESCALED(state) or STRETCH(state) != 1 or SHIFT(state))],
-        values=texts(cells),
+        values=by_name(cells),
         data=fitlens.Table({"x": x, "y": y}),
     )
 
 
 def sign(state: State) -> Step:
-    shown = has_predicted(state, "sign")
     x, y = MIRRORED.apply(state, ijomah.columns()["x"], ijomah.columns()["y"])
     x = MIRROR_AT - x if MIRROR(state) else x
     fit = fitlens.fit_linear(x, y)
@@ -119,13 +116,13 @@ def sign(state: State) -> Step:
     plot = marks.figure("y against x.", across, up, content, title="r: y with x")
     observed = observed_figure(fit, y, up, "R: y with ŷ", id=MIRRORED.id)
     multiple = score("multiple_r", "R", fit.multiple_r, "explained")
-    stats = [score("r", "r", fit.r, "fit"), *veiled([multiple], shown)]
+    stats = [score("r", "r", fit.r, "fit"), *veiled(multiple)]
     return Step(
-        figures=[plot, *only_if(shown, observed)],
+        figures=[plot, *veiled(observed)],
         stats=[*stats, *statistics(fit, "r2")],
-        controls=only_if(shown, MIRROR.control(state)),
+        controls=veiled(MIRROR.control(state)),
         sentences=[ijomah.note(MIRRORED(state) or MIRROR(state))],
-        values=texts([stats[0], multiple]),
+        values=by_name([stats[0], multiple]),
         layout="square",
         data=fitlens.Table({"x": x, "y": y}),
     )
@@ -143,22 +140,21 @@ def check(state: State) -> Step:
     )
     content = [
         figures.curve(forward, across, legend="Weight from height"),
-        *only_if(has_predicted(state, "check"), other),
+        *veiled(other),
         marks.points(height, weight),
     ]
     slope = float(forward.coefficients[1])
     return Step(
         figures=[marks.figure("Weight rises with height.", across, up, content)],
-        stats=[measure("slope", "Slope", slope, 2), measure("r2", "R²", forward.r2, 2)],
+        stats=[coefficient("slope", "Slope", slope, 2), measure("r2", "R²", forward.r2, 2)],
         sentences=[source_note(CONSTRUCTED)],
-        values={
+        givens={
             "slope": fixed(slope, 2),
             "inverse": fixed(1 / slope, 2),
-            "slope_back": fixed(backward.coefficients[1], 2),
             "r2": fixed(forward.r2, 2),
             "s": fixed(forward.s, 1),
-            "s_back": fixed(backward.s, 1),
         },
+        values={"slope_back": fixed(backward.coefficients[1], 2), "s_back": fixed(backward.s, 1)},
         data=fitlens.Table(
             {"Height": height, "Weight": weight}, units={"Height": "cm", "Weight": "kg"}
         ),

@@ -1,0 +1,42 @@
+/** A scene's figures, side by side or in a matrix. */
+import type { ComponentType } from "preact";
+import { statAttributes } from "../controls/Results";
+import type { Figure, MatrixCell } from "../engine/view";
+import { Plot } from "./Plot";
+
+export function Figures({ figures }: { figures: Figure[] }) {
+  if (figures.length === 0) return null;
+  return (
+    <div class="figures" data-count={figures.length}>
+      {figures.map((figure, place) => (
+        <Plot key={place} figure={figure} />
+      ))}
+    </div>
+  );
+}
+
+/** A scatter matrix: a name, a correlation or a plot in each cell. */
+export function Matrix({
+  cells,
+  Drawn = Plot,
+}: {
+  cells: MatrixCell[][];
+  Drawn?: ComponentType<{ figure: Figure }>;
+}) {
+  const shown = (cell: MatrixCell, place: number) => {
+    if ("figure" in cell) return <Drawn key={place} figure={cell.figure} />;
+    if ("name" in cell) return <b key={place}>{cell.name}</b>;
+    return (
+      <p key={place} title={cell.stat.label}>
+        <span class="visually-hidden">{cell.stat.label}</span>
+        <span {...statAttributes(cell.stat)}>{cell.stat.text}</span>
+        <small>{cell.detail}</small>
+      </p>
+    );
+  };
+  return (
+    <div class="matrix" style={{ "--count": cells.length }}>
+      {cells.flat().map(shown)}
+    </div>
+  );
+}

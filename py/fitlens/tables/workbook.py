@@ -88,7 +88,7 @@ class Sheet:
 
     @staticmethod
     def with_long_times(column: str) -> str:
-        """Restore times past 24:00 in a column's text. Calamine gives them as dates early in 1900."""
+        """A column's text with its times past 24:00, which calamine gives as dates in 1900."""
 
         def time(date: re.Match[str]) -> str:
             return f"{31 * (int(date[1]) - 1) + int(date[2])} days, {date[3] or '0:00:00'}"

@@ -6,12 +6,14 @@ from typing import Any
 from fitlens.formatting import counted, shortened
 from fitlens.tables import CHOICES, Ambiguity, Table, TableError
 from fitlens.tables.options import ENCODINGS
+from fitlens.tables.reader import WORKBOOK_SIGNATURES
 
 from ...fields import State
 from ...view import Control, Scene, scene, sentence, table
 from ...view import Table as TableView
 from ..analysis import ALSO, X, Y
 from ..settings import COLUMN_READ, LOST
+from ..workspace import WORKSPACE
 from . import sources
 from .paging import page_of
 from .rereading import table_of
@@ -148,12 +150,12 @@ def _sheets(data: Table | None) -> list[str]:
     """The workbook's sheets, even if the chosen one cannot be read. A text file has none."""
     if data is not None:
         return list(data.reading["sheets"])
-    if not sources.held_file().startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if not (file := WORKSPACE.file or b"").startswith(WORKBOOK_SIGNATURES):
         return []
     from fitlens.tables.workbook import Sheet
 
     try:
-        return Sheet(sources.held_file(), None).sheets
+        return Sheet(file, None).sheets
     except TableError:
         return []
 
@@ -198,7 +200,7 @@ def _column_controls(state: State, data: Table) -> list[Control]:
 def _beginning(state: State, data: Table | None) -> TableView:
     chosen = (DATA(state).get("options") or {}).get("encoding")
     encoding = chosen or (data is not None and data.reading["encoding"]) or "utf_8"
-    start = sources.held_file()[:20_000].decode(encoding, errors="replace").lstrip("\ufeff")
+    start = (WORKSPACE.file or b"")[:20_000].decode(encoding, errors="replace").lstrip("\ufeff")
     lines = start.replace("\t", " ⇥ ").splitlines()[:PREVIEW_LINES]
     rows = [[str(number), shortened(line, 60)] for number, line in enumerate(lines, 1)]
     return table("The file begins", ["Line", "Text"], rows, prose=True)

@@ -1,17 +1,17 @@
 """Where the data come from: a built-in set, the user's file, or columns held in the state."""
 
-import json
-from functools import lru_cache
 from typing import Any
 
 import fitlens
 from fitlens.errors import FitlensError
-from fitlens.tables import CHOICES, EDITION, TableError
+from fitlens.tables import CHOICES, EDITION, Table, TableError
 
 from ... import datasets, shapes
 from ...datasets import Dataset
-from ...fields import Field, State
+from ...fields import Field, Part, State
+from ...page import NEWER
 from ...progress import report_progress
+from ..workspace import WORKSPACE, cached
 
 NAME = shapes.text(1000)
 CELL = shapes.optional(shapes.either(shapes.number(), shapes.text(10_000)))
@@ -50,6 +50,7 @@ DATA = Field[dict[str, Any]](
     shapes.either(
         shapes.record(example=shapes.one_of(datasets.NAMES)),
         shapes.record(file=NAME, pasted=shapes.boolean, options=shapes.optional(_OPTIONS)),
+        shapes.record(file=NAME, packed=shapes.boolean),
         shapes.record(
             title=NAME,
             columns=shapes.mapping(NAME, shapes.list_of(CELL, 100_000), 100),
@@ -58,13 +59,13 @@ DATA = Field[dict[str, Any]](
     ),
 )
 
-# Work that has no place in the present reading, such as the edits to another sheet. Each entry is
-# a part of a state, with the options under which it was made. It is never to be shared.
-SHELVED = Field[list[dict[str, Any]]](
-    "shelved", [], shapes.list_of(shapes.record(options=_OPTIONS), 200)
-)
+# The work done under other readings, where the present one has no place for all of it. Each `work`
+# is part of a state, and is checked when it is used. None of this is to leave the device.
+_SHELF = shapes.record(sheet=shapes.optional(NAME), options=_OPTIONS, work=shapes.text(10**8))
+MOST_SHELVED = 200
+SHELVED = Field[list[dict[str, Any]]]("shelved", [], shapes.list_of(_SHELF, MOST_SHELVED))
 
-_file: bytes | None = None
+PARTS: list[Part] = [DATA, SHELVED]
 
 
 def file_data(name: str, pasted: bool) -> dict[str, Any]:
@@ -73,44 +74,70 @@ def file_data(name: str, pasted: bool) -> dict[str, Any]:
 
 
 def hold_file(content: bytes) -> None:
-    global _file
-    _file = content
-    _load.cache_clear()
+    """Take the bytes of the file that the next states refer to."""
+    WORKSPACE.hold(content)
 
 
 def uses_file(state: State) -> bool:
+    """Whether the state is incomplete without the bytes that are held."""
     return "file" in DATA(state)
+
+
+def is_read_from_file(state: State) -> bool:
+    """Whether the data are the user's own file, which could be read another way."""
+    return "pasted" in DATA(state)
+
+
+def options_of(state: State) -> dict[str, Any]:
+    """The reading options that the state sets."""
+    return DATA(state).get("options") or {}
 
 
 def load(state: State) -> Dataset:
     """The data. A `TableError` means that the file cannot be read with the state's options."""
-    loaded = _load(json.dumps(DATA(state)))
-    if isinstance(loaded, str):
-        raise TableError(loaded)
+    loaded = _load(state)
+    if isinstance(loaded, TableError):
+        raise TableError(str(loaded), loaded.kind)
     return loaded
 
 
-def held_file() -> bytes:
-    return _file or b""
+def table_of(state: State) -> Table | None:
+    """The unedited table, if the file can be read."""
+    loaded = _load(state)
+    return None if isinstance(loaded, TableError) else loaded.table
 
 
-@lru_cache(maxsize=1)
-def _load(description: str) -> Dataset | str:
-    data = json.loads(description)
+def read_with(state: State, options: dict[str, Any]) -> Table | TableError:
+    """The state's file under any options. Work that names no edition was made with the first."""
+    options = {**options, "edition": options.get("edition") or 1, "progress": report_progress}
+    if options["edition"] > EDITION:
+        raise shapes.NewerStateError(NEWER)
+    try:
+        if DATA(state)["pasted"]:
+            return fitlens.parse_table(_content(state).decode(errors="replace"), **options)
+        return fitlens.read_table(_content(state), **options)
+    except TableError as error:
+        return TableError(str(error), error.kind)  # Its traceback would keep the text alive.
+
+
+def _content(state: State) -> bytes:
+    if WORKSPACE.file is None:
+        raise FitlensError(f"The data of “{DATA(state)['file']}” are missing. Open the file again.")
+    return WORKSPACE.file
+
+
+@cached
+def _load(state: State) -> Dataset | TableError:
+    data = DATA(state)
     if "example" in data:
         return datasets.load(data["example"])
     if "columns" in data:
         if len(data["columns"]) < 2:
             raise FitlensError("These data have fewer than two columns, and a fit needs two.")
-        return Dataset(data["title"], "", fitlens.Table(data["columns"], units=data["units"]))
-    if _file is None:
-        raise FitlensError(f"The data of “{data['file']}” are missing. Open the file again.")
-    options = {"progress": report_progress, "edition": 1, **(data.get("options") or {})}
-    try:
-        if data["pasted"]:
-            table = fitlens.parse_table(_file.decode(errors="replace"), **options)
-        else:
-            table = fitlens.read_table(_file, **options)
-    except TableError as error:
-        return str(error)
-    return Dataset(data["file"], "", table)
+        return Dataset(data["title"], "", Table(data["columns"], units=data["units"]))
+    if "packed" in data:
+        from . import packed
+
+        return Dataset(data["file"], "", packed.unpack(_content(state)))
+    table = read_with(state, options_of(state))
+    return table if isinstance(table, TableError) else Dataset(data["file"], "", table)

@@ -30,10 +30,12 @@ def statistics(fit: Fit | None, *names: str) -> list[Stat]:
 
 
 def p_value(name: str, p: float | None) -> Stat:
+    """A p-value, in the digits that it deserves."""
     return stat(name, "p", p, format_p(p))
 
 
 def coefficient_table(fit: Fit, caption: str = "Coefficients") -> Table:
+    """Each term's estimate and its test."""
     columns = fit.terms, fit.coefficients, fit.standard_errors, fit.t_values, fit.p_values
     rows: list[list[str | Stat]] = [
         [
@@ -49,9 +51,11 @@ def coefficient_table(fit: Fit, caption: str = "Coefficients") -> Table:
 
 
 def anova_table(anova: Iterable[AnovaRow], caption: str = "Analysis of variance") -> Table:
+    """Each source of variation, with its test if it has one."""
+
     def cells(row: AnovaRow) -> list[str | Stat]:
         key = row.source.lower()
-        is_total, is_error = key.startswith("total"), key in ("residual", "pure error")
+        is_total, is_error = row.kind == "total", row.kind in ("residual", "pure error")
         test: list[str | Stat] = [stat(f"f_{key}", "F", row.f), p_value(f"p_{key}", row.p)]
         return [
             row.source,

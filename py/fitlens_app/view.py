@@ -93,6 +93,7 @@ class View(TypedDict):
 
 
 def is_defined(value: float | None) -> bool:
+    """Whether there is a finite number to show."""
     return value is not None and math.isfinite(value)
 
 
@@ -152,6 +153,7 @@ def scene(
     sentences: Sequence[Sentence] = (),
     tables: Sequence[Table] = (),
 ) -> Scene:
+    """A scene with these parts, and none of the rest."""
     return {
         "controls": controls,
         "figures": figures,

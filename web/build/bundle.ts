@@ -1,11 +1,9 @@
-/** Bundle the scripts, styles and prose into a work folder that holds the pre-rendered views. */
+/** Join each lesson's words to its pre-rendered views, in the work folder that holds those. */
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type BuildOptions, build } from "esbuild";
 import type { LessonCard, LessonView, PageContent, Reply, StepProse } from "../engine/view";
 import { decode, type StoredWire } from "../engine/wire";
 import { still } from "../export/staticView";
-import { PALETTES, type Palette } from "../plot/palette";
 import { readLesson } from "./prose";
 
 const work = process.argv[2];
@@ -53,27 +51,3 @@ const lessons = Object.keys(pages)
 write("pages.json", JSON.stringify(pages));
 write("lessons.json", JSON.stringify(lessons));
 write("still.html", still("Fitlens", viewAt("workbench").scene));
-
-const variables = (palette: Palette) =>
-  `:root{${Object.entries(palette)
-    .map(([name, colour]) => `--${name}:${colour}`)
-    .join(";")}}`;
-const dark = `@media screen and (prefers-color-scheme:dark){${variables(PALETTES.dark)}}`;
-const common: BuildOptions = { bundle: true, minify: true, target: "es2022", outdir: work };
-await Promise.all([
-  build({
-    ...common,
-    entryPoints: ["web/main.tsx"],
-    banner: { css: variables(PALETTES.light) + dark },
-  }),
-  build({
-    ...common,
-    entryPoints: ["web/engine/worker.ts"],
-    format: "esm",
-    // Its real address is a data: URL that holds all of it, and is slow to parse or to quote.
-    define: { "import.meta.url": '"fitlens://python/"' },
-    footer: { js: "//# sourceURL=worker.js" },
-    external: ["node:*", "ws"],
-    logLevel: "error",
-  }),
-]);

@@ -14,13 +14,13 @@ from ..fields import Choice, Movable, State, Toggle
 from ..marks import Array, Figure, Mark
 from ..results import EQUATION, FIT, NOTHING, NUMBERS, STATISTICS
 from ..view import Sentence, Stat, Table, fixed, proportion, sentence, stat
-from .drawing import still_axis
-from .fitting import remembered_fit
-from .handover import WorkbenchModel
-from .lesson import Lesson, Step, has_predicted, slots, source_note, veiled
-from .points import movable
-from .readouts import stat_table, statistics
-from .sketch import Sketch
+from .shared.drawing import still_axis
+from .shared.fitting import remembered_fit
+from .shared.handover import WorkbenchModel
+from .shared.lesson import Lesson, Step, has_predicted, slots, source_note, veiled
+from .shared.points import movable
+from .shared.readouts import stat_table, statistics
+from .shared.sketch import Sketch
 
 QUARTET = datasets.load("anscombe").table
 POINTS = {name: Movable(f"set.{name}") for name in "ABCD"}

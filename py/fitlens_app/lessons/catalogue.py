@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from .lesson import Lesson
+from .shared.lesson import Lesson
 
 NAMES = (
     "least-squares",
@@ -20,5 +20,6 @@ NAMES = (
 
 
 def find(name: str) -> Lesson:
+    """The lesson of this name. Only its own module is imported, so that it opens quickly."""
     lesson: Lesson = import_module(f"{__package__}.{name.replace('-', '_')}").LESSON
     return lesson

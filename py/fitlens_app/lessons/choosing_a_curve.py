@@ -12,12 +12,12 @@ from ..fields import Choice, Movable, Slider, State
 from ..marks import Array, Axis, Colour, Figure, Mark
 from ..results import EQUATION, FIT, NOTHING, STATISTICS
 from ..view import Sentence, Stat, is_defined, proportion, sentence, stat
-from .civics import AGE, MODELS, NO_LOGARITHM, PRICE, Cars, dollars
-from .drawing import misses, still_axis
-from .handover import WorkbenchModel
-from .lesson import Lesson, Step, has_predicted, slots, veiled
-from .readouts import score, stat_table, statistics
-from .wording import brief
+from .shared.civics import AGE, MODELS, NO_LOGARITHM, PRICE, Cars, dollars
+from .shared.drawing import misses, still_axis
+from .shared.handover import WorkbenchModel
+from .shared.lesson import Lesson, Step, has_predicted, slots, veiled
+from .shared.readouts import score, stat_table, statistics
+from .shared.wording import brief
 
 CARS, SCALED_CARS = Movable("cars"), Movable("scaled")
 MODEL = Choice("model", "Curve", MODELS)

@@ -14,12 +14,12 @@ from ..fields import Choice, Movable, State
 from ..marks import Array, Figure, Mark
 from ..results import ANY_RESULT, EQUATION, NOTHING, STATISTICS
 from ..view import Sentence, Stat, Table, fixed, proportion, sentence, stat
-from .drawing import Bar, bars, cell_centres, misses, still_axis
-from .fitting import remembered_fit
-from .lesson import Lesson, Slot, Step, has_predicted, source_note, veiled
-from .points import movable
-from .readouts import by_name, measure, stat_table
-from .wording import brief, trend
+from .shared.drawing import Bar, bars, cell_centres, misses, still_axis
+from .shared.fitting import remembered_fit
+from .shared.lesson import Lesson, Slot, Step, has_predicted, source_note, veiled
+from .shared.points import movable
+from .shared.readouts import by_name, measure, stat_table
+from .shared.wording import brief, trend
 
 BASE = datasets.load("outlier-base").table
 EXPERIMENTS = {

@@ -11,14 +11,14 @@ from ..fields import Command, Field, Movable, Move, Slider, State, Toggle
 from ..marks import Array, Axis, Figure, Mark
 from ..results import ANSWER, ANY_RESULT, EQUATION, FIT, NOTHING, STATISTICS
 from ..view import Sentence, Stat, fixed, sentence, stat
-from .civics import Cars
-from .drawing import Bar, bars, cell_centres, misses, still_axis
-from .fitting import moved_line
-from .handover import given_line
-from .lesson import Lesson, Slot, Step, slots, veiled
-from .points import handles
-from .readouts import by_name, measure, stat_table, statistics
-from .wording import beyond_rounding, plus
+from .shared.civics import Cars
+from .shared.drawing import Bar, bars, cell_centres, misses, still_axis
+from .shared.fitting import moved_line
+from .shared.handover import given_line
+from .shared.lesson import Lesson, Slot, Step, slots, veiled
+from .shared.points import handles
+from .shared.readouts import by_name, measure, stat_table, statistics
+from .shared.wording import beyond_rounding, plus
 
 CARS = Movable("cars")
 SHOW_BEST = Toggle("best", "Show the least-squares line")

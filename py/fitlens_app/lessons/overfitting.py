@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 import fitlens
-from fitlens.formatting import format_p
+from fitlens.formatting import state_p
 from fitlens.simulate.many_models import NestedScores
 
 from .. import datasets, figures, marks, shapes, summaries
@@ -15,12 +15,12 @@ from ..fields import Choice, Command, Field, Movable, Slider, State
 from ..marks import Array, Figure, Mark
 from ..results import ANSWER, EQUATION, NOTHING, STATISTICS
 from ..view import Sentence, Stat, fixed, proportion, sentence, stat
-from .drawing import Bar, bars, misses, still_axis
-from .fitting import remembered_fit
-from .handover import polynomial
-from .lesson import Lesson, Step, has_predicted, slots, source_note, veiled
-from .readouts import measure, score, stat_table, statistics
-from .wording import trend
+from .shared.drawing import Bar, bars, misses, still_axis
+from .shared.fitting import remembered_fit
+from .shared.handover import polynomial
+from .shared.lesson import Lesson, Step, has_predicted, slots, source_note, veiled
+from .shared.readouts import measure, score, stat_table, statistics
+from .shared.wording import trend
 
 FOUR = datasets.load("four-points").table
 DEGREES = {1: "Linear", 2: "Quadratic", 3: "Cubic"}
@@ -98,7 +98,7 @@ def earnings(fit: fitlens.LinearFit, term: str) -> str:
         return "cannot be fitted, since X has too few different values"
     if row.p is None:
         return f"takes {fixed(row.ss, 1)}, with no scatter left to test that against"
-    return f"takes {fixed(row.ss, 1)}, with a p-value of {format_p(row.p)}".replace("of <", "below")
+    return f"takes {fixed(row.ss, 1)}, with {state_p(row.p)}"
 
 
 def term_by_term(state: State) -> Step:
@@ -106,10 +106,10 @@ def term_by_term(state: State) -> Step:
     shown, anova = has_predicted(state, "term-by-term"), four.fits[degree].sequential_anova()
     summary, rows = summaries.anova_table(anova), []
     table_rows: list[Sequence[str | Stat]] = []
-    # The first term's row is known, and the last is the residual's.
+    # The first term's row is known.
     for k, (row, cells) in enumerate(zip(anova, summary["rows"], strict=True)):
         table_rows.append([veiled(c)[0] if k and not isinstance(c, str) else c for c in cells])
-        colour: marks.Colour = "residual" if k == len(anova) - 1 else "explained"
+        colour: marks.Colour = "residual" if row.kind == "residual" else "explained"
         rows.append(Bar(row.source, [(row.ss or 0, colour)], ANSWER if k else NOTHING))
     quadratic = four.fits[2]
     scale = still_axis("Sum of squares", 0, 170, quadratic.sst or 0)

@@ -11,13 +11,13 @@ from ..fields import SELECTED, Choice, Movable, Slider, State
 from ..marks import Array, Colour, Figure, Mark
 from ..results import ANSWER, FIT, NOTHING, STATISTICS, Reveals
 from ..view import Sentence, Stat, fixed, proportion, sentence
-from .civics import MODELS, NO_LOGARITHM, Cars
-from .drawing import Bar, bars, misses, still_axis
-from .fitting import moved_line, remembered_fit
-from .handover import given_line
-from .lesson import Lesson, Slot, Step, slots, source_note, veiled
-from .readouts import by_name, measure, score, stat_table, statistics
-from .wording import beyond_rounding, percent, plus
+from .shared.civics import MODELS, NO_LOGARITHM, Cars
+from .shared.drawing import Bar, bars, misses, still_axis
+from .shared.fitting import moved_line, remembered_fit
+from .shared.handover import given_line
+from .shared.lesson import Lesson, Slot, Step, slots, source_note, veiled
+from .shared.readouts import by_name, measure, score, stat_table, statistics
+from .shared.wording import beyond_rounding, percent, plus
 
 QUARTET = datasets.load("anscombe").table
 POINTS, BLENDED, CARS = Movable("points"), Movable("blended"), Movable("cars")

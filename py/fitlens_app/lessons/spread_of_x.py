@@ -11,11 +11,20 @@ from ..fields import Movable, Slider, State, Toggle
 from ..marks import Array, Axis, Figure, Mark
 from ..results import NOTHING, NUMBERS, STATISTICS
 from ..view import Stat, fixed, is_defined, proportion
-from .drawing import lines, still_axis
-from .fitting import remembered_fit
-from .lesson import CONSTRUCTED, Lesson, Step, has_predicted, source_note, veiled
-from .points import Converted, movable
-from .readouts import by_name, coefficient, given, interval, measure, score, stat_table, statistics
+from .shared.drawing import lines, still_axis
+from .shared.fitting import remembered_fit
+from .shared.lesson import CONSTRUCTED, Lesson, Step, has_predicted, source_note, veiled
+from .shared.points import Converted, movable
+from .shared.readouts import (
+    by_name,
+    coefficient,
+    given,
+    interval,
+    measure,
+    score,
+    stat_table,
+    statistics,
+)
 
 # The true model, for plants given fertiliser: height = INTERCEPT + SLOPE·dose + noise of SD SIGMA.
 INTERCEPT, SLOPE, SIGMA = 15.0, 0.5, 4.0

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from fitlens_app.lessons.wording import trend
+from fitlens_app.lessons.shared.wording import trend
 
 
 @pytest.mark.parametrize(

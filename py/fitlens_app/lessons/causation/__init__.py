@@ -1,6 +1,6 @@
 """A strong correlation, and the third variable behind it."""
 
-from ..lesson import Lesson
+from ..shared.lesson import Lesson
 from . import banks, groups
 
 LESSON = Lesson(

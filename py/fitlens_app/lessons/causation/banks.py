@@ -5,19 +5,19 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 import fitlens
-from fitlens.formatting import format_p
+from fitlens.formatting import state_p
 
 from ... import figures, marks, summaries
 from ...fields import Choice, Field, Movable, State, Toggle
 from ...marks import Array, Axis, Figure, Mark
 from ...results import FIT
 from ...view import Stat, fixed, proportion
-from .. import robbery
-from ..drawing import still_axis
-from ..lesson import Step, has_predicted, veiled
-from ..points import Converted
-from ..readouts import by_name, interval, measure, score, stat_table, statistics
-from ..robbery import CODES, NAMES, STATES
+from ..shared import robbery
+from ..shared.drawing import still_axis
+from ..shared.lesson import Step, has_predicted, veiled
+from ..shared.points import Converted
+from ..shared.readouts import by_name, interval, measure, score, stat_table, statistics
+from ..shared.robbery import CODES, NAMES, STATES
 
 CALIFORNIA = CODES.index("CA")
 POPULATION: Array = STATES["Population"]
@@ -119,8 +119,7 @@ def _evidence(test: fitlens.Correlation, opening: str = "Here r =") -> str:
     """What a test of r finds, in words."""
     if test.r is None or test.p_value is None:
         return "One of the two does not vary here, so r is undefined."
-    p = format_p(test.p_value)
-    result = f"{opening} {proportion(test.r)} (p {p if p.startswith('<') else '= ' + p})"
+    result = f"{opening} {proportion(test.r)} ({state_p(test.p_value)})"
     if test.p_value >= 0.05:
         return f"{result}, which chance alone could well give."
     sign = "negative" if test.r < 0 else "positive"

@@ -13,11 +13,11 @@ from ...fields import Movable, State, Toggle
 from ...marks import Array, Figure
 from ...results import EQUATION
 from ...view import fixed, is_defined, proportion
-from ..drawing import still_axis
-from ..fitting import remembered_fit
-from ..lesson import CONSTRUCTED, Step, only_if, slots, source_note, veiled
-from ..points import movable
-from ..readouts import score, statistics
+from ..shared.drawing import still_axis
+from ..shared.fitting import remembered_fit
+from ..shared.lesson import CONSTRUCTED, Step, only_if, slots, source_note, veiled
+from ..shared.points import movable
+from ..shared.readouts import score, statistics
 
 BIRDS = Movable("penguins")
 BY_SPECIES = Toggle("by-species", "Separate the species")

@@ -1,6 +1,6 @@
 """What r is made of, what its values look like, and what it misses."""
 
-from ..lesson import Lesson
+from ..shared.lesson import Lesson
 from . import anatomy, gallery, game, sampling
 
 LESSON = Lesson(

@@ -12,11 +12,11 @@ from ...fields import Choice, Movable, Slider, State
 from ...marks import Array, Figure, Mark
 from ...results import FIT, NOTHING, STATISTICS
 from ...view import fixed, proportion, sentence
-from ..civics import Cars
-from ..drawing import still_axis
-from ..lesson import CONSTRUCTED, Step, has_predicted, source_note, veiled
-from ..points import Converted, movable
-from ..readouts import by_name, measure, score, statistics
+from ..shared.civics import Cars
+from ..shared.drawing import still_axis
+from ..shared.lesson import CONSTRUCTED, Step, has_predicted, source_note, veiled
+from ..shared.points import Converted, movable
+from ..shared.readouts import by_name, measure, score, statistics
 
 X = (1, 2.2, 3, 3.8, 6.2, 7, 7.8, 9)
 Y = (2.4, 1.2, 6.6, 3.4, 7.2, 3, 8.8, 7.4)

@@ -12,12 +12,12 @@ from ...fields import Choice, Movable, Slider, State, Toggle
 from ...marks import Array, Figure
 from ...results import NOTHING, STATISTICS
 from ...view import fixed, proportion, stat
-from ..drawing import still_axis
-from ..handover import polynomial
-from ..lesson import CONSTRUCTED, Step, source_note, veiled
-from ..points import movable
-from ..readouts import by_name, measure, score, statistics
-from ..wording import percent
+from ..shared.drawing import still_axis
+from ..shared.handover import polynomial
+from ..shared.lesson import CONSTRUCTED, Step, source_note, veiled
+from ..shared.points import movable
+from ..shared.readouts import by_name, measure, score, statistics
+from ..shared.wording import percent
 
 # The values of Climent's gallery and of his two curves. The points are our own.
 GALLERY = (1.0, 0.98, *(step / 20 for step in range(19, -1, -1)))

@@ -11,8 +11,8 @@ from ...fields import Command, Field, Slider, State
 from ...marks import Array, Figure
 from ...results import NOTHING, STATISTICS
 from ...view import Stat, fixed, sentence, stat
-from ..drawing import still_axis
-from ..lesson import CONSTRUCTED, Step, only_if, source_note
+from ..shared.drawing import still_axis
+from ..shared.lesson import CONSTRUCTED, Step, only_if, source_note
 
 ROUNDS = 10
 POINTS = 60

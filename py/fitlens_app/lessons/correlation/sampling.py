@@ -12,9 +12,9 @@ from ...fields import Choice, Command, Field, Slider, State
 from ...marks import Array, Figure
 from ...results import EQUATION, STATISTICS, Reveals
 from ...view import fixed, stat
-from ..drawing import still_axis
-from ..lesson import Step, source_note, veiled
-from ..readouts import by_name, given, interval, measure
+from ..shared.drawing import still_axis
+from ..shared.lesson import Step, source_note, veiled
+from ..shared.readouts import by_name, given, interval, measure
 
 SAMPLES = 400
 # So many samples lie beyond each end of the middle 95%.

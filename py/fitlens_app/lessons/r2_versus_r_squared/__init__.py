@@ -1,6 +1,6 @@
 """When R² is the square of r, and the seven ways in which it stops being so."""
 
-from ..lesson import Lesson
+from ..shared.lesson import Lesson
 from . import definitions, paper, partings
 
 LESSON = Lesson(

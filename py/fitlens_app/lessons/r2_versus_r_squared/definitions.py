@@ -5,10 +5,10 @@ import fitlens
 from ... import figures, marks
 from ...fields import Choice, Movable, State
 from ...view import Stat, proportion
-from ..drawing import still_axis
-from ..lesson import Step, veiled
-from ..points import movable
-from ..readouts import score, stat_table
+from ..shared.drawing import still_axis
+from ..shared.lesson import Step, veiled
+from ..shared.points import movable
+from ..shared.readouts import score, stat_table
 
 # As given in the documentation of the R package kvr2.
 DATA = {

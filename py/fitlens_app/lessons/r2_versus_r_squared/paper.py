@@ -12,11 +12,11 @@ from ... import datasets
 from ...fields import Movable, State
 from ...marks import Array
 from ...view import Stat, fixed, proportion, stat
-from .. import ijomah
-from ..drawing import observed_figure, still_axis
-from ..fitting import squared
-from ..lesson import Step, has_predicted, source_note, veiled
-from ..readouts import by_name, measure, score, stat_table
+from ..shared import ijomah
+from ..shared.drawing import observed_figure, still_axis
+from ..shared.fitting import squared
+from ..shared.lesson import Step, has_predicted, source_note, veiled
+from ..shared.readouts import by_name, measure, score, stat_table
 
 # Table 2, as printed for Model 1 and Model 2.
 PRINTED = {

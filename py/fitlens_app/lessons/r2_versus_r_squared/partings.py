@@ -14,14 +14,14 @@ from ...fields import Choice, Field, Movable, Slider, State, Toggle
 from ...marks import Colour, Figure, Mark
 from ...results import ANSWER, FIT, NOTHING, STATISTICS, Reveals
 from ...view import Control, Stat, proportion, sentence
-from .. import robbery
-from ..civics import NO_LOGARITHM, Cars
-from ..drawing import Bar, bars, lines, misses, still_axis
-from ..fitting import remembered_fit, squared
-from ..handover import WorkbenchModel, given_line
-from ..lesson import CONSTRUCTED, Step, has_predicted, only_if, slots, source_note, veiled
-from ..points import handles, movable
-from ..readouts import by_name, score
+from ..shared import robbery
+from ..shared.civics import NO_LOGARITHM, Cars
+from ..shared.drawing import Bar, bars, lines, misses, still_axis
+from ..shared.fitting import remembered_fit, squared
+from ..shared.handover import WorkbenchModel, given_line
+from ..shared.lesson import CONSTRUCTED, Step, has_predicted, only_if, slots, source_note, veiled
+from ..shared.points import handles, movable
+from ..shared.readouts import by_name, score
 
 # Each step has its own points, so that its question is about the real data.
 CARS = {
@@ -89,7 +89,7 @@ def _comparison(
         Bar("r²", [(lengths[0], "fit")]),
         Bar("R²", [(lengths[1], "explained")], ANSWER if asked else NOTHING),
     ]
-    off_scale = marks.labels(0.5, -1.7, ["Off the scale"], "explained", reveals=rows[1].reveals)
+    off_scale = marks.labels(0.02, -1.9, ["Off the scale"], "explained", reveals=rows[1].reveals)
     scale = marks.axis("", 1.06 * lowest - 0.02, 1.02, pad=0)
     gauge = bars("r² and R² as bars.", rows, scale, *only_if(lengths[1] < lowest, off_scale))
     return Step(

@@ -1,6 +1,6 @@
 """A correlation treats its variables alike. A regression does not."""
 
-from ..lesson import Lesson
+from ..shared.lesson import Lesson
 from . import several, table_one, two_lines
 
 LESSON = Lesson(

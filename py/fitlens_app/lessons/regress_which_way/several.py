@@ -12,12 +12,12 @@ from ...fields import Choice, Field, Movable, State
 from ...marks import Array
 from ...results import EQUATION
 from ...view import sentence
-from .. import ijomah
-from ..drawing import observed_figure, still_axis
-from ..lesson import Step, source_note, veiled
-from ..points import movable
-from ..readouts import by_name, coefficient, measure, score
-from ..wording import trend
+from ..shared import ijomah
+from ..shared.drawing import observed_figure, still_axis
+from ..shared.lesson import Step, source_note, veiled
+from ..shared.points import movable
+from ..shared.readouts import by_name, coefficient, measure, score
+from ..shared.wording import trend
 
 # Each variable, and how far from zero its added-variable plots reach.
 REACH = {"y": 4, "x₁": 2.2, "x₂": 2.2}

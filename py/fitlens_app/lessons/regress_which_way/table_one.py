@@ -6,11 +6,11 @@ from ... import marks
 from ...fields import Choice, Movable, State
 from ...results import EQUATION, NOTHING, STATISTICS
 from ...view import Stat, fixed, stat
-from .. import ijomah
-from ..fitting import squared
-from ..lesson import Step, has_predicted, veiled
-from ..points import movable
-from ..readouts import stat_table
+from ..shared import ijomah
+from ..shared.fitting import squared
+from ..shared.lesson import Step, has_predicted, veiled
+from ..shared.points import movable
+from ..shared.readouts import stat_table
 
 ROWS = {
     "b0": "b₀", "b1": "b₁", "b2": "b₂", "r": "r", "r_squared": "r²", "multiple_r": "R",

@@ -8,11 +8,11 @@ from ... import figures, marks
 from ...fields import Choice, Movable, Slider, State, Toggle
 from ...marks import Figure
 from ...view import Stat, Table, fixed, proportion
-from .. import ijomah
-from ..drawing import misses, observed_figure, still_axis
-from ..lesson import CONSTRUCTED, Step, source_note, veiled
-from ..points import Converted, movable
-from ..readouts import by_name, coefficient, measure, score, stat_table, statistics
+from ..shared import ijomah
+from ..shared.drawing import misses, observed_figure, still_axis
+from ..shared.lesson import CONSTRUCTED, Step, source_note, veiled
+from ..shared.points import Converted, movable
+from ..shared.readouts import by_name, coefficient, measure, score, stat_table, statistics
 
 DIRECTION = Choice("direction", "Predict", {"y": "y from x", "x": "x from y", "both": "Both"})
 STRETCH = Slider("stretch", "Multiply y by", 1, 0.5, 2, 0.1)

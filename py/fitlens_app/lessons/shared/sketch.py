@@ -5,11 +5,11 @@ from typing import TypedDict
 
 import numpy as np
 
-from .. import marks, shapes
-from ..fields import Choice, Command, Field, State
-from ..marks import Array, Figure
-from ..results import NOTHING
-from ..view import Control
+from ... import marks, shapes
+from ...fields import Choice, Command, Field, State
+from ...marks import Array, Figure
+from ...results import NOTHING
+from ...view import Control
 
 SIZE = 10
 SPACING = 0.35

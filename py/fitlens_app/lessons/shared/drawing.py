@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from fitlens import Fit
 
-from .. import marks
-from ..marks import Array, Axis, Colour, Figure, LineStyle, Mark, PointStyle
-from ..results import FIT, NOTHING, STATISTICS, Reveals
+from ... import marks
+from ...marks import Array, Axis, Colour, Figure, LineStyle, Mark, PointStyle
+from ...results import FIT, NOTHING, STATISTICS, Reveals
 
 
 def still_axis(label: str, low: float, high: float, *values: ArrayLike) -> Axis:

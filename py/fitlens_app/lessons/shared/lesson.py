@@ -5,12 +5,12 @@ from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, TypeVar, ca
 
 import fitlens
 
-from .. import shapes
-from ..fields import BASE, Action, Command, Field, Part, Query, State
-from ..marks import Figure, Target
-from ..page import RESET, Page
-from ..results import ANSWER, NOTHING, NUMBERS, Reveals
-from ..view import Control, Sentence, Stat, Table, View, scene, sentence
+from ... import shapes
+from ...fields import BASE, Action, Command, Field, Part, Query, State
+from ...marks import Figure, Target
+from ...page import RESET, Page
+from ...results import ANSWER, NOTHING, NUMBERS, Reveals
+from ...view import Control, Sentence, Stat, Table, View, scene, sentence
 from .handover import WorkbenchModel, workbench_state
 
 T = TypeVar("T")

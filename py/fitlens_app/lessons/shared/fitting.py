@@ -6,7 +6,7 @@ import numpy as np
 
 import fitlens
 
-from ..marks import Array
+from ...marks import Array
 
 
 def remembered_fit(

@@ -1,7 +1,7 @@
 """Climent's bank robberies, with the name of each state."""
 
-from .. import datasets
-from ..view import Sentence
+from ... import datasets
+from ...view import Sentence
 from .lesson import source_note
 
 STATE_NAMES = {

@@ -5,9 +5,9 @@ from typing import Unpack
 
 import numpy as np
 
-from .. import marks
-from ..fields import Command, Movable, Move, State
-from ..marks import Array, Colour, Mark, PointStyle
+from ... import marks
+from ...fields import Command, Movable, Move, State
+from ...marks import Array, Colour, Mark, PointStyle
 
 Conversion = Callable[[State, int, float, float], tuple[float, float]]
 

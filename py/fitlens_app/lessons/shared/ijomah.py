@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import fitlens
 
-from .. import marks
-from ..fields import Movable, State
-from ..marks import Array, Axis, Figure, Mark
-from ..view import Sentence
+from ... import marks
+from ...fields import Movable, State
+from ...marks import Array, Axis, Figure, Mark
+from ...view import Sentence
 from .drawing import still_axis
 from .lesson import source_note
 from .points import movable

@@ -7,7 +7,7 @@ import numpy as np
 
 import fitlens
 
-from ..page import VERSION
+from ...page import VERSION
 
 _Panels = TypedDict("_Panels", {"open.compare": bool}, total=False)
 

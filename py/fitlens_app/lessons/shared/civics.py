@@ -6,10 +6,10 @@ from functools import lru_cache
 import fitlens
 from fitlens.formatting import UNDEFINED
 
-from .. import datasets, marks
-from ..fields import Movable, State
-from ..marks import Array, Figure, Mark
-from ..view import Sentence, fixed, is_defined
+from ... import datasets, marks
+from ...fields import Movable, State
+from ...marks import Array, Figure, Mark
+from ...view import Sentence, fixed, is_defined
 from . import handover
 from .drawing import still_axis
 from .fitting import remembered_fit

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from fitlens import Fit
 
-from .. import summaries
-from ..marks import Colour
-from ..results import EQUATION, NOTHING, STATISTICS, Reveals
-from ..view import Stat, Table, fixed, is_defined, proportion, stat, table
+from ... import summaries
+from ...marks import Colour
+from ...results import EQUATION, NOTHING, STATISTICS, Reveals
+from ...view import Stat, Table, fixed, is_defined, proportion, stat, table
 
 DECIMALS = {"slope": 3, "intercept": 2, "s": 3, "sse": 1}
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from fitlens.formatting import UNDEFINED, format_number
 
-from ..view import fixed, is_defined, proportion
+from ...view import fixed, is_defined, proportion
 
 Writer = Callable[[float | None], str]
 

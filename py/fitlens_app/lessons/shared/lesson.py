@@ -139,7 +139,7 @@ class Lesson:
         demonstrations: Mapping[str, Settings] = {},
         answers: Sequence[Field[Any]] = (),
     ) -> None:
-        self.steps, self.picture, self._demonstrations = steps, picture, demonstrations
+        self.steps, self.picture, self.demonstrations = steps, picture, demonstrations
         explained = (_Explained(step, demonstrations.get(step)) for step in steps)
         self._progress: list[Field[Any]] = [*map(_answer, steps), *explained, *answers]
         queries = (
@@ -181,7 +181,7 @@ class Lesson:
         """The state for an assignment: without the answers, or what an explanation has shown."""
         spoilers = {field.id for field in [*self._progress, BASE]} | {
             field.id
-            for settings in self._demonstrations.values()
+            for settings in self.demonstrations.values()
             for field, value in settings.items()
             if field(state) == value
         }

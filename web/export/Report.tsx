@@ -2,21 +2,15 @@
 import { render } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Dialog } from "../controls/Dialog";
-import { Matrix, Sentences, Stats, Tables } from "../controls/Results";
-import type { Figure, Scene, Sentence, Table, WorkbenchView } from "../engine/view";
+import { Sentences, Stats, Tables } from "../controls/Results";
+import type { Figure, ReportContents, Scene, Sentence, WorkbenchView } from "../engine/view";
+import { Matrix } from "../plot/Figures";
 import { PALETTES } from "../plot/palette";
 import { escaped } from "../plot/svg";
+import { present } from "../work/present";
 import { store } from "../work/store";
 import { DownloadButton, PrintButton } from "./deliver";
 import { figureSvg } from "./figure";
-
-type Section = [title: string, scene: Scene];
-
-interface Contents {
-  model: Scene;
-  results: Section[];
-  record: Section[];
-}
 
 const WIDTH = 660;
 /** Paper is white, whatever the screen's colours. */
@@ -31,7 +25,7 @@ export function fileName(title: string): string {
 }
 
 function Drawn({ figure, width, height }: { figure: Figure; width: number; height: number }) {
-  const svg = figureSvg(figure, { width, height, fontSize: 12 });
+  const svg = figureSvg(figure, "", { width, height, fontSize: 12 });
   return <div class="drawn" dangerouslySetInnerHTML={{ __html: svg }} />;
 }
 
@@ -42,9 +36,8 @@ function SmallSquare({ figure }: { figure: Figure }) {
 const hasResults = ({ figures, stats, tables, matrix }: Scene) =>
   figures.length + stats.length + tables.length > 0 || matrix !== undefined;
 
-function SectionView({ section: [title, scene] }: { section: Section }) {
+function SectionView({ title, scene }: { title: string; scene: Scene }) {
   const { figures, stats, tables, sentences } = scene;
-  if (!hasResults(scene) && sentences.length === 0) return null;
   const isNote = ({ tone }: Sentence) => tone === "note";
   const paired = figures.length > 1;
   return (
@@ -66,30 +59,16 @@ function SectionView({ section: [title, scene] }: { section: Section }) {
   );
 }
 
-/** The open panels, less what the report shows anyway. */
-function openPanels(view: WorkbenchView, { results }: Contents): Section[] {
-  const shown = new Set(results.flatMap(([, scene]) => scene.tables.map((table) => table.caption)));
-  return view.panels.flatMap(({ id, title, scene }): Section[] => {
-    if (!scene || id === "reading") return [];
-    const rest = { ...scene, tables: scene.tables.filter(({ caption }) => !shown.has(caption)) };
-    return hasResults(rest) ? [[title, rest]] : [];
-  });
-}
+const revealed = (scene: Scene) => present({ scene }, store.hidden, []).scene;
 
-/** While results are hidden, the report holds what the screen does, and the record of the data. */
-function unrevealed(view: WorkbenchView, { record }: Contents): Contents {
-  const isRecord = ({ caption }: Table) => caption !== "What excluding changes";
-  const plain = ([title, scene]: Section): Section => [
-    title,
-    { ...scene, tables: scene.tables.filter(isRecord) },
-  ];
-  return { model: view.scene, results: [], record: record.map(plain) };
-}
-
-function Paper({ view, contents }: { view: WorkbenchView; contents: Contents }) {
-  const { model, results, record } =
-    store.desk.hidden.length > 0 ? unrevealed(view, contents) : contents;
-  const { title, instructions } = store.desk.presentation;
+function Paper({ view, contents }: { view: WorkbenchView; contents: ReportContents }) {
+  const model = revealed(contents.model);
+  const sections = contents.sections.filter(({ panel, scene }) =>
+    panel
+      ? hasResults(scene) && view.panels.some(({ id }) => id === panel)
+      : hasResults(scene) || scene.sentences.length > 0,
+  );
+  const { title, instructions } = store.presentation;
   const today = new Date().toLocaleDateString("en-GB", { dateStyle: "long" });
   return (
     <article class="report" style={ON_PAPER}>
@@ -108,8 +87,8 @@ function Paper({ view, contents }: { view: WorkbenchView; contents: Contents }) 
         ))}
         <Tables tables={view.scene.tables} />
       </section>
-      {[...results, ...openPanels(view, contents), ...record].map((section, place) => (
-        <SectionView key={place} section={section} />
+      {sections.map(({ title, scene }) => (
+        <SectionView key={title} title={title} scene={revealed(scene)} />
       ))}
     </article>
   );
@@ -127,11 +106,11 @@ function asFile(report: Element, title: string): File {
 }
 
 function Report({ view, onClose }: { view: WorkbenchView; onClose: () => void }) {
-  const [contents, setContents] = useState<Contents | null>(null);
+  const [contents, setContents] = useState<ReportContents | null>(null);
   const [problem, setProblem] = useState("");
   const sheet = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    store.ask<Contents>({ id: "report" }).then(setContents, (error) => setProblem(error.message));
+    store.ask({ id: "report" }).then(setContents, (error) => setProblem(error.message));
     // Undo can change the work behind the report, which would then no longer be its record.
     return store.subscribe(() => store.view !== view && onClose());
   }, [view, onClose]);

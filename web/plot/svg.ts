@@ -49,8 +49,11 @@ function element(shape: Shape, palette: Palette): string {
         "font-weight": shape.bold && 600,
         "text-anchor": shape.anchor,
       };
-      const halo = { stroke: palette.paper, "stroke-width": 3, "paint-order": "stroke" };
-      return tag("text", { ...attributes, ...(shape.halo && halo) }, escaped(shape.text));
+      // The halo is a copy underneath, since some readers of SVG lack `paint-order`.
+      const halo = { fill: palette.paper, stroke: palette.paper, "stroke-width": 3 };
+      const copies = shape.halo ? [{ ...halo, "aria-hidden": true }, {}] : [{}];
+      const text = escaped(shape.text);
+      return copies.map((paint) => tag("text", { ...attributes, ...paint }, text)).join("");
     }
   }
 }

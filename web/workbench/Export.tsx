@@ -1,28 +1,15 @@
 /** Taking the work away: the figure, the equation, the tables, the rows and the report. */
 import type { ComponentChildren } from "preact";
 import { useEffect, useId, useMemo, useRef, useState } from "preact/hooks";
+import { Check } from "../controls/Check";
 import { Dialog } from "../controls/Dialog";
-import type { Scene, Table, WorkbenchView } from "../engine/view";
+import type { DrawnCurve, Result, TextTable, WorkbenchView } from "../engine/view";
 import { type Clip, CopyButton, DownloadButton } from "../export/deliver";
 import { figureSvg, pngFile, svgFile } from "../export/figure";
 import { fileName, openReport } from "../export/Report";
 import { escaped } from "../plot/svg";
-import { Check } from "../share/fields";
 import { store } from "../work/store";
 import { useAnswer } from "../work/useAnswer";
-
-type TextTable = Omit<Table, "rows"> & { rows: string[][] };
-
-interface Offer {
-  commas: boolean;
-  tables: TextTable[];
-  equation: Record<"text" | "latex" | "formula" | "note", string> | null;
-}
-
-const scenesOf = (view: WorkbenchView) => [
-  view.scene,
-  ...view.panels.flatMap(({ scene }) => scene ?? []),
-];
 
 /** Word keeps only the styles that are written on the cells themselves. */
 function tableClip({ columns, rows }: TextTable): Clip {
@@ -51,23 +38,24 @@ function Part({ title, children }: { title: string; children: ComponentChildren 
   );
 }
 
-function headingOf({ sentences, stats }: Scene): string {
-  const equation = sentences.find(({ tone }) => tone === "equation");
-  const r2 = stats.find(({ name, value }) => name === "r2" && value !== null);
-  return equation ? `${equation.text}${r2 ? `,  R² = ${r2.text}` : ""}` : "";
+/** A line for each curve that is drawn, with whichever of its results are not hidden. */
+function equationLines(curves: DrawnCurve[]): string[] {
+  const shows = (result: Result) => !store.hidden.includes(result);
+  return curves.flatMap(({ name, equation, r2 }) => {
+    const score = shows("statistics") && r2.value !== null && `R²\u00A0=\u00A0${r2.text}`;
+    const results = [shows("equation") && equation, score].filter(Boolean).join(", ");
+    return results ? (name && `${name}: `) + results : [];
+  });
 }
 
 function FigurePart({ view, name }: { view: WorkbenchView; name: string }) {
-  const figures = useMemo(() => scenesOf(view).flatMap((scene) => scene.figures), [view]);
-  const heading = headingOf(view.scene);
+  const figures = [view, ...view.panels].flatMap(({ scene }) => scene?.figures ?? []);
+  const equations = equationLines(useAnswer({ id: "curves" }) ?? []);
   const [place, setPlace] = useState(0);
   const [titled, setTitled] = useState(false);
-  const figure = useMemo(
-    () =>
-      titled && place === 0 ? { ...figures[0], title: heading } : (figures[place] ?? figures[0]),
-    [figures, place, titled, heading],
-  );
-  const svg = useMemo(() => figureSvg(figure), [figure]);
+  const figure = figures[place] ?? figures[0];
+  const caption = titled && place === 0 ? equations.join("\n") : "";
+  const svg = useMemo(() => figureSvg(figure, caption), [figure, caption]);
   const numbered = place ? `${name}-figure-${place + 1}` : `${name}-figure`;
   return (
     <Part title="Figure">
@@ -81,14 +69,14 @@ function FigurePart({ view, name }: { view: WorkbenchView; name: string }) {
             <option key={i}>{title || `${y.label} against ${x.label}`}</option>
           ))}
         </select>
-        <DownloadButton label="Download PNG" file={() => pngFile(figure, numbered)}>
+        <DownloadButton label="Download PNG" file={() => pngFile(figure, caption, numbered)}>
           PNG
         </DownloadButton>
-        <DownloadButton label="Download SVG" file={() => svgFile(figure, numbered)}>
+        <DownloadButton label="Download SVG" file={() => svgFile(figure, caption, numbered)}>
           SVG
         </DownloadButton>
       </div>
-      {place === 0 && heading && (
+      {place === 0 && equations.length > 0 && (
         <Check checked={titled} onChange={setTitled}>
           Write the equation and R² on it
         </Check>
@@ -109,11 +97,10 @@ function RowsButton({ name, commas }: { name: string; commas: boolean }) {
   const csv = async () => {
     // The byte-order mark tells a spreadsheet that the text is UTF-8.
     const pieces = [new Blob(["\uFEFF"])];
-    const at = store.desk.present;
+    const at = store.snapshot;
     for (let start = 0, total = 1; start < total; ) {
-      const query = { id: "csv", start, commas };
-      const piece = await store.ask<{ text: string; end: number; total: number }>(query);
-      if (store.desk.present !== at) throw new Error("The data changed meanwhile. Try again.");
+      const piece = await store.ask({ id: "csv", start, commas });
+      if (store.snapshot !== at) throw new Error("The data changed meanwhile. Try again.");
       if (!wanted.current) throw new Error("Cancelled.");
       pieces.push(new Blob([piece.text]));
       [start, total] = [piece.end, piece.total];
@@ -134,19 +121,18 @@ function RowsButton({ name, commas }: { name: string; commas: boolean }) {
   );
 }
 
-function NumberParts({ view, name }: { view: WorkbenchView; name: string }) {
+function NumberParts({ name }: { name: string }) {
   const [commas, setCommas] = useState<boolean | null>(null);
   const [everyDigit, setEveryDigit] = useState(false);
-  const tables = scenesOf(view).flatMap((scene) => scene.tables);
-  const query = { id: "exports", tables, commas, every_digit: everyDigit };
-  const offer = useAnswer<Offer>(query);
-  if (store.desk.hidden.length > 0) {
+  const query = { id: "exports", commas, every_digit: everyDigit } as const;
+  const offer = useAnswer(query);
+  if (store.hidden.length > 0) {
     return <p class="sentence note">Reveal every result to export the numbers.</p>;
   }
   if (!offer) return <p class="sentence note">Waiting for Python…</p>;
   if (!offer.equation) return <p class="sentence note">There is no fit to export.</p>;
   // Asked afresh, so that a click straight after a switch already follows it.
-  const fresh = () => store.ask<Offer>(query);
+  const fresh = () => store.ask(query);
   const equation = (form: "text" | "latex" | "formula", label: string) => (
     <CopyButton
       label={`Copy the equation as ${label}`}
@@ -169,7 +155,7 @@ function NumberParts({ view, name }: { view: WorkbenchView; name: string }) {
         <div class="group">
           {offer.tables.map(({ caption }, place) => (
             <CopyButton
-              key={caption}
+              key={place}
               label={`Copy the table: ${caption}`}
               clip={async () => tableClip((await fresh()).tables[place])}
             >
@@ -214,7 +200,7 @@ function ExportDialog({ view, onClose }: { view: WorkbenchView; onClose: () => v
               The fit, its findings and the open panels, with a record of every edit and exclusion.
             </p>
           </Part>
-          <NumberParts view={view} name={name} />
+          <NumberParts name={name} />
         </div>
       </div>
     </Dialog>

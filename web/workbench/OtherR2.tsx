@@ -7,7 +7,7 @@ import { useAnswered } from "../work/useAnswer";
 
 export function OtherR2() {
   const latest = useRef<Scene | null>(null);
-  const { answer, view } = useAnswered<Scene | null>({ id: "other-r2", dragging: store.dragging });
+  const { answer, view } = useAnswered({ id: "other-r2", dragging: store.dragging });
   const searching = !answer || view !== store.view;
   latest.current = answer ?? latest.current;
   return (

@@ -3,10 +3,11 @@ import type { ComponentType } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Controls, ControlView } from "../controls/Controls";
 import { Icon, IconButton } from "../controls/Icon";
-import { Figures, Matrix, Sentences, Stats, Tables } from "../controls/Results";
+import { Sentences, Stats, Tables } from "../controls/Results";
 import { UndoButtons } from "../controls/UndoButtons";
 import { useTitle } from "../controls/useTitle";
-import type { Panel, Scene, WorkbenchView } from "../engine/view";
+import type { PanelView, Scene, WorkbenchView } from "../engine/view";
+import { Figures, Matrix } from "../plot/Figures";
 import { Picture } from "../plot/Plot";
 import { store } from "../work/store";
 import { ExamplesButton } from "./Examples";
@@ -16,7 +17,7 @@ import { Grid } from "./Grid";
 import { OtherR2 } from "./OtherR2";
 import { OpenButton, PasteButton } from "./opening";
 import { PythonPanel } from "./PythonPanel";
-import { reveal, showPanel } from "./reveal";
+import { panelField, reveal, showPanel } from "./reveal";
 import { Source } from "./Source";
 
 /** What a panel shows besides its scene. */
@@ -26,16 +27,13 @@ const PANEL_PARTS: Record<string, ComponentType | undefined> = {
   "other-r2": OtherR2,
 };
 
-const DRAW_ON_THE_PLOT = ["compare", "predict"];
-
 function Echo() {
   const figure = store.view?.scene.figures[0];
   return <div class="echo">{figure && <Picture figure={figure} />}</div>;
 }
 
-function PanelView({ panel: { id, title, scene } }: { panel: Panel }) {
-  const field = `open.${id}`;
-  const open = store.latest(field, scene !== null);
+function Panel({ panel: { id, title, scene, on_plot } }: { panel: PanelView }) {
+  const open = store.latest(panelField(id), scene !== null);
   const Part = PANEL_PARTS[id];
   // An answer to what was just typed may have appeared out of sight.
   const section = useRef<HTMLElement>(null);
@@ -51,7 +49,9 @@ function PanelView({ panel: { id, title, scene } }: { panel: Panel }) {
         <button
           type="button"
           aria-expanded={open}
-          onClick={() => (open ? store.dispatch({ id: field, value: false }) : showPanel(id))}
+          onClick={() =>
+            open ? store.dispatch({ id: panelField(id), value: false }) : showPanel(id)
+          }
         >
           <Icon name="next" />
           {title}
@@ -63,7 +63,7 @@ function PanelView({ panel: { id, title, scene } }: { panel: Panel }) {
           {Part && <Part />}
           <Controls controls={scene.controls} />
           <Figures figures={scene.figures} />
-          {DRAW_ON_THE_PLOT.includes(id) && scene.tables.length > 0 && <Echo />}
+          {on_plot && scene.tables.length > 0 && <Echo />}
           {scene.matrix && <Matrix cells={scene.matrix} />}
           <Stats stats={scene.stats} />
           <Tables tables={scene.tables} />
@@ -135,7 +135,7 @@ export function Workbench() {
             <Headline scene={view.scene} />
             <Findings findings={view.findings} />
             {view.panels.map((panel) => (
-              <PanelView key={panel.id} panel={panel} />
+              <Panel key={panel.id} panel={panel} />
             ))}
           </div>
         </>

@@ -1,4 +1,5 @@
 /** Bringing a panel into sight. */
+import type { Target } from "../engine/view";
 import { store } from "../work/store";
 
 /** Some contents, such as the table's rows, come this long after the view. */
@@ -22,9 +23,12 @@ export function reveal(panel: Element): void {
   }
 }
 
+/** The field that opens a panel. */
+export const panelField = (id: string) => `open.${id}` as Target;
+
 /** Open a panel, and scroll to it once it has its contents. */
 export async function showPanel(id: string): Promise<HTMLElement | null> {
-  await store.dispatch({ id: `open.${id}`, value: true });
+  await store.dispatch({ id: panelField(id), value: true });
   await new Promise(requestAnimationFrame);
   const panel = document.querySelector<HTMLElement>(`[data-panel="${id}"]`);
   if (panel) reveal(panel);

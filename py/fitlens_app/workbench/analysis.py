@@ -1,24 +1,25 @@
-"""The chosen variables and model, and their fit."""
+"""The one description of the analysis: the chosen variables, weights and model, and their fit."""
 
 from collections.abc import Callable
-from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from functools import cached_property, wraps
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-import fitlens
-from fitlens.errors import FitlensError
+from fitlens import Fit
 from fitlens.tables import Kind
 
-from .. import shapes
-from ..fields import Choice, Field, State, Toggle
+from ..fields import BASE, Choice, Part, State, Toggle
 from ..marks import Array
+from ..shapes import StateError
 from . import models
 from .data.columns import Column, Columns
+from .data.edits import EXCLUDED, Rows, is_missing
 from .data.sheet import Sheet, sheet_of
-from .models import Inputs, Model, Weighting
+from .inputs import Inputs, Omission, Outcome, Weighting
+from .workspace import cached
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 MOST_GROUPS = 12
@@ -41,165 +42,201 @@ WEIGHTS = Column("weights", "", "", "1/x", "1/x²", label="Weights")
 DEVIATIONS = Toggle("deviations", "Weights are given as standard deviations")
 TIME_UNIT = Choice("per", "Count time in", {unit: f"{unit}s" for unit in PER_DAY}, "day")
 GROUP = Column("group", "", "", label="Colour by")
-# Everything on which the fit depends, besides the sheet.
-FIT_FIELDS: list[Field[Any]] = [X, Y, ALSO, WEIGHTS, DEVIATIONS, TIME_UNIT, *models.FIELDS]
+SEPARATE = Toggle("separate", "Fit each group")
+PARTS: list[Part] = [X, Y, ALSO, WEIGHTS, DEVIATIONS, TIME_UNIT, GROUP, SEPARATE]
 
 
 def varies(values: Array) -> bool:
+    """Whether there are two different values."""
     return bool(np.fmin.reduce(values, initial=np.inf) < np.fmax.reduce(values, initial=-np.inf))
 
 
 def has_pair(state: State) -> bool:
+    """Whether X and Y are both columns that can be plotted."""
     return all(sheet_of(state).has(int(axis(state)), *NUMERIC) for axis in (X, Y))
 
 
+def remembered(
+    compute: Callable[Concatenate["Analysis", P], T],
+) -> Callable[Concatenate["Analysis", P], T]:
+    """`workspace.cached`, for a function of an analysis."""
+    recall = cached(lambda state, *given, **named: compute(Analysis(state), *given, **named))
+
+    @wraps(compute)
+    def result(analysis: "Analysis", /, *given: P.args, **named: P.kwargs) -> T:
+        return recall(analysis.state, *given, **named)
+
+    return result
+
+
 class Group(NamedTuple):
+    """The rows that share a value of some column."""
+
     name: str
-    rows: NDArray[np.intp]
-
-
-_remembered: tuple[object, dict[object, Any]] = (None, {})
+    rows: Rows
 
 
 class Analysis:
-    """With data or a model that cannot be fitted, `fit` is None and `problem` says why.
-
-    The fit is `model.fit(inputs)`. `inputs` holds the columns at `predictors` and `y_column`,
-    with X multiplied by `x_factor`, y missing in `sheet.excluded`, and weights by `weighting`.
-    Making one is cheap: the work is remembered until the data or the model change.
-    """
+    """What a state asks for. Making one is free, and each of its results is worked out once."""
 
     def __init__(self, state: State) -> None:
-        global _remembered
         self.state = state
-        self.sheet: Sheet = sheet_of(state)
-        key = (self.sheet, [field(state) for field in FIT_FIELDS])
-        if _remembered[0] != key:
-            _remembered = (key, {})
-        self._memory = _remembered[1]
 
-        sheet = self.sheet
-        self.x_column, self.y_column = int(X(state)), int(Y(state))
-        if not has_pair(state):
-            raise shapes.StateError("The X and Y variables must be columns of numbers.")
-        self.x_name, self.y_name = sheet.names[self.x_column], sheet.names[self.y_column]
-        # Dates and times are held in days, and fitted in the unit that the user has chosen.
-        self.time_unit = "" if sheet.kind(self.x_column) == "number" else TIME_UNIT(state)
-        self.x_factor = PER_DAY.get(self.time_unit, 1)
-        self.x: Array = self.remember("x", lambda: self._scaled(sheet.values(self.x_column)))
-        self.y: Array = sheet.values(self.y_column)
+    @cached_property
+    def sheet(self) -> Sheet:
+        """The data, as the user has edited them."""
+        return sheet_of(self.state)
 
-        self.model: Model = models.chosen_model(state)
-        self.predictors = self._predictors()
-        self.weighting = self._weighting() if self.model.takes_weights else None
-        self.inputs: Inputs = self.remember("inputs", self._inputs)
-        self.fit, self.problem = self.attempt(self.model)
+    def _plotted(self, axis: Column) -> int:
+        if not self.sheet.has(column := int(axis(self.state)), *NUMERIC):
+            raise StateError("The X and Y variables must be columns of numbers.")
+        return column
 
-    def remember(self, key: object, compute: Callable[[], T], *fields: Field[Any]) -> T:
-        """The result of `compute`, kept until the data, the model or one of `fields` changes."""
-        settings = [field(self.state) for field in fields]
-        if key not in self._memory or self._memory[key][0] != settings:
-            self._memory[key] = settings, compute()
-        result: T = self._memory[key][1]
-        return result
+    @cached_property
+    def x_column(self) -> int:
+        """The position of the X variable."""
+        return self._plotted(X)
 
-    def attempt(self, model: Model) -> tuple[fitlens.Fit | None, str]:
-        """Any model's fit to the same rows and weights, or the reason why there is none."""
-        return self.remember(repr(model), lambda: attempt(model, self.inputs))
+    @cached_property
+    def y_column(self) -> int:
+        """The position of the Y variable."""
+        return self._plotted(Y)
+
+    @property
+    def x_name(self) -> str:
+        """The name of the X variable."""
+        return self.sheet.names[self.x_column]
+
+    @property
+    def y_name(self) -> str:
+        """The name of the Y variable."""
+        return self.sheet.names[self.y_column]
+
+    @cached_property
+    def time_unit(self) -> str:
+        """The unit in which X is fitted if it is dates or times, which are held in days."""
+        return "" if self.sheet.kind(self.x_column) == "number" else TIME_UNIT(self.state)
+
+    @property
+    def x_factor(self) -> float:
+        """What X is multiplied by to be in its `time_unit`."""
+        return PER_DAY.get(self.time_unit, 1)
+
+    @cached_property
+    @remembered
+    def x(self) -> Array:
+        """X in every row, in the units of the fit."""
+        values = self.sheet.values(self.x_column)
+        return values if self.x_factor == 1 else values * self.x_factor
+
+    @property
+    def y(self) -> Array:
+        """Y in every row, even those that are left out."""
+        return self.sheet.values(self.y_column)
+
+    @cached_property
+    def model(self) -> models.Model:
+        """The chosen model."""
+        return models.chosen_model(self.state)
+
+    @cached_property
+    def predictors(self) -> list[int]:
+        """The positions of X and of the other predictors that the model takes."""
+        others = map(int, ALSO(self.state) if self.model.takes_several_predictors else [])
+        usable = (column for column in others if self.sheet.has(column) and column != self.y_column)
+        return list(dict.fromkeys([self.x_column, *usable]))
 
     @property
     def is_multiple(self) -> bool:
+        """Whether there are several predictors."""
         return len(self.predictors) > 1
 
     @property
     def is_line(self) -> bool:
         """Whether the model is the ordinary least-squares line: one predictor, and no weights."""
-        return self.model == models.polynomial(1) and not (self.is_multiple or self.weighting)
+        return self.model == models.Polynomial() and not (self.is_multiple or self.weighting)
 
-    def _scaled(self, days: Array) -> Array:
-        return days if self.x_factor == 1 else days * self.x_factor
-
-    def _predictors(self) -> list[int]:
-        others = map(int, ALSO(self.state) if self.model.takes_several_predictors else [])
-        usable = (column for column in others if self.sheet.has(column) and column != self.y_column)
-        return list(dict.fromkeys([self.x_column, *usable]))
-
-    def _weighting(self) -> Weighting | None:
-        choice = WEIGHTS(self.state)
-        if choice.startswith("1/x"):
+    @cached_property
+    def weighting(self) -> Weighting | None:
+        """Where the weights come from, if any are chosen and the model takes them."""
+        choice = WEIGHTS(self.state) if self.model.takes_weights else ""
+        if choice in ("1/x", "1/x²"):
             return Weighting(self.x_column, -1 if choice == "1/x" else -2)
         if choice and self.sheet.has(int(choice), "number"):
             return Weighting(int(choice), -2 if DEVIATIONS(self.state) else 1)
         return None
 
-    def _inputs(self) -> Inputs:
-        sheet, y = self.sheet, self.y
-        if len(sheet.excluded):
-            y = y.copy()
-            y[sheet.excluded] = np.nan
+    @cached_property
+    @remembered
+    def inputs(self) -> Inputs:
+        """What the model is fitted to."""
+        sheet, weighting, weights = self.sheet, self.weighting, None
+        used = dict.fromkeys([*self.predictors, self.y_column, *(weighting or ())[:1]])
         x = {sheet.names[column]: sheet.values(column) for column in self.predictors}
-        weighting = self.weighting
-        weights = weighting.weights(sheet.values(weighting.column)) if weighting else None
-        return Inputs(x | {self.x_name: self.x}, y, weights, self.y_name)
+        is_assigned = np.isin(sheet.excluded, EXCLUDED(BASE(self.state) or {}))
+        omissions = [
+            Omission("deleted", "of a deletion", sheet.deleted),
+            *(Omission("filtered", *removed) for removed in sheet.filtered),
+            Omission("assigned", "the assignment says so", sheet.excluded[is_assigned]),
+            Omission("excluded", "of an exclusion", sheet.excluded[~is_assigned]),
+            *(Omission("unusable", *gap) for column in used for gap in sheet.undefined(column)),
+        ]
+        if weighting:
+            values = sheet.values(weighting.column)
+            weights = weighting.weights(values)
+            reason = f"the weights need {sheet.names[weighting.column]} to be above zero"
+            unweighable = np.flatnonzero(np.isnan(weights) & ~np.isnan(values))
+            omissions.append(Omission("weightless", reason, unweighable))
+        omitted = tuple(omission for omission in omissions if len(omission.rows))
+        return Inputs(x | {self.x_name: self.x}, self.y, self.y_name, weights, omitted)
+
+    @remembered
+    def attempt(self, model: models.Model) -> Outcome:
+        """Any model's fit to the same rows and weights."""
+        return self.inputs.attempt(model)
 
     @cached_property
-    def incomplete_rows(self) -> NDArray[np.intp]:
-        """The rows in which y, a predictor or the weights' column has no value."""
+    def fit(self) -> Fit | None:
+        """The chosen model's fit to all the rows in use. If there is none, `problem` says why."""
+        return self.attempt(self.model).fit
 
-        def find() -> NDArray[np.intp]:
-            columns = [self.y_column, *self.predictors, *(self.weighting or ())[:1]]
-            incomplete = np.zeros(self.sheet.length, dtype=bool)
-            for values in map(self.sheet.values, columns):
-                incomplete |= np.isnan(values) if values.dtype == float else values == ""
-            incomplete[self.sheet.deleted] = False
-            return np.flatnonzero(incomplete)
-
-        return self.remember("incomplete", find)
+    @property
+    def problem(self) -> str:
+        """Why there is no fit."""
+        return self.attempt(self.model).problem
 
     @property
     def group_column(self) -> int | None:
-        choice = GROUP(self.state)
-        return int(choice) if choice and self.sheet.has(int(choice)) else None
+        """The position of the column to colour by."""
+        return next(filter(self.sheet.has, GROUP.columns(self.state)), None)
+
+    @cached_property
+    @remembered
+    def groups(self) -> list[Group]:
+        """The groups to colour by; none if the column has more than `MOST_GROUPS` values."""
+        if (column := self.group_column) is None:
+            return []
+        values = self.sheet.values(column)
+        present = values[~is_missing(values)]
+        # The first rows nearly always show that a column has too many values.
+        for sample in (present[:1000], present):
+            if len(levels := sorted(set(sample.tolist()))) > MOST_GROUPS:
+                return []
+        return [
+            Group(self.sheet.text(column, one), np.flatnonzero(values == one)) for one in levels
+        ]
+
+    @cached_property
+    @remembered
+    def group_fits(self) -> list[tuple[Group, Fit | None, str]]:
+        """Each group with its own fit, or the reason why it has none, if they are fitted apart."""
+        return [
+            (group, *self.inputs.only(group.rows, "of their group").attempt(self.model))
+            for group in (self.groups if SEPARATE(self.state) else [])
+        ]
 
     @property
-    def groups(self) -> list[Group]:
-        """The groups that the user has chosen to colour by, if any."""
-        return [] if self.group_column is None else self.groups_by(self.group_column)
-
-    def groups_by(self, column: int) -> list[Group]:
-        """The rows of each value in a column; none if it has more than `MOST_GROUPS` values."""
-        return self.remember(("groups", column), lambda: _groups(self.sheet, column))
-
-    def fit_group(self, group: Group) -> tuple[fitlens.Fit | None, str]:
-        """The model's fit to one group alone, or the reason why there is none."""
-        return attempt(self.model, self.inputs.only(group.rows))
-
-
-def attempt(model: Model, inputs: Inputs) -> tuple[fitlens.Fit | None, str]:
-    try:
-        if [column.dtype for column in inputs.x.values()] == [float]:
-            _require_two_places(inputs)
-        return model.fit(inputs), ""
-    except FitlensError as error:
-        return None, str(error)
-
-
-def _require_two_places(inputs: Inputs) -> None:
-    ((name, x),) = inputs.x.items()
-    x = x[~(np.isnan(x) | np.isnan(inputs.y))]
-    if len(x) < 2:
-        there = "is only one" if len(x) else "are none"
-        raise FitlensError(f"A fit needs at least two points, and there {there} in use.")
-    if not varies(x):
-        raise FitlensError(f"{name} is the same in every row in use, so nothing can be fitted.")
-
-
-def _groups(sheet: Sheet, column: int) -> list[Group]:
-    values = sheet.values(column)
-    present = values[~np.isnan(values) if values.dtype == float else values != ""]
-    # The first rows nearly always show that a column has too many values.
-    for sample in (present[:1000], present):
-        levels = sorted(set(sample.tolist()))
-        if len(levels) > MOST_GROUPS:
-            return []
-    return [Group(sheet.text(column, level), np.flatnonzero(values == level)) for level in levels]
+    def fits(self) -> dict[str, Fit]:
+        """The fits that predict: each group's by its name, or else the one fit, under ""."""
+        own = {group.name: fit for group, fit, _ in self.group_fits if fit}
+        return own or ({"": self.fit} if self.fit else {})

@@ -11,11 +11,10 @@ from fitlens.checks.findings import Finding, check_fit
 from fitlens.formatting import format_list
 
 from ..fields import SELECTED
-from .analysis import GROUP, MOST_GROUPS, Analysis
+from .analysis import GROUP, MOST_GROUPS, SEPARATE, Analysis, remembered
 from .data.sheet import Sheet
-from .plots import group_fits
+from .panels.summary import DETAIL
 from .rows import row_name
-from .settings import ASSOCIATION, DETAIL, LABELS, MATRIX, SEPARATE
 
 # Groups that nobody thought to colour by are the likeliest to hide a reversal.
 MOST_GROUPINGS = 4
@@ -74,7 +73,7 @@ def groupings(sheet: Sheet, chosen: int | None) -> dict[str, NDArray[np.uint8]]:
 
 def of_each_group(analysis: Analysis) -> Iterator[Finding]:
     """One finding of each kind, for the first group that has it, naming the others that do."""
-    fits = [(group.name, fit) for group, fit, _ in group_fits(analysis) if fit]
+    fits = [(group.name, fit) for group, fit, _ in analysis.group_fits if fit]
     by_kind: dict[str, list[tuple[str, Finding]]] = {}
     for name, fit in fits:
         for finding in check_fit(fit, among=len(fits)):
@@ -84,6 +83,7 @@ def of_each_group(analysis: Analysis) -> Iterator[Finding]:
         yield finding._replace(title=f"{name}: {finding.title.lower()}", text=finding.text + also)
 
 
+@remembered
 def findings_of(analysis: Analysis) -> list[Finding]:
     """Where groups are fitted separately, it is their fits that are judged."""
 
@@ -91,13 +91,11 @@ def findings_of(analysis: Analysis) -> list[Finding]:
         if analysis.fit is None:
             return []
         found = check_fit(analysis.fit, groupings(analysis.sheet, analysis.group_column))
-        if not group_fits(analysis):
+        if not analysis.group_fits:
             return list(found)
         return [*(one for one in found if one.kind == "reversal"), *of_each_group(analysis)]
 
-    return analysis.remember(
-        "findings", lambda: [named(analysis, one) for one in find()], GROUP, SEPARATE, LABELS
-    )
+    return [named(analysis, one) for one in find()]
 
 
 def named(analysis: Analysis, finding: Finding) -> Finding:
@@ -123,6 +121,8 @@ def evidence(analysis: Analysis, finding: Finding) -> dict[str, object]:
         case "reversal":
             return {GROUP.id: positions[0], SEPARATE.id: True}
         case "collinear":
+            from .panels.correlation import ASSOCIATION, MATRIX
+
             return {ASSOCIATION.id: "matrix", MATRIX.id: positions[: MATRIX.most]}
         case "too many terms":
             return {DETAIL.id: True}
@@ -137,3 +137,6 @@ def card(analysis: Analysis, finding: Finding) -> dict[str, object]:
 
 def cards(analysis: Analysis) -> list[dict[str, object]]:
     return [card(analysis, finding) for finding in findings_of(analysis)]
+
+
+FindingCard = dict[str, Any]

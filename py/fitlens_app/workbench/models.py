@@ -1,78 +1,15 @@
-"""A model describes one call to `fitlens`. The fit and the shown Python both follow it."""
+"""The models that can be chosen. The fitter and the shown Python both follow a model's `call`."""
 
 import re
 from collections.abc import Mapping
-from typing import Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from functools import partial
+from typing import Any
 
 import fitlens
 from fitlens.errors import FitlensError
 from fitlens.tables import parse_cell
 
-from ..fields import Choice, Field, Slider, State, Text, Toggle
-from ..marks import Array
-
-
-class Inputs(NamedTuple):
-    """The columns that a model is fitted to. y is NaN in every row that is excluded."""
-
-    x: dict[str, NDArray[Any]]
-    y: Array
-    weights: Array | None
-    y_name: str
-
-    def only(self, rows: NDArray[Any]) -> "Inputs":
-        """The same columns with the other rows left out. Every row keeps its index."""
-        y = np.full(len(self.y), np.nan)
-        y[rows] = self.y[rows]
-        return self._replace(y=y)
-
-
-class Model(NamedTuple):
-    """fitlens.<function>([curve,] x, y, **options[, weights=weights], y_name=y_name)."""
-
-    title: str
-    function: str = "fit_linear"
-    curve: str | None = None
-    options: Mapping[str, Any] = {}
-
-    @property
-    def takes_weights(self) -> bool:
-        return self.function != "fit_theil_sen"
-
-    @property
-    def takes_several_predictors(self) -> bool:
-        return self.function == "fit_linear" or self.title == KINDS["formula"]
-
-    def fit(self, inputs: Inputs) -> fitlens.Fit:
-        leading = [] if self.curve is None else [self.curve]
-        weights = {"weights": inputs.weights} if self.takes_weights else {}
-        fit: fitlens.Fit = getattr(fitlens, self.function)(
-            *leading, inputs.x, inputs.y, **self.options, **weights, y_name=inputs.y_name
-        )
-        return fit
-
-
-class Weighting(NamedTuple):
-    """Each row's weight is a column raised to a power: 1, −1 or −2."""
-
-    column: int
-    power: int
-
-    def weights(self, values: Array) -> Array:
-        if self.power == 1:
-            return values
-        with np.errstate(all="ignore"):
-            return np.where(values > 0, values, np.nan) ** self.power
-
-    def python(self, values: str) -> str:
-        """`weights` as an expression, given one for the column."""
-        if self.power == 1:
-            return values
-        return f"np.where({values} > 0, {values}, np.nan) ** {self.power}"
-
+from ..fields import Choice, Part, Slider, State, Text, Toggle
 
 KINDS = {
     "line": "Line",
@@ -91,6 +28,7 @@ KINDS = {
 }
 DEGREES = {"line": 1, "quadratic": 2, "cubic": 3}
 ON_LOGS = ("exponential", "power")
+CURVES = (*ON_LOGS, "logarithmic", "logistic", "saturating", "approach")
 
 KIND = Choice("model", "Model", KINDS)
 DEGREE = Slider("degree", "Degree", 4, 0, 15)
@@ -99,52 +37,113 @@ METHOD = Choice("method", "Fit", {"direct": "Directly", "log": "On logs"})
 FORMULA = Text("formula", "Formula", "a + b*x")
 START = Text("start", "Starting values")
 GIVEN = Text("given", "Line", "intercept = 0, slope = 1")
-FIELDS: list[Field[Any]] = [KIND, DEGREE, ORIGIN, METHOD, FORMULA, START, GIVEN]
-
-THEIL_SEN = Model(KINDS["theil-sen"], "fit_theil_sen")
+PARTS: list[Part] = [KIND, DEGREE, ORIGIN, METHOD, FORMULA, START, GIVEN]
 
 
-def polynomial(degree: int, intercept: bool = True) -> Model:
-    names = {0: "Mean only"} | {power: KINDS[kind] for kind, power in DEGREES.items()}
-    title = names.get(degree, f"Degree {degree}") + ("" if intercept else " through the origin")
-    options = ({} if degree == 1 else {"degree": degree}) | (
-        {} if intercept else {"intercept": False}
-    )
-    return Model(title, options=options)
+class Model:
+    """What is to be fitted, apart from the data. Models with the same settings are equal."""
+
+    title: str
+    takes_weights = True
+    takes_several_predictors = False
+
+    def call(self) -> partial[Any]:
+        """The function of `fitlens` that fits it, with every argument but the data."""
+        raise NotImplementedError
+
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
 
 
-def named_curve(name: str, method: str = "direct") -> Model:
-    if method == "log":
-        return Model(f"{KINDS[name]} on logs", "fit_curve", name, {"method": method})
-    return Model(KINDS[name], "fit_curve", name)
+class Polynomial(Model):
+    """Powers of each numeric predictor up to a degree. Degree 1 is the line."""
+
+    takes_several_predictors = True
+
+    def __init__(self, degree: int = 1, intercept: bool = True) -> None:
+        self.degree, self.intercept = degree, intercept
+        names = {0: "Mean only"} | {power: KINDS[kind] for kind, power in DEGREES.items()}
+        self.title = names.get(degree, f"Degree {degree}") + " through the origin" * (not intercept)
+
+    def call(self) -> partial[Any]:
+        call = partial(fitlens.fit_linear)
+        call = call if self.degree == 1 else partial(call, degree=self.degree)
+        return call if self.intercept else partial(call, intercept=False)
 
 
-def typed_formula(text: str, start: Mapping[str, float]) -> Model:
-    return Model(KINDS["formula"], "fit_curve", text, {"start": start} if start else {})
+class NamedCurve(Model):
+    """One of `CURVES`, fitted directly or as a line through the logs."""
+
+    def __init__(self, name: str, on_logs: bool = False) -> None:
+        self.name, self.on_logs = name, on_logs
+        self.title = KINDS[name] + " on logs" * on_logs
+
+    def call(self) -> partial[Any]:
+        call = partial(fitlens.fit_curve, self.name)
+        return partial(call, method="log") if self.on_logs else call
+
+
+class TypedFormula(Model):
+    """A formula as the user wrote it, with any starting values."""
+
+    title, takes_several_predictors = KINDS["formula"], True
+
+    def __init__(self, text: str, start: Mapping[str, float]) -> None:
+        self.text, self.start = text, tuple(start.items())
+
+    def call(self) -> partial[Any]:
+        call = partial(fitlens.fit_curve, self.text)
+        return partial(call, start=dict(self.start)) if self.start else call
+
+
+class TheilSen(Model):
+    """The resistant line."""
+
+    title, takes_weights = KINDS["theil-sen"], False
+
+    def call(self) -> partial[Any]:
+        return partial(fitlens.fit_theil_sen)
+
+
+class TypedLine(Model):
+    """A line of the user's own, which is scored and not fitted."""
+
+    title = KINDS["given"]
+
+    def __init__(self, intercept: float, slope: float) -> None:
+        self.intercept, self.slope = intercept, slope
+
+    def call(self) -> partial[Any]:
+        return partial(fitlens.score_line, intercept=self.intercept, slope=self.slope)
 
 
 def named_values(text: str) -> dict[str, float]:
     """Read "a = 500, k = 1e-4"."""
     before, *parts = re.split(r"([^\W\d]\w*)\s*[=:]", text)
-    values = [parse_cell(part.strip(" ,;")) for part in parts[1::2]]
+    names, values = parts[::2], [parse_cell(part.strip(" ,;")) for part in parts[1::2]]
     if before.strip() or any(value != value for value in values):
         raise FitlensError("Give each value with its name, as in a = 500, k = 0.01.")
-    return dict(zip(parts[::2], map(float, values), strict=True))
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise FitlensError(f"{twice[0]} is given more than once. Give it one value.")
+    return dict(zip(names, map(float, values), strict=True))
 
 
 def chosen_model(state: State) -> Model:
-    kind = KIND(state)
-    match kind:
+    """The model that the controls describe."""
+    match kind := KIND(state):
         case "line" | "quadratic" | "cubic" | "polynomial":
-            return polynomial(DEGREES.get(kind, round(DEGREE(state))), not ORIGIN(state))
+            return Polynomial(DEGREES.get(kind, round(DEGREE(state))), not ORIGIN(state))
         case "formula":
-            return typed_formula(FORMULA(state), named_values(START(state)))
+            return TypedFormula(FORMULA(state), named_values(START(state)))
         case "theil-sen":
-            return THEIL_SEN
+            return TheilSen()
         case "given":
             line = named_values(GIVEN(state))
             if line.keys() != {"intercept", "slope"}:
                 raise FitlensError("Give the line as in intercept = 14, slope = −0.9.")
-            return Model(KINDS[kind], "score_line", options=line)
+            return TypedLine(**line)
         case _:
-            return named_curve(kind, METHOD(state) if kind in ON_LOGS else "direct")
+            return NamedCurve(kind, kind in ON_LOGS and METHOD(state) == "log")

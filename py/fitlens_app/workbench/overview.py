@@ -1,25 +1,32 @@
 """The first screen: the plots, one sentence and a few numbers."""
 
 import math
-from importlib import import_module
 
 import numpy as np
 
 from fitlens import Fit
+from fitlens.errors import FitlensError
 from fitlens.formatting import format_number, format_rows
 
 from .. import summaries
+from ..results import EQUATION, NOTHING
 from ..view import Control, Scene, Sentence, Stat, Table, proportion, scene, sentence, stat, table
 from . import models, plots
 from .analysis import MOST_GROUPS, TIME_UNIT, Analysis
-from .settings import COMPARING, LOG_X, LOG_Y, PREDICTING
+from .models import NamedCurve, Polynomial, TypedFormula
+from .panel import share
+from .panels.catalogue import overlays
+from .rows import omitted_rows, why_omitted
+from .settings import LOG_X, LOG_Y, PREDICTION
+
+OF_LINES = ("slope", "intercept", "r")
 
 
 def model_controls(analysis: Analysis) -> list[Control]:
     """The choice of model, and whatever that kind of model needs to be told."""
     state, kind = analysis.state, models.KIND(analysis.state)
-    controls = [models.KIND.control(state, menu=True)]
-    if analysis.model.function == "fit_linear":
+    controls: list[Control] = [models.KIND.control(state, menu=True)]
+    if isinstance(analysis.model, Polynomial):
         controls.append(models.ORIGIN.control(state))
     if kind == "polynomial":
         controls.append(models.DEGREE.control(state))
@@ -35,29 +42,33 @@ def model_controls(analysis: Analysis) -> list[Control]:
     return controls
 
 
-def headline_stats(analysis: Analysis) -> list[Stat]:
+def statistics(analysis: Analysis, fit: Fit, *names: str) -> list[Stat]:
+    """Some of a fit's statistics, labelled alike on the screen and in every export."""
+    labels = {"r": "Unweighted r"} if analysis.weighting else {}
+    labels |= {"slope": f"Slope per {analysis.time_unit}"} if analysis.time_unit else {}
+    wanted = (name for name in names if fit.is_straight_line or name not in OF_LINES)
+    stats = summaries.statistics(fit, *wanted)
+    return [one | {"label": labels.get(one["name"], one["label"])} for one in stats]
+
+
+def _headline_stats(analysis: Analysis) -> list[Stat]:
     fit, model = analysis.fit, analysis.model
     if fit is None:
-        used = np.count_nonzero(~np.isnan(analysis.x + analysis.inputs.y))
-        return [stat("n", "n", int(used)), *summaries.statistics(None, "r", "r2", "s")]
-    has_intercept = model.options.get("intercept") is not False
+        used = int(np.count_nonzero(~np.isnan(analysis.x + analysis.inputs.kept_y)))
+        undefined = [stat("n", "n", used), *summaries.statistics(None, "r", "r2", "s")]
+        return [one | {"reveals": NOTHING} for one in undefined]
+    has_intercept = not isinstance(model, Polynomial) or model.intercept
     names = ["n", "s", "r2", "adjusted_r2"]
     if fit.is_straight_line:
         names = ["slope", *["intercept"] * has_intercept, "s", "n", "r", "r2", "adjusted_r2"]
-    stats = summaries.statistics(fit, *names)
+    stats = statistics(analysis, fit, *names)
     stats[names.index("n")]["text"] = f"{fit.n:,}"
-    if fit.is_straight_line and analysis.time_unit:
-        stats[0]["label"] = f"Slope per {analysis.time_unit}"
     # What other tools call R² in these two cases.
     if not has_intercept:
         stats.append(share("uncentred_r2", "Uncentred R²", fit.uncentred_r2))
     if fit.log_fit:
         stats.append(share("log_r2", "R² of the logs", fit.log_fit.r2))
     return stats
-
-
-def share(name: str, label: str, value: float | None) -> Stat:
-    return stat(name, label, value, proportion(value))
 
 
 def _trend(analysis: Analysis, fit: Fit) -> str:
@@ -72,16 +83,17 @@ def _trend(analysis: Analysis, fit: Fit) -> str:
     if fit.is_straight_line:
         change = f"{format_number(abs(rate))} {'higher' if rate > 0 else 'lower'}"
         return f"{step}, {y} is {change} on average." if rate else "The line is level."
-    if analysis.model.curve == "exponential" and rate:
+    curve = analysis.model.name if isinstance(analysis.model, NamedCurve) else None
+    if curve == "exponential" and rate:
         unit = f"{analysis.time_unit}s" if analysis.time_unit else f"of {x}"
         gap = format_number(math.log(2) / abs(rate))
         return f"{y} {'doubles' if rate > 0 else 'halves'} with every {gap} {unit}."
-    if analysis.model.curve == "power" and abs(rate) < 100:
+    if curve == "power" and abs(rate) < 100:
         return f"Where {x} is doubled, {y} is multiplied by {format_number(2**rate)}."
     return ""
 
 
-def meaning(analysis: Analysis, fit: Fit) -> list[Sentence]:
+def _meaning(analysis: Analysis, fit: Fit) -> list[Sentence]:
     if fit.r2 is None:
         return []
     trend = _trend(analysis, fit)
@@ -98,39 +110,14 @@ def meaning(analysis: Analysis, fit: Fit) -> list[Sentence]:
     return [sentence(f"{trend} {score}".strip())]
 
 
-def omitted_rows(analysis: Analysis) -> dict[str, np.ndarray]:
-    """The rows of the table that the fit does not use, by reason."""
-
-    def find() -> dict[str, np.ndarray]:
-        sheet, weights = analysis.sheet, analysis.inputs.weights
-        incomplete = analysis.incomplete_rows
-        reasons = {
-            "Excluded by you": sheet.excluded,
-            "Left out because a value is missing": incomplete,
-        }
-        if weights is not None and analysis.weighting:
-            column = analysis.weighting.column
-            unweighable = np.isnan(weights) & ~np.isnan(sheet.values(column))
-            reason = f"Left out because the weights need {sheet.names[column]} to be above zero"
-            reasons[reason] = np.flatnonzero(unweighable)
-        for reason, rows in analysis.fit.left_out if analysis.fit else ():
-            if reason != "a value is missing":
-                reasons[f"Left out because {reason}"] = rows
-        return {reason: rows for reason, rows in reasons.items() if len(rows)}
-
-    return analysis.remember("omitted", find)
-
-
 def _reading_notes(analysis: Analysis) -> list[str]:
     """The notes on the file that bear on this fit. The reading panel has them all."""
-    table = analysis.sheet.table
-    quoted = [f"“{table.names[column]}”" for column in (*analysis.predictors, analysis.y_column)]
-    asked = {doubt.message for doubt in table.ambiguities}
+    table, in_use = analysis.sheet.table, (*analysis.predictors, analysis.y_column)
+    names = {name for column, name in enumerate(table.names) if column in in_use}
     return [
         note
         for note in table.notes
-        if note not in asked
-        and (note.startswith("Skipped") or any(name in note for name in quoted))
+        if note.kind == "skipped" or (note.kind != "doubt" and names & set(note.columns))
     ]
 
 
@@ -150,39 +137,49 @@ def _plot_notes(analysis: Analysis) -> list[str]:
         notes.append(
             f"{name} cannot be coloured: it needs from 1 to {MOST_GROUPS} different values."
         )
-    if models.KIND(analysis.state) == "formula":
-        how = "each predictor by its name" if analysis.is_multiple else f"{analysis.x_name} as x"
-        notes.append(f"In the formula, write {how}. Any other name is a coefficient to fit.")
-    if analysis.time_unit:
-        since = " since 1 January 1970" if analysis.sheet.kind(analysis.x_column) == "date" else ""
-        notes.append(f"In the equation, {analysis.x_name} is in {analysis.time_unit}s{since}.")
+    if PREDICTION(analysis.state) and not analysis.is_multiple:
+        from .values import typed_weight
+
+        try:
+            typed_weight(analysis)
+        except FitlensError as error:
+            notes.append(f"There is no prediction band. {error}")
     return notes
 
 
-def notes(analysis: Analysis) -> list[Sentence]:
-    fit = analysis.fit
-    of_fit = fit.notes[len(fit.left_out) :] if fit else ()
-    omitted = [
-        f"{reason}: {format_rows(rows)}" + (f" ({len(rows):,} rows)." if len(rows) > 2 else ".")
-        for reason, rows in omitted_rows(analysis).items()
+def _input_notes(analysis: Analysis) -> list[str]:
+    notes = [
+        f"{why_omitted(one)}: {format_rows(one.rows)}"
+        + (f" ({len(one.rows):,} rows)." if len(one.rows) > 2 else ".")
+        for one in omitted_rows(analysis)
+        if one.cause != "filtered"  # The strip above the plot counts those.
     ]
-    is_least_squares = analysis.model.function in ("fit_linear", "fit_curve")
-    return [
-        *(
-            sentence(n, "warning" if is_least_squares and "undefined" in n else "note")
-            for n in of_fit
-        ),
-        *(
-            sentence(n, "note")
-            for n in [*omitted, *_plot_notes(analysis), *_reading_notes(analysis)]
-        ),
+    if isinstance(analysis.model, TypedFormula):
+        how = "each predictor by its name" if analysis.is_multiple else f"{analysis.x_name} as x"
+        notes.append(f"In the formula, write {how}. Any other name is a coefficient to fit.")
+    return [*notes, *_plot_notes(analysis), *_reading_notes(analysis)]
+
+
+def fit_notes(analysis: Analysis, fit: Fit) -> list[Sentence]:
+    """How to read the equation, and what the fit has to say of itself."""
+    notes = []
+    if analysis.time_unit:
+        since = " since 1 January 1970" if analysis.sheet.kind(analysis.x_column) == "date" else ""
+        unit = f"In the equation, {analysis.x_name} is in {analysis.time_unit}s{since}."
+        notes.append(sentence(unit, "note", EQUATION))
+    if any(own for _, own, _ in analysis.group_fits):
+        notes.append(sentence("The equation and numbers above are for all rows together.", "note"))
+    return notes + [
+        sentence(note, "warning" if note.kind in ("undefined", "dropped term") else "note")
+        for note in fit.notes
+        if note.kind != "left out"  # `omitted_rows` has those.
     ]
 
 
-def group_table(analysis: Analysis) -> tuple[list[Table], list[Sentence]]:
-    fits = plots.group_fits(analysis)
-    if not fits or analysis.group_column is None:
-        return [], []
+def group_tables(analysis: Analysis) -> list[Table]:
+    """Each group's own equation and R², if they are fitted apart."""
+    if not analysis.group_fits or analysis.group_column is None:
+        return []
     rows: list[list[str | Stat]] = [
         [
             group.name,
@@ -190,35 +187,29 @@ def group_table(analysis: Analysis) -> tuple[list[Table], list[Sentence]]:
             stat(f"n_group{k}", "n", fit.n),
             share(f"r2_group{k}", "R²", fit.r2),
         ]
-        for k, (group, fit, _) in enumerate(fits)
+        for k, (group, fit, _) in enumerate(analysis.group_fits)
         if fit
     ]
     columns = [analysis.sheet.names[analysis.group_column], analysis.y_name, "n", "R²"]
-    problems = [sentence(f"{group.name}: {why}", "warning") for group, _, why in fits if why]
-    return [table("Each group alone", columns, rows)], problems
-
-
-def _overlays(analysis: Analysis) -> list[plots.Overlay]:
-    wanted = {"compare": COMPARING, "predict": PREDICTING}
-    return [
-        overlay
-        for name, is_open in wanted.items()
-        if is_open(analysis.state) and not analysis.is_multiple
-        for overlay in import_module(f".panels.{name}", __package__).overlays(analysis)
-    ]
+    return [table("Each group alone", columns, rows)]
 
 
 def overview(analysis: Analysis, without: Fit | None = None) -> Scene:
+    """The first screen, with the fit `without` the selected row if there is one."""
     fit = analysis.fit
-    words = [sentence(analysis.problem, "warning")]
+    words = [sentence(analysis.problem, "warning", NOTHING)]
     if fit:
-        words = [sentence(fit.equation, "equation"), *meaning(analysis, fit)]
-    main = plots.main_plot(analysis, _overlays(analysis), without)
-    tables, problems = group_table(analysis)
+        words = [sentence(fit.equation, "equation", EQUATION), *_meaning(analysis, fit)]
+        words += fit_notes(analysis, fit)
+    for group, _, problem in analysis.group_fits:
+        words += [sentence(f"{group.name}: {problem}", "warning", NOTHING)] * bool(problem)
     return scene(
         controls=model_controls(analysis),
-        figures=[main, plots.residual_plot(analysis, main["x"])],
-        stats=headline_stats(analysis),
-        sentences=[*words, *problems, *notes(analysis)],
-        tables=tables,
+        figures=[
+            plots.main_plot(analysis, overlays, without),
+            plots.residual_plot(analysis, overlays),
+        ],
+        stats=_headline_stats(analysis),
+        sentences=[*words, *(sentence(note, "note", NOTHING) for note in _input_notes(analysis))],
+        tables=group_tables(analysis),
     )

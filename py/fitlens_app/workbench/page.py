@@ -1,126 +1,143 @@
-"""The workbench as a page: its fields, its panels and its view."""
+"""The workbench as a page: its parts and its view."""
 
-from collections.abc import Callable
-from importlib import import_module
-from typing import Any
+from collections.abc import Iterator
+from typing import NotRequired, TypedDict
 
 from fitlens.tables import TableError
 
-from ..fields import DRAGGING, Action, Command, Field, State, Toggle
+from ..fields import DRAGGING, Command, Part, Query, State
 from ..page import Page
+from ..results import NOTHING, Reveals
 from ..view import Control, Scene, View, scene, sentence
-from . import checking, findings, settings
-from .analysis import FIT_FIELDS, GROUP, NUMERIC, Analysis, X, Y, has_pair
-from .data import editing, grid, sources
-from .data.sheet import EDITS, Sheet, sheet_of
+from . import analysis, findings, models, settings
+from .analysis import NUMERIC, Analysis, X, Y, has_pair
+from .data import editing, grid, sheet, sources
 from .data.sources import DATA
 from .overview import overview
-from .panels import summary
+from .panels.catalogue import PANELS, TABLE, Listing, opened
 from .selection import selection
+from .workspace import WORKSPACE
+
+# This one shows the file, not the analysis, so it needs no columns to plot.
+READING = Listing("reading", "How the file was read", reveals=NOTHING)
 
 
-def panel_toggle(id: str, title: str, is_open: bool = False) -> Toggle:
-    return Toggle(f"open.{id}", title, is_open, cosmetic=True)
+class PanelView(TypedDict):
+    """Only an open panel has a scene. One that draws `on_plot` echoes the plot on a phone."""
+
+    id: str
+    title: str
+    reveals: Reveals
+    scene: Scene | None
+    on_plot: bool
 
 
-def from_panels(name: str) -> Callable[[Analysis], Scene]:
-    """Import a panel when it is opened, so that it does not slow the start."""
-    return lambda analysis: import_module(f".panels.{name}", __package__).panel(analysis)
+class ReadingStrip(TypedDict):
+    """How the user's file was read, and each question that it left open."""
+
+    summary: str
+    doubts: list[Scene]
 
 
-READING = panel_toggle("reading", "How the file was read")
-TABLE = panel_toggle("data", "Data table")
-RESAMPLING = panel_toggle("resampling", "Bootstrap and shuffle")
-# These leave out some of their work until a drag ends.
-SLOW_PANELS = [settings.COMPARING, RESAMPLING]
+class WorkbenchView(View):
+    """`variables` are the menus for X and Y, and `caption` tells of the selected point.
 
-PANELS: dict[Toggle, Callable[[Analysis], Scene]] = {
-    TABLE: from_panels("data"),
-    panel_toggle("options", "Model and plot options"): from_panels("options"),
-    panel_toggle("diagnostics", "Diagnostics"): from_panels("diagnostics"),
-    settings.COMPARING: from_panels("compare"),
-    settings.PREDICTING: from_panels("predict"),
-    panel_toggle("summary", "Coefficients and ANOVA", is_open=True): summary.panel,
-    panel_toggle("correlation", "Correlation and R²"): from_panels("correlation"),
-    RESAMPLING: from_panels("resampling"),
-    **checking.PANELS,
-}
+    It is `provisional` if slow results have been put off until a drag ends.
+    """
+
+    title: str
+    credit: str
+    variables: list[Control]
+    caption: Scene
+    provisional: bool
+    findings: list[findings.FindingCard]
+    panels: list[PanelView]
+    reading: NotRequired[ReadingStrip]
 
 
-def variable_menu(axis: Field[str], sheet: Sheet, state: State) -> Control:
-    return axis.menu(state, sheet.options(*NUMERIC)) | {"id": f"choose.{axis.id}"}
+def _listed(listing: Listing, shown: Scene | None = None, on_plot: bool = False) -> PanelView:
+    id, title, reveals = listing.name, listing.label, listing.reveals
+    return {"id": id, "title": title, "reveals": reveals, "scene": shown, "on_plot": on_plot}
 
 
-def listed(toggle: Toggle, shown: Scene | None) -> dict[str, object]:
-    return {"id": toggle.id.removeprefix("open."), "title": toggle.label, "scene": shown}
-
-
-def fitted_view(state: State) -> View:
-    analysis = Analysis(state)
-    without, caption = selection(analysis)
+def _fitted_view(state: State) -> WorkbenchView:
+    chosen = Analysis(state)
+    without, caption = selection(chosen)
+    columns = chosen.sheet.options(*NUMERIC)
     return {
-        "title": analysis.sheet.title,
-        "credit": analysis.sheet.credit,
-        "variables": [variable_menu(axis, analysis.sheet, state) for axis in (X, Y)],
-        "scene": overview(analysis, without),
+        "title": chosen.sheet.title,
+        "credit": chosen.sheet.credit,
+        "variables": [axis.menu(state, columns) | {"id": f"choose.{axis.id}"} for axis in (X, Y)],
+        "scene": overview(chosen, without),
         "caption": caption,
-        "provisional": DRAGGING(state) and any(panel(state) for panel in SLOW_PANELS),
-        "findings": findings.cards(analysis),
+        "provisional": DRAGGING(state) and any(one.panel.is_slow for one in opened(state)),
+        "findings": findings.cards(chosen),
         "panels": [
-            listed(toggle, compute(analysis) if toggle(state) else None)
-            for toggle, compute in PANELS.items()
+            _listed(one, one.panel.scene(chosen), bool(one.panel.overlays))
+            if one(state)
+            else _listed(one)
+            for one in PANELS
         ],
     }
 
 
-def unfitted_view(state: State, problem: str, has_table: bool) -> View:
+def _unfitted_view(state: State, problem: str, has_table: bool) -> WorkbenchView:
     """For a file that, as it is being read, has no two columns to plot."""
     return {
         "title": DATA(state)["file"],
         "credit": "",
         "variables": [],
-        "scene": scene(sentences=[sentence(problem, "warning")]),
+        "scene": scene(sentences=[sentence(problem, "warning", NOTHING)]),
         "caption": scene(),
+        "provisional": False,
         "findings": [],
-        "panels": [listed(TABLE, scene() if TABLE(state) else None)] * has_table,
+        "panels": [_listed(TABLE, scene() if TABLE(state) else None)] * has_table,
     }
 
 
-def file_view(state: State) -> View:
+def _file_view(state: State) -> WorkbenchView:
     from .data import reading
-    from .data.rereading import table_of
 
     try:
         if not has_pair(state):
-            sheet_of(state).table.default_pair()  # This says why there is none.
+            sheet.sheet_of(state).table.default_pair()  # This says why there is none.
     except TableError as error:
-        shown = unfitted_view(state, str(error), table_of(state) is not None)
+        shown = _unfitted_view(state, str(error), sources.table_of(state) is not None)
     else:
-        shown = fitted_view(state)
-    panel = listed(READING, reading.panel(state) if READING(state) else None)
+        shown = _fitted_view(state)
+    panel = _listed(READING, reading.panel(state) if READING(state) else None)
     return shown | {"reading": reading.strip(state), "panels": [panel, *shown["panels"]]}
 
 
-def view(state: State, place: str) -> View:
-    return file_view(state) if sources.uses_file(state) else fitted_view(state)
+def view(state: State, place: str) -> WorkbenchView:
+    """All that the workbench shows of a state."""
+    shown = _file_view(state) if sources.is_read_from_file(state) else _fitted_view(state)
+    WORKSPACE.tidy(state)
+    return shown
 
 
-def reread(state: State, action: Action) -> State:
+def more_parts() -> Iterator[Part]:
+    """The parts that would slow the start. The page takes them in once it meets one's id."""
     from .data import rereading
+    from .export import code, exports, report
 
-    return rereading.reread(state, action)
+    yield Command("read", rereading.reread)
+    yield from code.PARTS
+    yield from exports.PARTS
+    yield from report.PARTS
+    for listing in PANELS:
+        yield from listing.panel.parts
 
 
-FIELDS: list[Field[Any]] = [
-    DATA,
-    DRAGGING,
-    *FIT_FIELDS,
-    GROUP,
-    *EDITS,
-    *settings.FIELDS,
-    *checking.FIELDS,
+PARTS: list[Part] = [
+    *sources.PARTS,
+    *sheet.PARTS,
+    *editing.COMMANDS,
+    *(Query("grid", grid.sight), Query("examples", editing.examples)),
+    *analysis.PARTS,
+    *models.PARTS,
+    *settings.PARTS,
+    *(DRAGGING, READING, *PANELS),
 ]
-COMMANDS = [*editing.COMMANDS, Command("read", reread)]
-QUERIES = {"grid": grid.sight, "examples": editing.examples, **checking.QUERIES}
 
-PAGE = Page([*FIELDS, READING, *PANELS, *COMMANDS], view, QUERIES)
+PAGE = Page(PARTS, view, more=more_parts)

@@ -4,36 +4,41 @@ import numpy as np
 
 from fitlens import Fit
 
-from ..fields import SELECTED
+from ..fields import SELECTED, State
 from ..view import Scene, scene, sentence
-from .analysis import FIT_FIELDS, Analysis, attempt
-from .data.sheet import CELLS, EDITS
-from .overview import share
+from .analysis import Analysis
+from .data.edits import CELLS, DRAGGED
+from .inputs import Outcome
+from .panel import share
+from .panels.catalogue import overlays
 from .rows import row_name
-from .settings import COMPARING
-
-_latest_without: tuple[object, tuple[Fit | None, str]] = (None, (None, ""))
+from .workspace import cached
 
 
-def fit_without(analysis: Analysis, row: int) -> tuple[Fit | None, str]:
-    """It does not depend on where the row is, so it is made once for a whole drag."""
-    global _latest_without
+@cached
+def _without_selected(state: State) -> Outcome:
+    analysis = Analysis(state)
+    return analysis.inputs.without(np.array([selected_row(analysis)])).attempt(analysis.model)
+
+
+def fit_without(analysis: Analysis, row: int) -> Outcome:
+    """The fit without the selected row. It ignores that row's edits, so it lasts a whole drag."""
     state = analysis.state
+    if (
+        analysis.sheet.made or analysis.sheet.filters
+    ):  # Through a mean, say, the row could change the others.
+        return _without_selected(state)
     others = {
         column: rest
         for column, cells in CELLS(state).items()
         if (rest := {at: value for at, value in cells.items() if at != str(row)})
     }
-    fields = [field(state) for field in [*FIT_FIELDS, *EDITS] if field is not CELLS]
-    key = (analysis.sheet.table, row, others, fields)
-    if _latest_without[0] != key:
-        y = analysis.inputs.y.copy()
-        y[row] = np.nan
-        _latest_without = key, attempt(analysis.model, analysis.inputs._replace(y=y))
-    return _latest_without[1]
+    state = {id: value for id, value in state.items() if id not in (CELLS.id, DRAGGED.id)}
+    return _without_selected(CELLS.set(state, others) if others else state)
 
 
 def selected_row(analysis: Analysis) -> int | None:
+    """The index of the selected row, if there is one."""
     selected = SELECTED(analysis.state)
     is_row = selected and selected["id"] == "rows" and selected["index"] < analysis.sheet.length
     return selected["index"] if selected and is_row else None
@@ -52,6 +57,6 @@ def selection(analysis: Analysis) -> tuple[Fit | None, Scene]:
     if without is None:
         return None, scene(sentences=[sentence(f"Without {name}: {problem}", "note")])
     # A plain sentence here is the key to the dashed curve.
-    is_drawn = not (analysis.is_multiple or COMPARING(analysis.state))
+    is_drawn = not (analysis.is_multiple or any(overlay.fits for overlay in overlays(analysis)))
     words = sentence(f"Without {name}: {without.equation}", "plain" if is_drawn else "note")
     return without, scene(sentences=[words], stats=[share("r2_without", "R²", without.r2)])

@@ -41,8 +41,9 @@ class Result(NamedTuple):
 
     def holds_in(self, state: State) -> bool:
         """Whether every field that was read is the same in another state."""
-        then, now = ([one.get(id, ...) for id in self.fields] for one in (self.state, state))
-        return then == now
+        pairs = ((self.state.get(id, ...), state.get(id, ...)) for id in self.fields)
+        # Dictionaries in different orders are equal, but columns in different orders are not.
+        return all(old is new or (old == new and repr(old) == repr(new)) for old, new in pairs)
 
 
 class Workspace:
@@ -59,7 +60,7 @@ class Workspace:
         self._results.clear()
 
     def result(self, key: Hashable, state: State, compute: Callable[[State], T]) -> T:
-        """`compute(state)`, or its earlier value. A caller that is cached too reads what it read."""
+        """`compute(state)`, or its earlier value. A cached caller reads what it read."""
         plain, reads = (state.state, state.fields) if type(state) is Watched else (state, set())
         self._wanted.add(key)
         kept = self._results.pop(key, None)

@@ -7,7 +7,7 @@ import pytest
 import statsmodels.api as sm
 
 from fitlens_app.workbench.export import exports
-from unit.checking.states import ask, fit_of, opened, typed, view
+from unit.checking.states import ask, fit_of, opened, typed
 
 X, Y = [1.0, 2, 3, 4, 5, 6, 7], [9.5, 8.1, 7.4, 5.2, 4.9, 2.8, 2.1]
 FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " \t=A1", 'a;=A1,"=B1', '"=A1"']
@@ -15,7 +15,7 @@ RUNS = re.compile(r"\s*[=+@]|\s*-(?![\d.,E-]+$)", re.IGNORECASE)
 
 
 def offer(state, commas=None, every_digit=False):
-    return ask(state, "exports", tables=[], commas=commas, every_digit=every_digit)
+    return ask(state, "exports", commas=commas, every_digit=every_digit)
 
 
 def whole_csv(state, commas=False):
@@ -77,9 +77,7 @@ def test_pasted_numbers_are_numbers_to_a_spreadsheet():
 
 
 def test_a_pasted_interval_follows_the_style_and_does_not_start_a_formula():
-    shown = view({"open.predict": True, "at": {"0": "20"}})
-    (panel,) = (panel for panel in shown["panels"] if panel["id"] == "predict")
-    offered = ask({}, "exports", tables=panel["scene"]["tables"], commas=True, every_digit=False)
+    offered = offer({"open.predict": True, "at": {"0": "20"}}, commas=True)
     assert re.fullmatch(r"−7,\d+ to -0,\d+", offered["tables"][-1]["rows"][0][2])
 
 
@@ -104,7 +102,7 @@ def test_the_formula_reads_a_date_as_a_spreadsheet_holds_it():
 
 def report_text(state):
     report = ask(state, "report")
-    scenes = [report["model"], *(scene for _, scene in report["results"] + report["record"])]
+    scenes = [report["model"], *(section["scene"] for section in report["sections"])]
     lines = [sentence["text"] for scene in scenes for sentence in scene["sentences"]]
     for table in (table for scene in scenes for table in scene["tables"]):
         lines += [

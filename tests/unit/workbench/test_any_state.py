@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from fitlens_app import engine
-from fitlens_app.workbench import models
+from fitlens_app.workbench import inputs
 from unit.workbench.user import RefusedError, User, as_csv, parts
 
 PANELS = "reading data options diagnostics compare predict correlation resampling".split()  # noqa: SIM905
@@ -87,7 +87,7 @@ def test_looking_at_a_fit_neither_refits_nor_resends_it(large, monkeypatch):
         return len(numbers) / 8
 
     assert step(id="open.diagnostics", value=True) > 6000
-    monkeypatch.setattr(models.Model, "fit", lambda *_: pytest.fail("It was fitted again."))
+    monkeypatch.setattr(inputs.Inputs, "attempt", lambda *_: pytest.fail("It was fitted again."))
     assert step(id="open.options", value=True) < 6000
     assert step(id="zoom", value={"x": [0, 9], "y": [0, 9]}) < 6000
     assert step(id="confidence", value=True) < 6000

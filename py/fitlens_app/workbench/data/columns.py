@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from ... import shapes
-from ...fields import Field, Several, State
+from ...fields import BASE, Field, Several, State
 
 T = TypeVar("T")
 
@@ -12,7 +12,7 @@ MOST_COLUMNS = 2_000
 COLUMN = shapes.index(MOST_COLUMNS)
 
 # A state can hold only fields that have been made, so this has all that matter to any state.
-_FIELDS: dict[str, "ColumnField[Any]"] = {}
+COLUMN_FIELDS: dict[str, "ColumnField[Any]"] = {}
 
 
 class ColumnField(Field[T]):
@@ -20,7 +20,7 @@ class ColumnField(Field[T]):
 
     def __init__(self, id: str, *details: Any, **options: Any) -> None:
         super().__init__(id, *details, **options)
-        _FIELDS[id] = self
+        COLUMN_FIELDS[id] = self
 
     def columns(self, state: State) -> list[int]:
         """The columns that it puts to use."""
@@ -69,13 +69,16 @@ class PerColumn(ColumnField[dict[str, T]]):
 
 def columns_in_use(state: State) -> list[int]:
     """Every column that the model, the plot or a panel has been told to use, in order."""
-    lasting = (field for field in _FIELDS.values() if not field.cosmetic)
-    return sorted({column for field in lasting for column in field.columns(state)})
+    states = [state] if (base := BASE(state)) is None else [state, base]  # Reset goes back to it.
+    lasting = (field for field in COLUMN_FIELDS.values() if not field.cosmetic)
+    return sorted({column for field in lasting for one in states for column in field.columns(one)})
 
 
 def renumbered(state: State, new: Mapping[int, int]) -> State:
     """The same work on columns that have moved. A field whose column has gone takes its default."""
     moves = {str(old): str(position) for old, position in new.items()}
-    values = {id: field.renumbered(state, moves) for id, field in _FIELDS.items()}
-    changed = {id: value for id, value in values.items() if value != _FIELDS[id](state)}
+    values = {id: field.renumbered(state, moves) for id, field in COLUMN_FIELDS.items()}
+    changed = {id: value for id, value in values.items() if value != COLUMN_FIELDS[id](state)}
+    if (base := BASE(state)) is not None:
+        changed[BASE.id] = renumbered(base, new)
     return {**state, **changed}

@@ -10,7 +10,9 @@ from fitlens.tables import Table, TableError, parse_cell
 
 from ...fields import SELECTED, Action, State
 from ..analysis import ALSO, GROUP, WEIGHTS, X, Y, has_pair
-from ..settings import AT, COLUMN_READ, HELD_FIXED, LABELS, LOST, MATRIX, ZOOM
+from ..panels.correlation import HELD_FIXED, MATRIX
+from ..settings import COLUMN_READ, LABELS, LOST, ZOOM
+from ..values import AT
 from . import editing, sources
 from .sheet import ADDED, CELLS, DELETED, EXCLUDED, RENAMED
 from .sources import DATA

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +14,14 @@ from fitlens.formulas.equation import default_cell
 from fitlens.tables import Kind, format_cell
 
 from ... import summaries
-from ...fields import Action, State
-from ...view import Stat, Table, table
-from ..analysis import GROUP, Analysis
-from ..plots import group_fits
-from ..rows import fitted_and_residuals
-from ..settings import SEPARATE
+from ...fields import Query, State
+from ...view import Scene, Stat, Table, stat, table
+from ..analysis import Analysis, remembered
+from ..overview import group_tables, statistics
+from ..panels.catalogue import Listing, opened, overlays
+from ..panels.summary import estimates
+from ..plots import drawn_fits
+from ..rows import fitted_and_residuals, omitted_rows, why_omitted
 
 CELLS_PER_PIECE = 200_000
 
@@ -54,7 +56,7 @@ def pasted_cell(cell: str | Stat, style: Style) -> str:
     """Numbers as a spreadsheet reads them, and an apostrophe before text that it would run."""
     if not isinstance(cell, str) and "upper" in cell:
         ends = zip(cell["text"].split(" to "), (cell["value"], cell["upper"]), strict=True)
-        low, high = (pasted_cell({"text": text, "value": value}, style) for text, value in ends)
+        low, high = (pasted_cell(stat("", "", value, text), style) for text, value in ends)
         return f"{low.replace('-', MINUS, low.startswith('-'))} to {high}"  # Text, not a sum.
     text = " ".join((cell if isinstance(cell, str) else cell["text"]).split())
     if not _NUMBER.fullmatch(text):
@@ -65,21 +67,27 @@ def pasted_cell(cell: str | Stat, style: Style) -> str:
     return style.number(text.replace("×10", "E").translate(_PLAIN))
 
 
-def pasted_table(source: Table, style: Style) -> Table:
+def pasted_table(source: Table, style: Style) -> "TextTable":
     header, *rows = (
         [pasted_cell(cell, style) for cell in row] for row in [source["columns"], *source["rows"]]
     )
-    return table(source["caption"], header, rows)
+    return {"caption": source["caption"], "columns": header, "rows": rows}
 
 
-def fit_tables(fit: Fit) -> list[Table]:
-    names = ["n", *(["r"] if fit.is_straight_line else []), "r2", "adjusted_r2", "s", "sse"]
-    scores: list[list[str | Stat]] = [[s["label"], s] for s in summaries.statistics(fit, *names)]
-    return [
-        table("Fit statistics", ["Statistic", "Value"], scores),
-        summaries.coefficient_table(fit),
-        summaries.anova_table(fit.anova),
-    ]
+def exported_panels(analysis: Analysis) -> Iterator[tuple[Listing, Scene]]:
+    """What each open panel gives the report and the exported tables."""
+    for listing in opened(analysis.state):
+        yield listing, (listing.panel.exported or listing.panel.scene)(analysis)
+
+
+def _tables(analysis: Analysis) -> Iterator[Table]:
+    if fit := analysis.fit:
+        scores = statistics(analysis, fit, "n", "r", "r2", "adjusted_r2", "s", "sse")
+        yield table("Fit statistics", ["Statistic", "Value"], [[s["label"], s] for s in scores])
+        yield from estimates(fit)
+    yield from group_tables(analysis)
+    for _, shown in exported_panels(analysis):
+        yield from shown["tables"]
 
 
 def formula_note(fit: Fit) -> str:
@@ -105,26 +113,70 @@ def spreadsheet_formula(analysis: Analysis, fit: Fit) -> str:
 
 def uses_commas(analysis: Analysis) -> bool:
     columns = analysis.sheet.table.reading.get("columns", {})
-    return any(habits.get("decimal") == "," for habits in columns.values())
+    return any(options.get("decimal") == "," for options in columns.values())
 
 
-def offer(state: State, query: Action) -> dict[str, object]:
-    """All that can be copied. The query brings the tables of the open panels."""
+class TextTable(TypedDict):
+    """A table whose cells are ready to paste."""
+
+    caption: str
+    columns: list[str]
+    rows: list[list[str]]
+
+
+class CopiedEquation(TypedDict):
+    """The equation as text, LaTeX and a spreadsheet formula, with a `note` on that."""
+
+    text: str
+    latex: str
+    formula: str
+    note: str
+
+
+class Offer(TypedDict):
+    """All that can be copied."""
+
+    commas: bool
+    tables: list[TextTable]
+    equation: CopiedEquation | None
+
+
+class Styling(TypedDict):
+    """Where `commas` is null, decimals are written as in the user's file."""
+
+    commas: bool | None
+    every_digit: bool
+
+
+def _offer(state: State, query: Styling) -> Offer:
     analysis = Analysis(state)
-    fit, commas = analysis.fit, query.get("commas")
+    fit, commas = analysis.fit, query["commas"]
     style = Style(uses_commas(analysis) if commas is None else commas, query["every_digit"])
-    tables = {t["caption"]: t for t in [*(fit_tables(fit) if fit else []), *query["tables"]]}
-    return {
-        "commas": style.commas,
-        "tables": [pasted_table(source, style) for source in tables.values()],
-        "equation": fit
-        and {
-            "text": pasted_cell(fit.equation, style),
-            "latex": fit.latex,
-            "formula": style.formula(spreadsheet_formula(analysis, fit)),
-            "note": formula_note(fit),
-        },
+    tables = [pasted_table(source, style) for source in _tables(analysis)]
+    if fit is None:
+        return {"commas": style.commas, "tables": tables, "equation": None}
+    equation: CopiedEquation = {
+        "text": pasted_cell(fit.equation, style),
+        "latex": fit.latex,
+        "formula": style.formula(spreadsheet_formula(analysis, fit)),
+        "note": formula_note(fit),
     }
+    return {"commas": style.commas, "tables": tables, "equation": equation}
+
+
+class DrawnCurve(TypedDict):
+    """A fit on the main plot: its `name` in the key, unless it is alone, its equation and R²."""
+
+    name: str
+    equation: str
+    r2: Stat
+
+
+def _drawn_curves(state: State, query: object) -> list[DrawnCurve]:
+    return [
+        {"name": name, "equation": fit.equation, "r2": summaries.statistics(fit, "r2")[0]}
+        for name, fit in drawn_fits(Analysis(state), overlays)
+    ]
 
 
 class Column(NamedTuple):
@@ -133,7 +185,7 @@ class Column(NamedTuple):
     kind: Kind = "number"
 
 
-def row_columns(analysis: Analysis, fit: Fit) -> Iterator[Column]:
+def _row_columns(analysis: Analysis, fit: Fit) -> Iterator[Column]:
     sheet, inputs = analysis.sheet, analysis.inputs
     yield Column("Row", np.arange(1, sheet.length + 1))
     group = [] if analysis.group_column is None else [analysis.group_column]
@@ -148,17 +200,26 @@ def row_columns(analysis: Analysis, fit: Fit) -> Iterator[Column]:
     yield Column("Standardised residual", fit.standardised_residuals)
     yield Column("Leverage", fit.leverage)
     yield Column("Cook's distance", fit.cooks_distance)
-    if fits := group_fits(analysis):
+    if analysis.group_fits:
         by_group = np.full((2, sheet.length), np.nan)
-        for one in filter(None, (one for _, one, _ in fits)):
+        for one in filter(None, (one for _, one, _ in analysis.group_fits)):
             by_group[:, one.used] = one.fitted[one.used], one.residuals[one.used]
         yield Column("Fitted in its group", by_group[0])
         yield Column("Residual in its group", by_group[1])
     status = np.full(sheet.length, "used", dtype=object)
-    for left_out in fit.left_out:
-        status[left_out.rows] = f"left out because {left_out.reason}"
-    status[sheet.excluded] = "excluded"
+    for omission in omitted_rows(analysis):
+        why = why_omitted(omission)
+        status[omission.rows] = (
+            "excluded" if omission.cause == "excluded" else why[0].lower() + why[1:]
+        )
     yield Column("Status", status, "text")
+
+
+@remembered
+def _csv_columns(analysis: Analysis) -> list[Column]:
+    if analysis.fit is None:
+        raise FitlensError(f"There is no fit to export. {analysis.problem}")
+    return list(_row_columns(analysis, analysis.fit))
 
 
 def csv_text(text: str) -> str:
@@ -176,13 +237,24 @@ def csv_cells(values: list[Any], kind: Kind, style: Style) -> list[str]:
     return style.number("\n".join(map(exact, values))).split("\n")
 
 
-def csv_piece(state: State, query: Action) -> dict[str, object]:
-    """The rows from `start` on, a piece at a time so that the page can show its progress."""
+class PieceWanted(TypedDict):
+    """The CSV comes a piece at a time, so that the page can show its progress."""
+
+    start: int
+    commas: bool
+
+
+class Piece(TypedDict):
+    """The lines for the rows from the start that was asked for up to `end`, of `total`."""
+
+    text: str
+    end: int
+    total: int
+
+
+def _csv_piece(state: State, query: PieceWanted) -> Piece:
     analysis = Analysis(state)
-    fit, sheet, style = analysis.fit, analysis.sheet, Style(query["commas"])
-    if fit is None:
-        raise FitlensError(f"There is no fit to export. {analysis.problem}")
-    columns = analysis.remember("csv", lambda: list(row_columns(analysis, fit)), GROUP, SEPARATE)
+    columns, sheet, style = _csv_columns(analysis), analysis.sheet, Style(query["commas"])
     start = query["start"]
     end = min(sheet.length, start + CELLS_PER_PIECE // len(columns))
     rows = np.delete(np.arange(sheet.length), sheet.deleted)
@@ -193,3 +265,6 @@ def csv_piece(state: State, query: Action) -> dict[str, object]:
     separator = ";" if style.commas else ","
     text = "".join(separator.join(line) + "\r\n" for line in lines)
     return {"text": text, "end": end, "total": sheet.length}
+
+
+PARTS = [Query("exports", _offer), Query("curves", _drawn_curves), Query("csv", _csv_piece)]

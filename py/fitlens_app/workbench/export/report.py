@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import TypedDict
 
 import numpy as np
 
@@ -9,15 +10,19 @@ from fitlens import Fit
 from fitlens.formatting import counted, format_list, format_number, shortened
 
 from ... import summaries
-from ...fields import Action, State
+from ...fields import BASE, Query, State
+from ...results import EQUATION, NOTHING
 from ...view import Scene, Sentence, Stat, Table, scene, sentence, table
-from ..analysis import Analysis, attempt
-from ..checking import OTHER_R2
-from ..data.sheet import CELLS, Sheet
+from ..analysis import Analysis
+from ..data.edits import CELLS, EXCLUDED
+from ..data.sheet import Sheet
 from ..data.sources import DATA
 from ..findings import findings_of
-from ..panels import other_r2
-from .exports import fit_tables
+from ..inputs import BY_HAND
+from ..overview import fit_notes, statistics
+from ..panels.summary import estimates
+from ..rows import omitted_rows, why_omitted
+from .exports import exported_panels
 
 MOST_LISTED = 100
 MOST_COLUMNS = 6
@@ -35,7 +40,9 @@ def row_numbers(rows: Sequence[int] | np.ndarray) -> str:
 def bounded(caption: str, columns: list[str], rows: Iterator[list[str]], total: int) -> list[Table]:
     if total > MOST_LISTED:
         caption += f" (the first {MOST_LISTED} of {total:,})"
-    return [table(caption, columns, list(islice(rows, MOST_LISTED)))] if total else []
+    return (
+        [table(caption, columns, list(islice(rows, MOST_LISTED)), reveals=NOTHING)] if total else []
+    )
 
 
 def reading(analysis: Analysis) -> Iterator[str]:
@@ -48,8 +55,8 @@ def reading(analysis: Analysis) -> Iterator[str]:
         yield f"Read the sheet “{options['sheet']}”."
     if options.get("header_row"):
         yield f"The names are on line {options['header_row']}."
-    for name, habits in options.get("columns", {}).items():
-        if order := DATE_ORDERS.get(habits.get("date_order")):
+    for name, written in options.get("columns", {}).items():
+        if order := DATE_ORDERS.get(written.get("date_order")):
             yield f"The dates in “{name}” are {order}."
     yield from sheet.table.notes
     open_questions = (ambiguity.message for ambiguity in sheet.table.ambiguities)
@@ -69,7 +76,7 @@ def source(analysis: Analysis) -> Scene:
     rows = ([str(row.line), row.reason, shortened(row.text, 50)] for row in skipped)
     listed = bounded("Lines skipped", ["Line", "Reason", "Text"], rows, len(skipped))
     return scene(
-        sentences=[sentence(line) for line in lines if line],
+        sentences=[sentence(line, reveals=NOTHING) for line in lines if line],
         tables=[shown | {"prose": True} for shown in listed],
     )
 
@@ -100,7 +107,7 @@ def edits(analysis: Analysis) -> Scene:
         lines = ["No value was changed, and no row was added or deleted."]
     headings = ["Row", "Column", "Was", "Now"]
     return scene(
-        sentences=[sentence(line) for line in lines],
+        sentences=[sentence(line, reveals=NOTHING) for line in lines],
         tables=bounded("Values changed", headings, iter(changes), len(changes)),
     )
 
@@ -117,12 +124,11 @@ def with_and_without(fit: Fit, whole: Fit) -> Table:
 
 def exclusions(analysis: Analysis) -> Scene:
     sheet, fit, excluded = analysis.sheet, analysis.fit, analysis.sheet.excluded
-    lines = [f"Excluded by hand: {row_numbers(excluded)}."] if len(excluded) else []
-    by_hand = np.zeros(sheet.length, dtype=bool)
-    by_hand[excluded] = by_hand[sheet.deleted] = True
-    for reason, rows in fit.left_out if fit else ():
-        if len(rows := rows[~by_hand[rows]]):
-            lines.append(f"Left out because {reason}: {row_numbers(rows)}.")
+    base = BASE(analysis.state)
+    by = "hand" if base is None else "you"
+    lines = [f"{why_omitted(one, by)}: {row_numbers(one.rows)}." for one in omitted_rows(analysis)]
+    if restored := sorted(set(EXCLUDED(base or {})) - set(EXCLUDED(analysis.state))):
+        lines.append(f"Excluded in the assignment, but put back by you: {row_numbers(restored)}.")
     shown = [*sheet.columns_of("text")[:1], *analysis.predictors][: MOST_COLUMNS - 1]
     columns = list(dict.fromkeys([*shown, analysis.y_column]))
     values = (
@@ -132,10 +138,13 @@ def exclusions(analysis: Analysis) -> Scene:
     headings = ["Row", *(sheet.names[column] for column in columns)]
     tables = bounded("Excluded rows", headings, values, len(excluded))
     if fit and len(excluded):
-        whole, _ = attempt(analysis.model, analysis.inputs._replace(y=analysis.y))
+        whole = analysis.inputs.restoring(*BY_HAND).attempt(analysis.model).fit
         tables += [with_and_without(fit, whole)] if whole else []
     return scene(
-        sentences=[sentence(line) for line in lines or ["No row was excluded or left out."]],
+        sentences=[
+            sentence(line, reveals=NOTHING)
+            for line in lines or ["No row was excluded or left out."]
+        ],
         tables=tables,
     )
 
@@ -148,20 +157,16 @@ def model(analysis: Analysis) -> Scene:
         name = sheet.names[weighting.column]
         weights = {1: name, -1: f"1/{name}", -2: f"1/{name}²"}[weighting.power]
         words += f", with weights {weights}"
-    lines = [sentence(f"{words}.")]
-    if analysis.time_unit:
-        since = " since 1970-01-01" * (sheet.kind(analysis.x_column) == "date")
-        lines.append(sentence(f"{analysis.x_name} is counted in {analysis.time_unit}s{since}."))
+    lines = [sentence(f"{words}.", reveals=NOTHING)]
     if count := len(sheet.excluded):
         hollow = "It is drawn hollow" if count == 1 else "They are drawn hollow"
-        lines.append(sentence(f"{counted(count, 'row')} excluded. {hollow}, and listed below."))
+        excluded = f"{counted(count, 'row')} excluded. {hollow}, and listed below."
+        lines.append(sentence(excluded, reveals=NOTHING))
     if fit is None:
-        return scene(sentences=[*lines, sentence(analysis.problem, "warning")])
-    notes = [sentence(note, "note") for note in fit.notes[len(fit.left_out) :]]
-    names = ["n", *(["r"] if fit.is_straight_line else []), "r2", "adjusted_r2", "s"]
+        return scene(sentences=[*lines, sentence(analysis.problem, "warning", NOTHING)])
     return scene(
-        sentences=[sentence(fit.equation, "equation"), *lines, *notes],
-        stats=summaries.statistics(fit, *names),
+        sentences=[sentence(fit.equation, "equation", EQUATION), *lines, *fit_notes(analysis, fit)],
+        stats=statistics(analysis, fit, "n", "r", "r2", "adjusted_r2", "s"),
     )
 
 
@@ -175,18 +180,37 @@ def findings(analysis: Analysis) -> list[Sentence]:
     return found or [sentence(clear if analysis.fit else "There is no fit to check.")]
 
 
-def report(state: State, query: Action) -> dict[str, object]:
-    """The page puts the figures after `model`, and the open panels after `results`."""
+class ReportSection(TypedDict):
+    """One that comes from a `panel` is left out wherever that panel is."""
+
+    title: str
+    scene: Scene
+    panel: str | None
+
+
+class ReportContents(TypedDict):
+    """The page puts the main figures between the model and the sections."""
+
+    model: Scene
+    sections: list[ReportSection]
+
+
+def _report(state: State, query: object) -> ReportContents:
     analysis = Analysis(state)
-    results = {
-        "Findings": scene(sentences=findings(analysis)),
-        "Estimates": scene(tables=fit_tables(analysis.fit)[1:] if analysis.fit else []),
-    }
-    if OTHER_R2(state).strip():
-        results["Another tool’s R²"] = other_r2.search(analysis)
-    record = {"Data": source, "Edits": edits, "Rows left out": exclusions}
+    sections = [
+        ("Findings", scene(sentences=findings(analysis)), None),
+        ("Estimates", scene(tables=estimates(analysis.fit) if analysis.fit else []), None),
+        *((one.label, shown, one.name) for one, shown in exported_panels(analysis)),
+        ("Data", source(analysis), None),
+        ("Edits", edits(analysis), None),
+        ("Rows left out", exclusions(analysis), None),
+    ]
     return {
         "model": model(analysis),
-        "results": list(results.items()),
-        "record": [(title, compose(analysis)) for title, compose in record.items()],
+        "sections": [
+            {"title": title, "scene": shown, "panel": by} for title, shown, by in sections
+        ],
     }
+
+
+PARTS = [Query("report", _report)]

@@ -10,16 +10,20 @@ from fitlens.errors import FitlensError
 from fitlens.formatting import format_rows
 from fitlens.models.nonlinear import NonlinearFit
 
-from ... import marks
-from ...fields import DRAGGING
+from ... import marks, shapes
+from ...fields import DRAGGING, Several
 from ...marks import Array, Axis, Mark
-from ...view import Scene, Sentence, Stat, Table, fixed, scene, sentence, stat, table
-from .. import models, plots
-from ..analysis import Analysis, attempt
-from ..data import values
-from ..models import Inputs, Model
-from ..overview import share
-from ..settings import AT, RIVALS
+from ...results import FIT
+from ...view import Control, Scene, Sentence, Stat, Table, fixed, scene, sentence, stat, table
+from .. import models, plots, values
+from ..analysis import Analysis, remembered
+from ..inputs import Inputs, Outcome
+from ..models import Model, NamedCurve, Polynomial, TheilSen
+from ..panel import Panel, share
+
+RIVALS = Several(
+    "rivals", "Models", shapes.text(30), 15, ["line", "quadratic", "cubic", "exponential"]
+)
 
 MOST_SUBSETS = 8
 NO_WINNER = (
@@ -31,14 +35,14 @@ Rival = tuple[str, Model, Inputs]
 
 
 def _menu(analysis: Analysis) -> dict[str, Model]:
-    menu = {name: models.polynomial(degree) for name, degree in models.DEGREES.items()}
-    menu |= {"quartic": models.polynomial(4), "origin": models.polynomial(1, intercept=False)}
-    for name in models.ON_LOGS:
-        menu |= {name: models.named_curve(name), f"{name}-log": models.named_curve(name, "log")}
-    others = ("logarithmic", "logistic", "saturating", "approach")
-    menu |= {name: models.named_curve(name) for name in others}
+    menu: dict[str, Model] = {name: Polynomial(degree) for name, degree in models.DEGREES.items()}
+    menu |= {"quartic": Polynomial(4), "origin": Polynomial(intercept=False)}
+    for name in models.CURVES:
+        menu[name] = NamedCurve(name)
+        if name in models.ON_LOGS:
+            menu[f"{name}-log"] = NamedCurve(name, on_logs=True)
     # It takes no weights, so its scores could not be compared with weighted ones.
-    return menu | ({} if analysis.weighting else {"theil-sen": models.THEIL_SEN})
+    return menu | ({} if analysis.weighting else {"theil-sen": TheilSen()})
 
 
 def _curves(analysis: Analysis) -> list[Rival]:
@@ -50,7 +54,7 @@ def _curves(analysis: Analysis) -> list[Rival]:
 def _subsets(analysis: Analysis) -> list[Rival]:
     """With several predictors, the rivals are the same model on fewer of them."""
     inputs, model = analysis.inputs, analysis.model
-    names = list(inputs.x)[:MOST_SUBSETS] if model.function == "fit_linear" else []
+    names = list(inputs.x)[:MOST_SUBSETS] if isinstance(model, Polynomial) else []
     subsets = {"All predictors": list(inputs.x)}
     if len(inputs.x) > 2:
         subsets |= {f"Without {name}": [n for n in inputs.x if n != name] for name in names}
@@ -61,18 +65,21 @@ def _subsets(analysis: Analysis) -> list[Rival]:
     ]
 
 
-def _fitted(analysis: Analysis, rivals: list[Rival]) -> tuple[dict[str, Fit], list[Sentence]]:
+@remembered
+def _fitted(analysis: Analysis) -> tuple[dict[str, Fit], list[Sentence]]:
     """Scores compare only on the same rows, so all do without a row that one cannot use."""
+    rivals = _subsets(analysis) if analysis.is_multiple else _curves(analysis)
     outcomes = [
-        analysis.attempt(model) if inputs is analysis.inputs else attempt(model, inputs)
+        analysis.attempt(model) if inputs is analysis.inputs else inputs.attempt(model)
         for _, model, inputs in rivals
     ]
     usable = [fit.used for fit, _ in outcomes if fit]
     notes = []
     if usable and len(lost := np.flatnonzero(np.any(usable, axis=0) & ~np.all(usable, axis=0))):
-        shared = np.all(usable, axis=0)
         outcomes = [
-            attempt(model, inputs.only(shared)) if fit else (None, why)
+            inputs.without(lost, "another model cannot use them").attempt(model)
+            if fit
+            else Outcome(None, why)
             for (_, model, inputs), (fit, why) in zip(rivals, outcomes, strict=True)
         ]
         text = f"Not every model can use {format_rows(lost)}, so all are compared without."
@@ -135,27 +142,27 @@ def _predictions(
 
 
 class Comparison(NamedTuple):
+    """The rivals' fits by title, and the values of x `at` which to set them side by side."""
+
     fits: dict[str, Fit]
     ends: tuple[float, float]  # of the x values in use
     at: Array
     notes: list[Sentence]
 
 
+@remembered
 def _comparison(analysis: Analysis) -> Comparison:
-    def compute() -> Comparison:
-        rivals = _subsets(analysis) if analysis.is_multiple else _curves(analysis)
-        fits, notes = analysis.remember("rivals", lambda: _fitted(analysis, rivals), RIVALS)
-        ends = values.ends(analysis.x[next(iter(fits.values())).used]) if fits else (0.0, 0.0)
-        try:
-            at = values.typed_values(analysis, analysis.x_column)
-        except FitlensError as error:
-            at, notes = np.array([]), [*notes, sentence(str(error), "warning")]
-        return Comparison(fits, ends, at if len(at) else np.array([_beyond(*ends)]), notes)
-
-    return analysis.remember("comparison", compute, RIVALS, AT)
+    fits, notes = _fitted(analysis)
+    ends = values.ends(analysis.x[next(iter(fits.values())).used]) if fits else (0.0, 0.0)
+    try:
+        at = values.typed_values(analysis, analysis.x_column)
+        notes = [*notes, *values.doubts(analysis, analysis.x_column)]
+    except FitlensError as error:
+        at, notes = np.array([]), [*notes, sentence(str(error), "warning")]
+    return Comparison(fits, ends, at if len(at) else np.array([_beyond(*ends)]), notes)
 
 
-def overlays(analysis: Analysis) -> list[plots.Overlay]:
+def _overlays(analysis: Analysis) -> list[plots.Overlay]:
     """Every curve, carried past the data into a shaded region."""
     fits, ends, at, _ = _comparison(analysis)
     if not fits:
@@ -172,16 +179,16 @@ def overlays(analysis: Analysis) -> list[plots.Overlay]:
             content.append(
                 plots.curve(fit, along, up, colour, width=2, dashed=k >= 6, legend=title)
             )
-            content.append(marks.points(at, fit.predict(at), colour, symbol=symbol))
+            content.append(marks.points(at, fit.predict(at), colour, symbol=symbol, reveals=FIT))
         return content
 
     # A curve that runs away may leave the plot, rather than squash the data flat.
     low, high = values.ends(analysis.y)
     heights = np.clip([fit.predict(at) for fit in fits.values()], 2 * low - high, 2 * high - low)
-    return [plots.Overlay(np.append(at, _beyond(*ends)), heights, draw, replaces_fit=True)]
+    return [plots.Overlay(np.append(at, _beyond(*ends)), heights, draw, fits)]
 
 
-def panel(analysis: Analysis) -> Scene:
+def _scene(analysis: Analysis) -> Scene:
     fits, ends, at, notes = _comparison(analysis)
     tables = [_scores(fits, DRAGGING(analysis.state))] if fits else []
     if analysis.is_multiple:
@@ -192,10 +199,13 @@ def panel(analysis: Analysis) -> Scene:
             ]
         return scene(tables=tables, sentences=notes)
     options = {name: model.title for name, model in _menu(analysis).items()}
-    controls = [RIVALS.control(analysis.state, options)]
+    controls: list[Control] = [RIVALS.control(analysis.state, options)]
     if fits:
         example = values.written(analysis, analysis.x_column, _beyond(*ends), exact=True)
         label = f"Compare at {analysis.x_name}"
         controls.append(values.entry(analysis, analysis.x_column, label, example))
         tables.append(_predictions(analysis, fits, at, ends))
     return scene(controls=controls, tables=tables, sentences=[*notes, sentence(NO_WINNER, "note")])
+
+
+PANEL = Panel(_scene, [RIVALS, values.AT], overlays=_overlays, is_slow=True)

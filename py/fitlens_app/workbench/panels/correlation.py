@@ -8,15 +8,26 @@ from fitlens.errors import FitlensError
 from fitlens.formatting import format_list
 
 from ... import marks, summaries
-from ...view import Scene, Stat, scene, sentence, stat, table
-from .. import settings
-from ..analysis import GROUP, NUMERIC, Analysis
-from ..data import values
-from ..overview import share
+from ...fields import Choice
+from ...view import MatrixCell, Scene, Stat, scene, sentence, stat, table
+from .. import settings, values
+from ..analysis import NUMERIC, Analysis, remembered
+from ..data.columns import Columns
+from ..panel import NO_FIT, Panel, share
 from ..plots import column_axis
 from ..rows import row_style
-from ..settings import ASSOCIATION, COEFFICIENT, HELD_FIXED, LABELS, LEVEL, MATRIX
-from .summary import NO_FIT
+from ..settings import LEVEL
+
+ASSOCIATION = Choice(
+    "association", "Show", {"r": "Correlation", "r2": "R²", "matrix": "Scatter matrix"}
+)
+HELD_FIXED = Columns("held_fixed", "Allow for", 20)
+MATRIX = Columns("matrix", "Columns", 6)
+COEFFICIENT = Choice(
+    "coefficient",
+    "Correlation",
+    {"pearson": "Pearson", "spearman": "Spearman", "kendall": "Kendall"},
+)
 
 SYMBOLS = {"pearson": "Pearson’s r", "spearman": "Spearman’s ρ", "kendall": "Kendall’s τ"}
 MATRIX_COLUMNS = 4
@@ -33,20 +44,21 @@ def _row(key: str, label: str, found: Correlation) -> list[str | Stat]:
     ]
 
 
+@remembered
+def _plain(analysis: Analysis) -> dict[str, Correlation]:
+    x, y = {analysis.x_name: analysis.x}, analysis.inputs.kept_y
+    level = settings.level(analysis.state)
+    return {m: fitlens.correlate(x, y, m, level=level, y_name=analysis.y_name) for m in SYMBOLS}
+
+
 def _correlations(analysis: Analysis) -> Scene:
     state, sheet, level = analysis.state, analysis.sheet, settings.level(analysis.state)
-    x, y, names = analysis.x, analysis.inputs.y, (analysis.x_name, analysis.y_name)
+    x, y, names = analysis.x, analysis.inputs.kept_y, (analysis.x_name, analysis.y_name)
     others = sheet.options(besides=(analysis.x_column, analysis.y_column))
     given = {others[key]: sheet.values(int(key)) for key in HELD_FIXED(state) if key in others}
-
-    def plain() -> dict[str, Correlation]:
-        column = {names[0]: x}
-        return {m: fitlens.correlate(column, y, m, level=level, y_name=names[1]) for m in SYMBOLS}
-
     rows, words = [], []
     try:
-        found = analysis.remember("correlations", plain, LEVEL)
-        rows = [_row(method, SYMBOLS[method], one) for method, one in found.items()]
+        rows = [_row(method, SYMBOLS[method], one) for method, one in _plain(analysis).items()]
         for method in ("pearson", "spearman") if given else ():
             partial = fitlens.partial_correlation(x, y, given, method, level=level)
             rows.append(_row(f"partial_{method}", f"Partial {SYMBOLS[method][-1]}", partial))
@@ -101,10 +113,9 @@ def _matrix(analysis: Analysis) -> Scene:
     kept[sheet.excluded] = False
     used = {name: column[kept] for name, column in zip(names, data, strict=True)}
     found = fitlens.correlation_matrix(used, COEFFICIENT(state))
-    bare = {"label": "", "ticks": False}
-    axes = [column_axis(sheet, k, column) | bare for k, column in zip(columns, data, strict=True)]
+    axes = [column_axis(sheet, k, sheet.values(k)) | {"label": "", "ticks": False} for k in columns]
 
-    def cell(i: int, j: int) -> dict[str, object]:
+    def cell(i: int, j: int) -> MatrixCell:
         if i == j:
             return {"name": names[i]}
         if i < j:
@@ -125,8 +136,11 @@ def _matrix(analysis: Analysis) -> Scene:
     ) | {"matrix": [[cell(i, j) for j in places] for i in places]}
 
 
-def panel(analysis: Analysis) -> Scene:
+@remembered
+def _scene(analysis: Analysis) -> Scene:
     part = {"r": _correlations, "r2": _r_squared, "matrix": _matrix}[ASSOCIATION(analysis.state)]
-    fields = ASSOCIATION, COEFFICIENT, HELD_FIXED, MATRIX, LEVEL, GROUP, LABELS
-    shown = analysis.remember("association", lambda: part(analysis), *fields)
+    shown: Scene = part(analysis)
     return shown | {"controls": [ASSOCIATION.control(analysis.state), *shown["controls"]]}
+
+
+PANEL = Panel(_scene, [ASSOCIATION, HELD_FIXED, MATRIX, COEFFICIENT])

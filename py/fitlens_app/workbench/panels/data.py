@@ -2,21 +2,30 @@
 
 import numpy as np
 
-from ...view import Scene, scene, table
+from ...results import NOTHING
+from ...view import Scene, Selection, scene, table
 from ..analysis import Analysis
 from ..data.paging import page_of
-from ..overview import omitted_rows
+from ..inputs import BY_HAND
+from ..panel import Panel
+from ..rows import omitted_rows, why_omitted
 
 
-def panel(analysis: Analysis) -> Scene:
-    reasons = omitted_rows(analysis)
-    if not reasons:
+def _scene(analysis: Analysis) -> Scene:
+    omissions = omitted_rows(analysis)
+    if not omissions:
         return scene()
-    rows = np.concatenate(list(reasons.values()))
-    why = np.repeat(np.arange(len(reasons)), [len(some) for some in reasons.values()])
-    words = [reason.removeprefix("Left out because ") for reason in reasons]
+    rows = np.concatenate([omission.rows for omission in omissions])
+    why = np.repeat(np.arange(len(omissions)), [len(omission.rows) for omission in omissions])
+    words = [why_omitted(one) if one.cause in BY_HAND else one.reason for one in omissions]
+    words = [text[0].upper() + text[1:] for text in words]
     places, controls = page_of(analysis.state, len(rows))
-    listed = [[f"Row {rows[k] + 1}", words[why[k]][0].upper() + words[why[k]][1:]] for k in places]
-    selects = [{"id": "rows", "index": rows[k]} for k in places]
-    omitted = table("Not in the fit", ["Row", "Why"], listed, prose=True, selects=selects)
+    listed = [[f"Row {rows[k] + 1}", words[why[k]]] for k in places]
+    selects: list[Selection] = [{"id": "rows", "index": rows[k]} for k in places]
+    omitted = table(
+        "Not in the fit", ["Row", "Why"], listed, prose=True, selects=selects, reveals=NOTHING
+    )
     return scene(controls=controls, tables=[omitted])
+
+
+PANEL = Panel(_scene)

@@ -7,10 +7,9 @@ from fitlens.models.anova import AnovaRow
 from ... import summaries
 from ...view import Scene, Stat, Table, fixed, scene, sentence, stat, table
 from .. import settings
-from ..analysis import Analysis
-from ..overview import share
+from ..analysis import Analysis, remembered
+from ..panel import NO_FIT, share
 from ..settings import LEVEL
-from .summary import NO_FIT
 
 
 def _intervals(analysis: Analysis, fit: Fit) -> Table:
@@ -19,7 +18,7 @@ def _intervals(analysis: Analysis, fit: Fit) -> Table:
     if isinstance(fit, LinearFit):
         columns["standardised"] = ("Standardised", fit.standardised_coefficients)
         columns |= {"vif": ("VIF", fit.vif)} if len(fit.terms) > 2 else {}
-    is_constant = [term == "Intercept" for term in fit.terms]
+    is_constant = [kind == "intercept" for kind in fit.term_kinds]
     rows: list[list[str | Stat]] = [
         [
             term,
@@ -95,7 +94,9 @@ def _sequence(fit: LinearFit) -> Table:
     )
 
 
-def panel(analysis: Analysis) -> Scene:
+@remembered
+def detail(analysis: Analysis) -> Scene:
+    """The tables under "More detail"."""
     fit = analysis.fit
     if fit is None:
         return NO_FIT

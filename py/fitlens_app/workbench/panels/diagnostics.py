@@ -6,14 +6,16 @@ import fitlens
 from fitlens import Fit, LinearFit
 
 from ... import marks
+from ...fields import Text
 from ...figures import added_variable_figure
 from ...marks import Array, Figure
-from ...view import Control, Scene, Stat, Table, fixed, scene, sentence, stat, table
-from ..analysis import GROUP, Analysis
+from ...view import Control, Scene, Selection, Stat, Table, fixed, scene, sentence, stat, table
+from ..analysis import Analysis, remembered
+from ..panel import NO_FIT, Panel
 from ..rows import row_name, row_style
 from ..selection import fit_without, selected_row
-from ..settings import LABELS, TERM
-from .summary import NO_FIT
+
+TERM = Text("term", "Added-variable plot for", longest=2000)
 
 ROWS_LISTED = 5
 MOST_ADDED_VARIABLES = 6
@@ -74,19 +76,19 @@ def _influence_plot(analysis: Analysis, fit: Fit) -> list[Figure]:
     return [marks.figure(description, across, up, content, title="One row in charge?")]
 
 
-def _terms(fit: Fit) -> dict[str, float]:
-    pairs = zip(fit.terms, fit.coefficients.tolist(), strict=True)
-    return {term: value for term, value in pairs if term != "Intercept" and value == value}
+def _terms(fit: Fit) -> list[str]:
+    terms = zip(fit.terms, fit.term_kinds, np.isnan(fit.coefficients), strict=True)
+    return [term for term, kind, is_dropped in terms if kind != "intercept" and not is_dropped]
 
 
 def _added_variable_plots(analysis: Analysis, fit: Fit) -> tuple[list[Control], list[Figure]]:
     if not analysis.is_multiple or not isinstance(fit, LinearFit):
         return [], []
-    terms, controls = _terms(fit), []
+    terms, controls = _terms(fit), list[Control]()
     if len(terms) > MOST_ADDED_VARIABLES:
-        chosen = TERM(analysis.state) if TERM(analysis.state) in terms else next(iter(terms))
+        chosen = TERM(analysis.state) if TERM(analysis.state) in terms else terms[0]
         controls = [TERM.menu(analysis.state, {term: term for term in terms}) | {"value": chosen}]
-        terms = {chosen: terms[chosen]}
+        terms = [chosen]
     style = row_style(analysis)
     return controls, [added_variable_figure(fit, term, **style) for term in terms]
 
@@ -113,9 +115,8 @@ def _row_table(analysis: Analysis, fit: Fit, rows: list[int]) -> Table:
     }
 
     def cells(row: int) -> list[str | Stat]:
-        name = row_name(analysis, row)
         return [
-            name[0].upper() + name[1:] if name.startswith("row ") else name,
+            row_name(analysis, row, "Row"),
             stat(f"residual_row{row + 1}", "Residual", fit.residuals[row]),
             *(
                 stat(f"{key}_row{row + 1}", label, values[row], _short(values[row], decimals))
@@ -125,7 +126,7 @@ def _row_table(analysis: Analysis, fit: Fit, rows: list[int]) -> Table:
 
     caption = "The most influential rows" if columns else "The largest residuals"
     headings = ["Row", "Residual", *(label for label, _, _ in columns.values())]
-    selects = [{"id": "rows", "index": row} for row in rows]
+    selects: list[Selection] = [{"id": "rows", "index": row} for row in rows]
     return table(caption, headings, [cells(row) for row in rows], selects=selects)
 
 
@@ -157,21 +158,21 @@ def _short(value: float, decimals: int) -> str:
     )
 
 
-def panel(analysis: Analysis) -> Scene:
-    fit = analysis.fit
-    if fit is None:
+@remembered
+def _evidence(analysis: Analysis) -> tuple[list[Control], list[Figure], list[int]]:
+    """What does not depend on the selection: the plots, and the rows to list."""
+    if (fit := analysis.fit) is None:
+        return [], [], []
+    controls, added = _added_variable_plots(analysis, fit)
+    fanning, normal, drift = _residual_plots(analysis, fit)
+    figures = [fanning, normal, *_influence_plot(analysis, fit), drift, *added]
+    return controls, figures, _most_influential(fit)
+
+
+def _scene(analysis: Analysis) -> Scene:
+    if (fit := analysis.fit) is None:
         return NO_FIT
-
-    def draw() -> tuple[list[Control], list[Figure]]:
-        controls, added = _added_variable_plots(analysis, fit)
-        residual = _residual_plots(analysis, fit)
-        return controls, [*residual[:2], *_influence_plot(analysis, fit), residual[2], *added]
-
-    controls, figures = analysis.remember("diagnostics", draw, GROUP, LABELS, TERM)
-    rows, selected = (
-        analysis.remember("influential", lambda: _most_influential(fit)),
-        selected_row(analysis),
-    )
+    (controls, figures, rows), selected = _evidence(analysis), selected_row(analysis)
     if selected is not None and fit.used[selected] and selected not in rows:
         rows = [*rows, selected]
     notes = []
@@ -187,3 +188,6 @@ def panel(analysis: Analysis) -> Scene:
         tables=[_row_table(analysis, fit, rows), *_with_and_without(analysis, fit, selected)],
         sentences=[sentence(note, "note") for note in notes],
     )
+
+
+PANEL = Panel(_scene, [TERM])

@@ -1,31 +1,32 @@
 """More predictors, weights and groups, and how the plot is drawn."""
 
-from functools import lru_cache
-
-from fitlens import Table
-
+from ...results import NOTHING
 from ...view import Control, Scene, Sentence, scene, sentence
 from .. import settings
-from ..analysis import ALSO, DEVIATIONS, GROUP, MOST_GROUPS, WEIGHTS, Analysis
+from ..analysis import ALSO, DEVIATIONS, GROUP, MOST_GROUPS, SEPARATE, WEIGHTS, Analysis, remembered
+from ..panel import Panel
 
 
-@lru_cache(maxsize=1)
-def _with_few_values(table: Table) -> list[int]:
+@remembered
+def _with_few_values(analysis: Analysis) -> list[int]:
     """The columns whose first rows could be groups."""
-    starts = (table[name][:300].tolist() for name in table.names)
-    counts = (len({value for value in start if value == value and value != ""}) for start in starts)
-    return [column for column, count in enumerate(counts) if count <= MOST_GROUPS]
+
+    def count(column: int) -> int:
+        start = analysis.sheet.values(column)[:300].tolist()
+        return len({value for value in start if value == value and value != ""})
+
+    return [column for column in analysis.sheet.columns if count(column) <= MOST_GROUPS]
 
 
 def _model_controls(analysis: Analysis) -> list[Control]:
     state, sheet, pair = analysis.state, analysis.sheet, (analysis.x_column, analysis.y_column)
-    controls = []
+    controls: list[Control] = []
     if analysis.model.takes_several_predictors and (others := sheet.options(besides=pair)):
         controls.append(ALSO.control(state, others))
     if analysis.model.takes_weights:
         rules = {"": "None", "1/x": "1/x", "1/x²": "1/x²"}
         controls.append(WEIGHTS.menu(state, rules | sheet.options("number")))
-    groups = {*_with_few_values(sheet.table), analysis.group_column}
+    groups = {*_with_few_values(analysis), analysis.group_column}
     columns = {key: name for key, name in sheet.options().items() if int(key) in groups}
     controls.append(GROUP.menu(state, {"": "Nothing"} | columns))
     return controls
@@ -33,7 +34,7 @@ def _model_controls(analysis: Analysis) -> list[Control]:
 
 def _plot_controls(analysis: Analysis) -> list[Control]:
     state, sheet = analysis.state, analysis.sheet
-    toggles = [settings.SEPARATE] * bool(analysis.groups)
+    toggles = [SEPARATE] * bool(analysis.groups)
     toggles += [DEVIATIONS] * (WEIGHTS(state).isdigit() and analysis.weighting is not None)
     toggles += [settings.CONFIDENCE, settings.PREDICTION] * (not analysis.is_multiple)
     toggles += [settings.LOG_X] * (not analysis.is_multiple and not analysis.time_unit)
@@ -58,9 +59,12 @@ def _notes(analysis: Analysis) -> list[Sentence]:
         )
         if analysis.weighting and analysis.weighting.column != analysis.x_column:
             notes.append("The new value has the median weight, unless one is typed under Predict.")
-    return [sentence(note, "note") for note in notes]
+    return [sentence(note, "note", NOTHING) for note in notes]
 
 
-def panel(analysis: Analysis) -> Scene:
+def _scene(analysis: Analysis) -> Scene:
     controls = [*_model_controls(analysis), *_plot_controls(analysis)]
     return scene(controls=controls, sentences=_notes(analysis))
+
+
+PANEL = Panel(_scene, exported=lambda analysis: scene())

@@ -1,15 +1,19 @@
 """The panel that finds which calculation gives the R² that another tool reported."""
 
 from collections.abc import Iterator
+from typing import TypedDict
 
 from fitlens.checks.r2_variants import Rounded, read_rounded
 from fitlens.errors import FitlensError
 
-from ...fields import Action, State
+from ...fields import Query, State, Text
 from ...view import Scene, Sentence, Stat, Table, fixed, scene, sentence, stat, table
 from ..analysis import Analysis
-from ..checking import OTHER_R2
+from ..models import ON_LOGS, NamedCurve
+from ..panel import Panel
 from .r2_search import Candidate, candidates
+
+OTHER_R2 = Text("other_r2", "The R² that another tool gave", longest=40)
 
 MOST_LISTED = 6
 INVITATION = (
@@ -18,16 +22,16 @@ INVITATION = (
 )
 
 
-def model_words(candidate: Candidate) -> str:
+def _model_words(candidate: Candidate) -> str:
     model = candidate.model
-    how = " fitted directly" * (model.curve in ("exponential", "power") and not model.options)
+    how = " fitted directly" * (model in [NamedCurve(name) for name in ON_LOGS])
     return ", ".join(filter(None, [model.title + how, candidate.data.name]))
 
 
-def listing(caption: str, listed: list[Candidate], decimals: int) -> Table:
+def _listing(caption: str, listed: list[Candidate], decimals: int) -> Table:
     rows: list[list[str | Stat]] = [
         [
-            f"{model_words(candidate)}: {candidate.definition.name}",
+            f"{_model_words(candidate)}: {candidate.definition.name}",
             stat("other_r2", "Value", candidate.value, fixed(candidate.value, min(decimals, 12))),
         ]
         for candidate in listed
@@ -35,14 +39,14 @@ def listing(caption: str, listed: list[Candidate], decimals: int) -> Table:
     return table(caption, ["Model and definition", "Value"], rows)
 
 
-def explanation(analysis: Analysis, best: Candidate, typed: str) -> Iterator[Sentence]:
+def _explanation(analysis: Analysis, best: Candidate, typed: str) -> Iterator[Sentence]:
     if not best.distance:
         yield sentence(f"{typed} is the R² on screen, to the digits typed: the two tools agree.")
         return
     is_own = best.model == analysis.model
     model = ", ".join(filter(None, ["this model", best.data.name]))
     if not is_own:
-        model = f"another model ({model_words(best)[0].lower()}{model_words(best)[1:]})"
+        model = f"another model ({_model_words(best)[0].lower()}{_model_words(best)[1:]})"
     said = [f"{typed} matches {best.definition.name} for {model}.", best.data.meaning]
     yield sentence(" ".join(filter(None, [*said, best.definition.meaning])))
     if analysis.fit and analysis.fit.r2 is not None:
@@ -50,7 +54,7 @@ def explanation(analysis: Analysis, best: Candidate, typed: str) -> Iterator[Sen
         yield sentence(f"The R² on screen, {own}", "note")
 
 
-def doubt(matches: list[Candidate], every: list[Candidate], typed: Rounded) -> Iterator[Sentence]:
+def _doubt(matches: list[Candidate], every: list[Candidate], typed: Rounded) -> Iterator[Sentence]:
     """A match means little where so many values lie near that almost any number would find one."""
     width = 10.0**-typed.decimals
     reach = max(width, min(0.025, abs(1 - typed.value)))
@@ -70,7 +74,7 @@ def doubt(matches: list[Candidate], every: list[Candidate], typed: Rounded) -> I
         yield sentence("With so few digits this could be chance. Type more to be sure.", "note")
 
 
-def search(analysis: Analysis) -> Scene:
+def _search(analysis: Analysis) -> Scene:
     typed = OTHER_R2(analysis.state).replace(":", "=").rpartition("=")[2].strip()
     if not OTHER_R2(analysis.state).strip():
         return scene(sentences=[sentence(INVITATION, "note")])
@@ -78,17 +82,17 @@ def search(analysis: Analysis) -> Scene:
         readings = read_rounded(typed)
     except FitlensError as error:
         return scene(sentences=[sentence(str(error), "warning")])
-    every = analysis.remember("other r2", lambda: candidates(analysis))
+    every = candidates(analysis)
     if not every:
         nothing = sentence("No model gives these data an R² to compare with.", "warning")
         return scene(sentences=[nothing])
     for reading in readings:
         if matches := [candidate for candidate in every if reading.matches(candidate.value)]:
-            words = list(explanation(analysis, matches[0], typed))
+            words = list(_explanation(analysis, matches[0], typed))
             words += (
-                doubt(matches, every, reading) if matches[0].distance or len(matches) > 3 else []
+                _doubt(matches, every, reading) if matches[0].distance or len(matches) > 3 else []
             )
-            found = listing("Matches", matches[:MOST_LISTED], max(reading.decimals, 2) + 2)
+            found = _listing("Matches", matches[:MOST_LISTED], max(reading.decimals, 2) + 2)
             return scene(sentences=words, tables=[found])
     reading = readings[0]
     nearest = sorted(every, key=lambda candidate: abs(candidate.value - reading.value))[:3]
@@ -98,10 +102,22 @@ def search(analysis: Analysis) -> Scene:
     )
     return scene(
         sentences=[sentence(verdict)],
-        tables=[listing("The nearest", nearest, max(reading.decimals, 2) + 1)],
+        tables=[_listing("The nearest", nearest, max(reading.decimals, 2) + 1)],
     )
 
 
-def answer(state: State, query: Action) -> Scene | None:
-    """The search makes dozens of fits, so it waits for the end of a drag."""
-    return None if query["dragging"] else search(Analysis(state))
+class Searching(TypedDict):
+    """The search makes dozens of fits, so it waits while a point is `dragging`."""
+
+    dragging: bool
+
+
+def _answer(state: State, query: Searching) -> Scene | None:
+    return None if query["dragging"] else _search(Analysis(state))
+
+
+PANEL = Panel(
+    lambda analysis: scene(controls=[OTHER_R2.control(analysis.state, "0.871 or 87.1%")]),
+    [OTHER_R2, Query("other-r2", _answer)],
+    exported=lambda analysis: _search(analysis) if OTHER_R2(analysis.state).strip() else scene(),
+)

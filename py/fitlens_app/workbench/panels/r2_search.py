@@ -8,8 +8,9 @@ import numpy as np
 from fitlens.checks.r2_variants import r2_variants
 
 from ...progress import report_progress
-from ..analysis import Analysis, attempt
-from ..models import ON_LOGS, Inputs, Model, named_curve, polynomial
+from ..analysis import Analysis, remembered
+from ..inputs import BY_HAND, Inputs
+from ..models import ON_LOGS, Model, NamedCurve, Polynomial
 
 # Past this many rows, only the model on screen is fitted by iteration or scored in rare ways.
 MOST_ROWS_FOR_ALL = 5_000
@@ -44,7 +45,7 @@ DEFINITIONS = {
     "squared correlation": Definition(
         "cor(y, ŷ)²",
         "That is the squared correlation of observed with fitted values. It forgives predictions "
-        "that are too high, too low or too steep, so it is never below R².",
+        "that are too high, too low or too steep.",
         0.9,
     ),
     "r": Definition("r (not R²)", "That is Pearson’s correlation, before squaring.", 1),
@@ -92,6 +93,8 @@ class Data(NamedTuple):
 
 
 class Candidate(NamedTuple):
+    """One calculation, and the value that it gives."""
+
     value: float
     distance: float
     model: Model
@@ -99,26 +102,27 @@ class Candidate(NamedTuple):
     data: Data
 
 
-def data_variants(analysis: Analysis) -> Iterator[Data]:
+def _data_variants(analysis: Analysis) -> Iterator[Data]:
     inputs = analysis.inputs
     yield Data("", "", 0, inputs)
     if len(analysis.sheet.excluded):
         meaning = "The other tool kept the rows that are excluded here."
-        yield Data("with the excluded rows", meaning, 0.6, inputs._replace(y=analysis.y))
+        yield Data("with the excluded rows", meaning, 0.6, inputs.restoring(*BY_HAND))
     if inputs.weights is not None:
         meaning = "The other tool gave every row the same weight."
-        yield Data("without weights", meaning, 0.6, inputs._replace(weights=None))
-    present = np.flatnonzero(~np.isnan(inputs.y))
-    for end, rows in (("first", present[1:]), ("last", present[:-1])):
+        unweighted = inputs.restoring("weightless")._replace(weights=None)
+        yield Data("without weights", meaning, 0.6, unweighted)
+    present = np.flatnonzero(~np.isnan(inputs.kept_y))
+    for end, rows in (("first", present[:1]), ("last", present[-1:])):
         meaning = f"The other tool seems to have missed the {end} row. Check its range or header."
-        yield Data(f"without the {end} row", meaning, 2.4, inputs.only(rows))
+        yield Data(f"without the {end} row", meaning, 2.4, inputs.without(rows))
     if analysis.is_multiple:
         meaning = "The other tool left out the other predictors."
         alone = inputs._replace(x={analysis.x_name: analysis.x})
         yield Data(f"on {analysis.x_name} alone", meaning, 1, alone)
         return
     x, y = analysis.x, inputs.y
-    swapped = Inputs({analysis.y_name: y}, x, inputs.weights, analysis.x_name)
+    swapped = inputs._replace(x={analysis.y_name: y}, y=x, y_name=analysis.x_name)
     meaning = f"The other tool predicted {analysis.x_name} from {analysis.y_name}."
     yield Data("with the axes swapped", meaning, 1.4, swapped)
     counted = inputs._replace(x={analysis.x_name: np.arange(1.0, len(y) + 1)})
@@ -126,42 +130,44 @@ def data_variants(analysis: Analysis) -> Iterator[Data]:
     yield Data("against the row number", meaning, 1.9, counted)
 
 
-def model_variants(analysis: Analysis, thorough: bool) -> Iterator[tuple[Model, float]]:
+def _model_variants(analysis: Analysis, thorough: bool) -> Iterator[tuple[Model, float]]:
     own = analysis.model
     yield own, 0
-    others = [(polynomial(1), 1.0), (polynomial(1, intercept=False), 1.0)]
-    if own.function == "fit_linear" and (degree := own.options.get("degree", 1)):
-        others.append((polynomial(degree, not own.options.get("intercept", True)), 1))
+    others: list[tuple[Model, float]] = [(Polynomial(), 1), (Polynomial(intercept=False), 1)]
+    if isinstance(own, Polynomial) and own.degree:
+        others.append((Polynomial(own.degree, not own.intercept), 1))
     if not analysis.is_multiple:
-        others += [(polynomial(degree), 1 + 0.4 * (degree - 2)) for degree in range(2, 7)]
-        others += [(named_curve(name, "log"), 1) for name in ON_LOGS]
-        others.append((named_curve("logarithmic"), 1))
+        others += [(Polynomial(degree), 1 + 0.4 * (degree - 2)) for degree in range(2, 7)]
+        others += [(NamedCurve(name, on_logs=True), 1) for name in ON_LOGS]
+        others.append((NamedCurve("logarithmic"), 1))
     if not analysis.is_multiple and thorough:
-        others += [(named_curve(name), 1.1) for name in ON_LOGS]
-        others += [(named_curve(name), 2.2) for name in ("logistic", "saturating", "approach")]
+        others += [(NamedCurve(name), 1.1) for name in ON_LOGS]
+        others += [(NamedCurve(name), 2.2) for name in ("logistic", "saturating", "approach")]
+    curve = own.name if isinstance(own, NamedCurve) else None
     for model, distance in others:
         if model != own:
-            yield model, 0.5 if model.curve and model.curve == own.curve else distance
+            yield model, 0.5 if isinstance(model, NamedCurve) and model.name == curve else distance
 
 
+@remembered
 def candidates(analysis: Analysis) -> list[Candidate]:
     """The plainest first. Of those that are the same number, only the plainest is kept."""
     thorough = analysis.sheet.length <= MOST_ROWS_FOR_ALL
     trials = [
         (data, model, data.distance + distance)
-        for data in data_variants(analysis)
-        for model, distance in model_variants(analysis, thorough)
+        for data in _data_variants(analysis)
+        for model, distance in _model_variants(analysis, thorough)
         if data.distance + distance <= (MOST_DISTANCE - 0.5 if thorough else 2)
         and (data.inputs.weights is None or model.takes_weights)
     ]
     found = []
     for done, (data, model, distance) in enumerate(trials):
         report_progress(done / len(trials))
-        fit = attempt(model, data.inputs)[0] if distance else analysis.fit
+        fit = data.inputs.attempt(model).fit if distance else analysis.fit
         rare = distance <= (1.1 if thorough else 0)
         for key, value in r2_variants(fit, rare).items() if fit else ():
             definition = DEFINITIONS[key]
-            is_usual = key == "uncentred" and not model.options.get("intercept", True)
+            is_usual = key == "uncentred" and isinstance(model, Polynomial) and not model.intercept
             total = distance + (0.1 if is_usual else definition.distance)
             if total <= MOST_DISTANCE:
                 found.append(Candidate(value, total, model, definition, data))

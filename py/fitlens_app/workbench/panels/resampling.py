@@ -7,13 +7,21 @@ from fitlens.errors import FitlensError
 from fitlens.formatting import format_number
 from fitlens.resampling import Resampled
 
-from ... import figures, marks, summaries
-from ...fields import DRAGGING
+from ... import figures, marks, shapes, summaries
+from ...fields import DRAGGING, Choice, Field
 from ...marks import Figure
-from ...view import Scene, scene, sentence, stat
+from ...view import Control, Scene, scene, sentence, stat
 from .. import settings
-from ..analysis import Analysis
-from ..settings import LEVEL, RESAMPLES, RESAMPLING, SEED, STATISTIC
+from ..analysis import Analysis, remembered
+from ..panel import Panel
+from ..settings import LEVEL
+
+RESAMPLING = Choice("resampling", "Method", {"bootstrap": "Bootstrap", "shuffle": "Shuffle"})
+STATISTIC = Choice("statistic", "Of", {"slope": "The slope", "r": "r"})
+RESAMPLES = Choice(
+    "resamples", "Times", {n: f"{int(n):,}" for n in ("500", "2000", "10000")}, "2000"
+)
+SEED = Field("seed", 0, shapes.integer(0, 2**31))
 
 # Rows × resamples. This bounds the work that a link can ask for, to a few seconds.
 MOST_DRAWS = 20_000_000
@@ -32,8 +40,9 @@ def _histogram(drawn: Resampled, label: str, marked: tuple[float, float], legend
     return marks.figure(description, across, up, content)
 
 
+@remembered
 def _outcome(analysis: Analysis) -> Scene:
-    state, x, y = analysis.state, analysis.x, analysis.inputs.y
+    state, x, y = analysis.state, analysis.x, analysis.inputs.kept_y
     n = int(np.count_nonzero(~np.isnan(x + y)))
     count = min(int(RESAMPLES(state)), MOST_DRAWS // max(n, 1))
     if count < FEWEST_RESAMPLES:
@@ -60,7 +69,7 @@ def _outcome(analysis: Analysis) -> Scene:
             f"Rows were drawn with replacement {count:,} times, to show how far {name} "
             "varies from sample to sample."
         )
-        notes = [note for note in result.notes if "left out because" not in note]
+        notes = [note for note in result.notes if getattr(note, "kind", "") != "left out"]
     else:
         test = fitlens.permutation_test(x, y, count, seed, level=level)
         drawn, notes = getattr(test, which), []
@@ -88,23 +97,23 @@ def _outcome(analysis: Analysis) -> Scene:
     )
 
 
-def panel(analysis: Analysis) -> Scene:
+def _scene(analysis: Analysis) -> Scene:
     state = analysis.state
-    again = {
-        "kind": "button",
-        "id": SEED.id,
-        "label": "Draw again",
-        "value": (SEED(state) + 1) % 2**31,
-    }
-    controls = [
+    controls: list[Control] = [
         RESAMPLING.control(state),
         STATISTIC.control(state),
         RESAMPLES.control(state, menu=True),
-        again,
+        {
+            "kind": "button",
+            "id": SEED.id,
+            "label": "Draw again",
+            "value": (SEED(state) + 1) % 2**31,
+        },
     ]
-    fields = RESAMPLING, STATISTIC, RESAMPLES, SEED, LEVEL, DRAGGING
     try:
-        shown = analysis.remember("resampled", lambda: _outcome(analysis), *fields)
+        return _outcome(analysis) | {"controls": controls}
     except FitlensError as error:
-        shown = scene(sentences=[sentence(str(error), "warning")])
-    return shown | {"controls": controls}
+        return scene(controls=controls, sentences=[sentence(str(error), "warning")])
+
+
+PANEL = Panel(_scene, [RESAMPLING, STATISTIC, RESAMPLES, SEED], is_slow=True)

@@ -1,24 +1,37 @@
 """The coefficient and ANOVA tables. This panel is open at the start, so its detail is elsewhere."""
 
+from fitlens import Fit
+
 from ... import summaries
-from ...view import Scene, scene, sentence
+from ...fields import Toggle
+from ...view import Scene, Table, scene
 from ..analysis import Analysis
-from ..settings import DETAIL, LEVEL
+from ..panel import NO_FIT, Panel
 
-NO_FIT = scene(sentences=[sentence("There is no fit yet.", "note")])
+DETAIL = Toggle("detail", "More detail")
 
 
-def panel(analysis: Analysis) -> Scene:
-    fit = analysis.fit
-    if fit is None:
-        return NO_FIT
-    shown = scene(
-        controls=[DETAIL.control(analysis.state)],
-        tables=[summaries.coefficient_table(fit), summaries.anova_table(fit.anova)],
-    )
+def estimates(fit: Fit) -> list[Table]:
+    """The coefficient and ANOVA tables."""
+    return [summaries.coefficient_table(fit), summaries.anova_table(fit.anova)]
+
+
+def _detail(analysis: Analysis) -> Scene:
     if not DETAIL(analysis.state):
-        return shown
-    from .detail import panel as detail
+        return scene()
+    from .detail import detail
 
-    more = analysis.remember("detail", lambda: detail(analysis), LEVEL)
-    return {part: [*shown[part], *more[part]] for part in shown}
+    return detail(analysis)
+
+
+def _scene(analysis: Analysis) -> Scene:
+    if (fit := analysis.fit) is None:
+        return NO_FIT
+    more = _detail(analysis)
+    return more | {
+        "controls": [DETAIL.control(analysis.state)],
+        "tables": [*estimates(fit), *more["tables"]],
+    }
+
+
+PANEL = Panel(_scene, [DETAIL], exported=_detail)  # Every export has the first two tables anyway.

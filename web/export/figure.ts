@@ -12,7 +12,7 @@ const PAGE_WIDE: Size = { width: 720, height: 450, fontSize: 15 };
 const PNG_DENSITY = 3;
 
 /** The figure keeps its size, and the picture grows to hold a caption under it. */
-function captioned(figure: Figure, caption: string, size: Size): Drawing {
+export function captioned(figure: Figure, caption: string, size: Size): Drawing {
   const drawing = layout(figure, size);
   const { shapes, bottom } = paragraphs(caption, size.height, size.width, size.fontSize);
   return { ...drawing, height: bottom, above: [...drawing.above, ...shapes] };

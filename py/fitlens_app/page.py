@@ -35,23 +35,13 @@ class Page:
         self,
         parts: Iterable[Part],
         view: Callable[[State, str], View],
-        queries: Mapping[str, Callable[[State, Any], object]] = {},
-        *,
         more: Callable[[], Iterable[Part]] = tuple,
     ) -> None:
         self.fields: dict[str, Field[Any]] = {}
         self.actions: dict[str, Field[Any] | Command] = {}
         self.queries: dict[str, Query] = {}
         self.own_view, self._more = view, more
-        self._add(
-            [
-                SELECTED,
-                BASE,
-                Command("assign", self._assign),
-                *parts,
-                *(Query(id, answer) for id, answer in queries.items()),
-            ]
-        )
+        self._add([SELECTED, BASE, Command("assign", self._assign), *parts])
         # The page nearly always hands back the state that it was last given.
         self._latest: tuple[str | None, State] = (None, {})
 

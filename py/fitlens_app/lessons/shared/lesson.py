@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, TypeVar, ca
 import fitlens
 
 from ... import shapes
-from ...fields import BASE, Action, Command, Field, Part, Query, State
+from ...fields import BASE, Command, Field, Part, Query, State
 from ...marks import Figure, Target
 from ...page import RESET, Page
 from ...results import ANSWER, NOTHING, NUMBERS, Reveals
@@ -84,6 +84,12 @@ def _answer(step: str) -> Field[int | None]:
     return Field(f"answer.{step}", None, shape, cosmetic=True)
 
 
+class Explain(TypedDict):
+    """The action that opens or closes a step's explanation."""
+
+    value: bool
+
+
 class _Explained(Field[bool]):
     """Opening the explanation also works the step's controls, if the reader has not."""
 
@@ -91,7 +97,7 @@ class _Explained(Field[bool]):
         super().__init__(f"explained.{step}", False, shapes.boolean, cosmetic=True)
         self._settings = settings or {}
 
-    def update(self, state: State, action: Action) -> State:
+    def update(self, state: State, action: Explain) -> State:
         involved = (part for field in self._settings for part in (field, *field.resets))
         if action["value"] and all(field(state) == field.default for field in involved):
             state = {**state, **{field.id: value for field, value in self._settings.items()}}

@@ -1,17 +1,17 @@
-"""How often findings are raised: on sound data, where they should not be, and on faulty data.
-
-Run with `PYTHONPATH=py python tests/bench/findings.py`.
-"""
+"""How often findings are raised: on sound data, where they should not be, and on faulty data."""
 
 import time
-from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from fitlens import check_fit, fit_curve, fit_linear
+from bench.results import Result
+from fitlens import check_fit, fit_curve, fit_linear, score_line
+from fitlens.formatting import counted
 
-SETS = {10: 2000, 100: 2000, 10_000: 300}
+SETS = {6: 1000, 10: 1000, 20: 1000, 50: 1000, 200: 500, 10_000: 100}  # {rows: data sets}
+MOST_FALSE_ALARMS, LEAST_FOUND = 10, 90  # per cent
 
 
 def even(random, n):
@@ -28,6 +28,38 @@ def bell(random, n):
 
 def levels(random, n):
     return 1.0 + np.arange(n) % 5
+
+
+def far_pair(random, n):
+    return np.append(even(random, n - 2), [50, 51])
+
+
+def dilutions(random, n):
+    return 10.0 ** (np.arange(n) % 4)
+
+
+def walk(random, n):
+    return random.normal(size=n).cumsum()
+
+
+def sorted_by(keys, draw_x=even, slope=0.2):
+    def check(random, n):
+        x = draw_x(random, n)
+        y = slope * x + random.normal(size=n)
+        order = np.lexsort([{"x": x, "y": y}[key] for key in reversed(keys)])
+        return check_fit(fit_linear(x[order], y[order]))
+
+    return check
+
+
+def stated_sigma(random, n):
+    x = even(random, n)
+    return check_fit(fit_linear(x, x + 0.1 * x * random.normal(size=n), sigma=0.1 * x))
+
+
+def typed_line(random, n):
+    x = even(random, n)
+    return check_fit(score_line(x, x + random.normal(size=n), 0, 1))
 
 
 def polynomial(draw_x, degree=1, slope=1.0):
@@ -82,10 +114,10 @@ def groups_as_terms(random, n):
 
 
 def groups_apart(random, n):
-    count = 2 if n < 20 else 4
-    xs = [even(random, n // count) for _ in range(count)]
-    fits = [fit_linear(x, k * x + random.normal(size=len(x))) for k, x in enumerate(xs)]
-    return [finding for fit in fits for finding in check_fit(fit, among=count)]
+    x, group = even(random, n), np.arange(n) % (2 if n < 20 else 4)
+    y = group * x + random.normal(size=n)
+    fits = {k: fit_linear(x, np.where(group == k, y, np.nan)) for k in set(group)}
+    return check_fit(fit_linear(x, y), fits=fits)
 
 
 SOUND = {
@@ -93,6 +125,14 @@ SOUND = {
     "Line, normal x": polynomial(bell),
     "Line, skewed x": polynomial(skewed),
     "Line, five levels of x": polynomial(levels),
+    "Line, two far rows on the trend": polynomial(far_pair),
+    "Line, tenfold dilutions": polynomial(dilutions),
+    "Line, x a random walk": polynomial(walk),
+    "Sorted by x": sorted_by("x"),
+    "Sorted by y": sorted_by("y"),
+    "Sorted by five levels of x, then by y": sorted_by("xy", levels),
+    "The true line, typed": typed_line,
+    "Stated uncertainties": stated_sigma,
     "No relation": polynomial(bell, slope=0),
     "Through the origin": through_origin,
     "Quadratic": polynomial(even, 2),
@@ -149,66 +189,135 @@ def near_twins(random, n):
     return check_fit(fit_linear(x, a + random.normal(size=n)))
 
 
-# Each fault, with the finding that it should get and the most rows at which it makes sense.
-FAULTY = {
-    "A bend 2σ deep": ("curve", line_with(bend(2)), None),
-    "A bend 6σ deep": ("curve", line_with(bend(6)), None),
-    "σ in proportion to x": ("fan", line_with(lambda x, errors: (x, errors * x)), None),
-    "A far row on half the slope": ("influence", line_with(far_row), None),
-    "One row 6σ off": ("outlier", line_with(one_row(5.5, 6)), None),
-    "Six terms for ten rows": ("too many terms", noise_fitted, 100),
-    "Two groups with the opposite slope": ("reversal", reversed_groups, None),
-    "Predictors with r = 0.99": ("collinear", near_twins, None),
+def far_rows(count):
+    """A cloud with no trend, and a few rows far off along the diagonal."""
+
+    def check(random, n):
+        x, y = even(random, n), random.normal(5, 1.3, n)
+        x[:count], y[:count] = random.normal(50, 1, (2, count))
+        return check_fit(fit_linear(x, y))
+
+    return check
+
+
+def far_among_three(random, n):
+    x, y = random.normal(size=(n, 3)), random.normal(size=n)
+    x[:2, 0] += 15
+    y[:2] += 40
+    return check_fit(fit_linear(x, x.sum(axis=1) + y))
+
+
+def two_outliers(x, errors):
+    return np.append(x[2:], [5, 6]), np.append(errors[2:], [20, 21])
+
+
+def saturating(random, n):
+    x = 2.0 ** (np.arange(n) % 6)
+    return check_fit(fit_linear(x, 20 * x / (4 + x) + random.normal(size=n)))
+
+
+def two_walks(random, n):
+    return check_fit(fit_linear(walk(random, n), walk(random, n)))
+
+
+def walk_in_time(random, n):
+    return check_fit(fit_linear(np.arange(n), walk(random, n)))
+
+
+def heavy_tails(random, n):
+    x = even(random, n)
+    return check_fit(fit_linear(x, x + random.standard_t(3, n)))
+
+
+def yes_or_no(random, n):
+    x = even(random, n)
+    return check_fit(fit_linear(x, x + 2 * random.normal(size=n) > np.median(x)))
+
+
+def understated(random, n):
+    x = even(random, n)
+    return check_fit(fit_linear(x, x + random.normal(size=n), sigma=0.5))
+
+
+def bends_in_order(random, n):
+    """One of several smooth shapes, at any of several levels of noise, sorted by x."""
+    x = np.sort(even(random, n))
+    shapes = [x**2 / 10, np.log(x), np.exp(x / 3), 9 / x, np.abs(x - 5), np.sin(x), np.tanh(x - 5)]
+    noise = 10 ** random.uniform(-2, 0) * random.normal(size=n)
+    return check_fit(fit_linear(x, shapes[random.randint(len(shapes))] + noise))
+
+
+class Case(NamedTuple):
+    """Data sets, and the finding that is counted in them; with no `kind`, any finding is.
+
+    It is a false alarm unless `found_from` is given: from so many rows up, it must be found.
+    """
+
+    check: Callable
+    kind: str = ""
+    found_from: float | None = None
+    least_rows: int = 10
+    most_rows: float = np.inf
+
+
+MANY_TERMS = ("Cubic", "Three predictors", "Three skewed predictors", "Groups fitted separately")
+CASES = {
+    **{
+        name: Case(check, least_rows=10 if name in MANY_TERMS else 6)
+        for name, check in SOUND.items()
+    },
+    "A bend, sorted by x": Case(bends_in_order, "dependence"),
+    "One row 6σ off, taken for heavy tails": Case(line_with(one_row(5.5, 6)), "heavy tails"),
+    "A bend 2σ deep": Case(line_with(bend(2)), "curve", 200),
+    "A bend 6σ deep": Case(line_with(bend(6)), "curve", 20),
+    "A plateau, with x doubling": Case(saturating, "curve", 20),
+    "σ in proportion to x": Case(line_with(lambda x, errors: (x, errors * x)), "fan", 200),
+    "A far row on half the slope": Case(line_with(far_row), "influence", 50),
+    "Two far rows": Case(far_rows(2), "influence", 20),
+    "Three far rows": Case(far_rows(3), "influence", 20),
+    "Two far rows, three predictors": Case(far_among_three, "influence", 20),
+    "One row 6σ off": Case(line_with(one_row(5.5, 6)), "outlier", 50),
+    "Two rows 20σ off": Case(line_with(two_outliers), "outlier", 20),
+    "Errors from t with 3 df": Case(heavy_tails, "heavy tails", 200),
+    "Two unrelated random walks": Case(two_walks, "dependence", 50),
+    "A random walk against time": Case(walk_in_time, "dependence", 200),
+    "y is 0 or 1": Case(yes_or_no, "binary", 10),
+    "Uncertainties stated at half their size": Case(understated, "uncertainties", 50),
+    "Six terms for ten rows": Case(noise_fitted, "too many terms", 10, most_rows=100),
+    "Two groups with the opposite slope": Case(reversed_groups, "reversal", 10),
+    "Predictors with r = 0.99": Case(near_twins, "collinear", 10),
 }
 
 
-class Rate(NamedTuple):
-    """`kind` is the finding that is wanted, or "" for sound data, where any finding counts."""
-
-    case: str
-    kind: str
-    n: int
-    sets: int
-    rate: float
-    kinds: Counter
-
-
-def measure(sets=SETS, seed=1):
-    """A row for each case and size. `sets` is {rows: how many data sets}."""
-    cases = {name: ("", check, None) for name, check in SOUND.items()} | FAULTY
-    rows = []
-    for index, (case, (kind, check, most_rows)) in enumerate(cases.items()):
-        for n, count in sets.items():
-            if most_rows and n > most_rows:
-                continue
-            random = np.random.RandomState([seed, index, n])
-            found = [{finding.kind for finding in check(random, n)} for _ in range(count)]
-            hits = sum(kind in kinds if kind else bool(kinds) for kinds in found)
-            tally = Counter(each for kinds in found for each in kinds)
-            rows.append(Rate(case, kind, n, count, hits / count, tally))
-    return rows
+def rate(name, n, sets, seed):
+    """The percentage of data sets of n rows in which a case's finding is made, as a result."""
+    check, kind, found_from, *_ = CASES[name]
+    random = np.random.RandomState([seed, list(CASES).index(name), n])
+    found = ({finding.kind for finding in check(random, n)} for _ in range(sets))
+    percentage = 100 * np.mean([kind in kinds if kind else bool(kinds) for kinds in found])
+    title = f"{name}: {kind or 'any finding'}, n = {n:,}"
+    if found_from is None:
+        return Result(title, percentage, "%", at_most=MOST_FALSE_ALARMS)
+    return Result(title, percentage, "%", at_least=LEAST_FOUND if n >= found_from else None)
 
 
-def seconds_to_check(n, predictors=1):
+def time_to_check(n, predictors):
     """The best of several checks of a sound fit, each on a fit that has computed nothing yet."""
     random, best = np.random.RandomState(0), np.inf
     x = random.normal(size=(n, predictors))
     y = x.sum(axis=1) + random.normal(size=n)
     for _ in range(max(3, min(300, 300_000 // n))):
         fit = fit_linear(x, y)
-        start = time.perf_counter()
+        start = time.process_time()
         check_fit(fit)
-        best = min(best, time.perf_counter() - start)
-    return best
+        best = min(best, time.process_time() - start)
+    return Result(f"Checking {n:,} rows of {counted(predictors, 'predictor')}", 1000 * best, "ms")
 
 
-if __name__ == "__main__":
-    table = {}
-    for row in measure():
-        table.setdefault((row.case, row.kind or "any"), []).append(f"{row.rate:.1%}")
-    print("| Data | Finding |", " | ".join(f"n = {n:,}" for n in SETS), "|")
-    for labels, rates in table.items():
-        print("|", " | ".join([*labels, *rates]), "|")
+def measure(seed):
+    for name, case in CASES.items():
+        for n, sets in SETS.items():
+            if case.least_rows <= n <= case.most_rows:
+                yield rate(name, n, sets, seed)
     for n in (1000, 100_000, 1_000_000):
-        times = (f"{1000 * seconds_to_check(n, count):.2f} ms" for count in (1, 3))
-        print(f"{n:,} rows, with one predictor and with three:", *times)
+        yield from (time_to_check(n, predictors) for predictors in (1, 3))

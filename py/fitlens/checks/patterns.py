@@ -1,225 +1,209 @@
-"""Tests for what residuals should not show: a curve, a fan, or rows that stand apart.
+"""Tests for what residuals should not show, and the order in which they are made.
 
-Each test is given the share of sound data sets in which it may raise a false alarm. The shares add
-up to 7%. Nothing here sorts, so the time grows in step with the rows.
+Each test is given the share of sound data sets in which it may raise a false alarm.
 """
 
 import math
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from ..distributions import f_p_value, t_critical, t_p_value
-from ..numerics import Array, Indices, deviations, largest, length, mean
-from ..solvers.qr import Factors, factorise, remove_directions
-from .influence import Influence
+from ..distributions import f_p_value, normal_p_value
+from ..numerics import Array, Indices, deviations, length, mean
+from ..solvers.influence import Influence
+from .dependence import (
+    LEAST_CORRELATION,
+    Dependence,
+    find_dependence,
+    lag_correlation,
+    variance_inflation,
+)
+from .odd_rows import OddRows, find_odd_rows, find_outliers
+from .residuals import ROUNDING, Axis, Residuals
 
-CURVE_LEVELS = {1: 0.015, 2: 0.003, 4: 0.002}  # by the number of powers added
-FAN_LEVEL = 0.015
-OUTLIER_LEVEL = 0.01
-INFLUENCE_LEVEL = 0.025
+CURVE_LEVELS = {1: 0.014, 2: 0.001, 4: 0.001}  # by the number of powers added
+FAN_LEVEL = 0.012
+TAILS_LEVEL = 0.003
+TAILS_LEVEL_BESIDE_OUTLIERS = 0.07  # This only decides which of two findings is made.
 
 # With many rows even a trifle is significant, so a pattern must also be this large.
 LEAST_CURVE_SHARE = 0.02
 LEAST_FAN_RATIO = 1.3
-LEAST_COOKS_DISTANCE = 1.0
+MOST_GEARY_RATIO = 0.78  # Normal errors have √(2/π) = 0.798, and t with 12 df has 0.779.
 
-_ROUNDING = 1e-9
+PLAIN_CURVE_SHARE = 0.5  # A bend as large as this stands, even if the errors are dependent.
+LEAST_LONE_LEVERAGE = 0.8  # of far rows that no other row can check
 
-
-class Residuals(NamedTuple):
-    """Weighted residuals, with the axes along which a pattern is looked for."""
-
-    influence: Influence
-    axes: dict[str, Array]  # each runs from −1 to 1
-    root_weights: Array | float
-    next_power: int  # the lowest power of an axis that the model may lack
-    strictness: int  # how many fits share the false alarms
-
-    def without(self, rows: Indices) -> "Residuals":
-        """What the same model leaves when it is fitted to the other rows."""
-        keep = np.ones(len(self.influence.misses), dtype=bool)
-        keep[rows] = False
-        roots = self.root_weights
-        factors = factorise(self.influence.factors.directions.compress(keep, axis=1))
-        return self._replace(
-            influence=_refitted(factors, self.influence.misses[keep]),
-            axes={name: to_unit_range(axis[keep]) for name, axis in self.axes.items()},
-            root_weights=roots[keep] if isinstance(roots, np.ndarray) else roots,
-        )
-
-    def bent(self, curve: "Curve") -> "Residuals":
-        """What is left once the model is given the powers that it lacks."""
-        added = _new_powers(self, self.axes[curve.axis])
-        directions = np.array([*self.influence.factors.directions, *added])
-        rank, condition = len(directions), self.influence.factors.condition
-        factors = Factors(directions, np.eye(rank), list(range(rank)), {}, condition)
-        return self._replace(influence=_refitted(factors, self.influence.misses.copy()))
-
-
-def _refitted(factors: Factors, misses: Array) -> Influence:
-    before = length(misses)
-    after = remove_directions(factors.directions, misses, before)[1]
-    return Influence(factors, misses if after > _ROUNDING * before else misses * 0)
-
-
-def to_unit_range(values: Array) -> Array:
-    low, high = float(values.min()), float(values.max())
-    return (values - (low / 2 + high / 2)) / (high / 2 - low / 2 or 1)
-
-
-def _can_be_tested(influence: Influence) -> bool:
-    return influence.df >= 2 and influence.root_sse > 0
+_MEAN_SIZE = math.sqrt(2 / math.pi)
 
 
 class Curve(NamedTuple):
-    axis: str
+    """A bend along an axis, in the rows other than those `set_aside`."""
+
+    axis: Axis
     share: float  # of SSE
     p_value: float
+    power: int  # the lowest that the model lacks
+    power_share: float  # how much of the bend that power alone explains
+    is_upward: bool  # whether that power's coefficient is positive
+    set_aside: Indices
 
 
-def _new_powers(residuals: Residuals, axis: Array) -> Iterator[Array]:
-    """Orthonormal directions for the next powers of an axis that the model does not yet hold."""
-    influence = residuals.influence
-    wanted = min(max(CURVE_LEVELS) if len(residuals.axes) == 1 else 1, influence.df - 1)
-    power = residuals.root_weights * np.ones(len(axis))
-    for _ in range(residuals.next_power):
-        power *= axis
-    found: list[Array] = []
-    for _ in range(wanted + (0 if residuals.next_power else min(influence.rank, 16))):
-        new, whole = power.copy(), length(power)
-        for _ in range(2):  # The second pass sweeps up the rounding of the first.
-            for direction in [*influence.factors.directions, *found]:
-                new -= direction.dot(new) * direction
-            if (size := length(new)) > 1e-3 * whole:
-                break
-        if size > _ROUNDING * whole and len(found) < wanted:
-            new /= size
-            found.append(new)
-            yield new
-        power *= axis
-
-
-def find_curve(residuals: Residuals) -> Curve | None:
+def find_curve(residuals: Residuals, correlation: float = 0.0) -> Curve | None:
     """F tests of adding the next power of x, the next two and the next four.
 
-    Where the scatter is wider along a new power than elsewhere, F is scaled down to match, so that
-    a fan does not pass for a curve.
+    F is scaled down where the scatter is wider along a new power than elsewhere, and for a
+    `correlation` between neighbouring errors, so that neither fault passes for a curve.
     """
     influence, curves = residuals.influence, []
-    if not _can_be_tested(influence):
+    if not residuals.can_be_tested:
         return None
     levels = CURVE_LEVELS if len(residuals.axes) == 1 else {1: sum(CURVE_LEVELS.values())}
     for name, axis in residuals.axes.items():
-        left, reach = influence.misses / influence.root_sse, np.zeros(len(axis))
-        for count, direction in enumerate(_new_powers(residuals, axis), 1):
-            left -= direction.dot(left) * direction
+        left, reach = influence.weighted_residuals / influence.root_sse, np.zeros(len(axis))
+        for count, (power, direction) in enumerate(
+            residuals.new_powers(axis, residuals.most_powers), 1
+        ):
+            amount = float(direction.dot(left))
+            if count == 1:
+                lowest, first, inflation = power, amount, variance_inflation(correlation, direction)
+            left -= amount * direction
             reach += direction * direction
             unexplained, df = max(float(left.dot(left)), 1e-300), influence.df - count
-            if count not in levels or 1 - unexplained < LEAST_CURVE_SHARE:
+            share = 1 - unexplained
+            if count not in levels or share < LEAST_CURVE_SHARE:
                 continue
             widening = max(1.0, reach.dot(left * left) / count / (unexplained / len(axis)))
-            p = f_p_value((1 - unexplained) / count / (widening * unexplained / df), count, df)
-            if p < levels[count] / len(residuals.axes) / residuals.strictness:
-                curves.append(Curve(name, 1 - unexplained, p))
+            p = f_p_value(share / count / (inflation * widening * unexplained / df), count, df)
+            if p < levels[count] / len(residuals.axes) / residuals.among:
+                curves.append(
+                    Curve(name, share, p, lowest, first**2 / share, first > 0, residuals.set_aside)
+                )
     return min(curves, key=lambda curve: curve.p_value, default=None)
 
 
 class Fan(NamedTuple):
-    axis: str
+    """Scatter that changes along an axis, in the rows other than those `set_aside`."""
+
+    axis: Axis
     ratio: float  # the scatter above the axis's mean over the scatter below it
     p_value: float
+    set_aside: Indices
 
 
-def find_fan(residuals: Residuals) -> Fan | None:
+def _sizes(residuals: Residuals) -> Array:
+    """|Standardised residual|. A row that the fit must pass through is given the mean size."""
+    sizes = np.abs(residuals.influence.standardised)
+    sizes[np.isnan(sizes)] = _MEAN_SIZE
+    return sizes
+
+
+def find_fan(residuals: Residuals, correlation: float = 0.0) -> Fan | None:
     """A t test of the slope of |standardised residual|^⅔, a power that makes it nearly normal."""
-    influence, fans = residuals.influence, []
-    if influence.df < 4 or not influence.root_sse:
+    df, fans = residuals.influence.df - 1, []
+    if df < 3 or not residuals.can_be_tested:
         return None
-    sizes = np.abs(influence.standardised)
-    sizes[np.isnan(sizes)] = 0.8  # A row that the fit must pass through is given the mean size.
+    sizes = _sizes(residuals)
     evened = np.cbrt(sizes * sizes)
     evened -= mean(evened)
     for name, axis in residuals.axes.items():
         along = axis - mean(axis)
         spread = length(along) * length(evened)
-        if spread < _ROUNDING:
+        if spread < ROUNDING:
             continue
         r_squared = min((float(along.dot(evened)) / spread) ** 2, 1 - 1e-15)
-        p = f_p_value(r_squared / (1 - r_squared) * (influence.df - 1), 1, influence.df - 1)
-        if p < FAN_LEVEL / len(residuals.axes) / residuals.strictness:
-            ratio = mean(sizes[along > 0]) / max(mean(sizes[along <= 0]), _ROUNDING)
+        inflation = variance_inflation(correlation**2, along)
+        p = f_p_value(r_squared / (1 - r_squared) * df / inflation, 1, df)
+        if p < FAN_LEVEL / len(residuals.axes) / residuals.among:
+            ratio = mean(sizes[along > 0]) / max(mean(sizes[along <= 0]), ROUNDING)
             if not 1 / LEAST_FAN_RATIO < ratio < LEAST_FAN_RATIO:
-                fans.append(Fan(name, max(ratio, _ROUNDING), p))
+                fans.append(Fan(name, max(ratio, ROUNDING), p, residuals.set_aside))
     return min(fans, key=lambda fan: fan.p_value, default=None)
 
 
-class OddRows(NamedTuple):
-    """Positions among the residuals. The outliers are in order, from the furthest off."""
-
-    influential: int | None
-    outliers: Indices
-
-    @property
-    def all(self) -> Indices:
-        lead = [] if self.influential is None else [self.influential]
-        return np.concatenate([np.array(lead, dtype=np.intp), self.outliers])
+def _local_scatter(residuals: Residuals, fan: Fan) -> Array:
+    """The scatter at each row as a multiple of s, from a line through the residuals' sizes."""
+    sizes, along = _sizes(residuals) / _MEAN_SIZE, deviations(residuals.axes[fan.axis])
+    return np.asarray(np.fmax(mean(sizes) + along * (along.dot(sizes) / along.dot(along)), 0.2))
 
 
-def find_odd_rows(residuals: Residuals, own: Influence, fan: Fan | None = None) -> OddRows:
-    """Bonferroni's test of each studentised residual, against the local scatter if there is a fan.
-
-    A far-out row hides its miss by pulling the fit to itself. So a second test shares out its false
-    alarms by (h / (1 − h))², which depends on x alone and gives nearly all of them to such a row.
-    A fan does not excuse it: wide scatter is no reason to let one row steer the fit.
-    What a row does is judged in `own`, the user's model, even where `residuals` allow for a bend.
-    """
-    influence, none = residuals.influence, np.array([], dtype=np.intp)
-    if not _can_be_tested(influence):
-        return OddRows(None, none)
-    n, df, leverage = len(influence.misses), influence.df - 1, influence.leverage
-    t = np.fmax(np.abs(influence.standardised * (influence.s / influence.s_without)), 0)
-    local_t = t / _local_scatter(influence, residuals.axes[fan.axis]) if fan else t
-    level = OUTLIER_LEVEL / n / residuals.strictness
-    outliers = none
-    if t_p_value(largest(local_t), df) < level:
-        outliers = np.flatnonzero(local_t > t_critical(1 - level, df))
-        outliers = outliers[np.argsort(-local_t[outliers], kind="stable")]
-
-    row = int(np.fmax(own.cooks_distance, 0).argmax())
-    is_far_out = own.leverage[row] > min(2 * own.rank / n, 0.5)
-    if is_far_out and own.cooks_distance[row] >= LEAST_COOKS_DISTANCE:
-        potential = np.fmax(leverage / influence.freedom, 0) ** 2
-        level = INFLUENCE_LEVEL * potential[row] / potential.sum() / residuals.strictness
-        if row in outliers or t_p_value(t[row], df) < level:
-            return OddRows(row, outliers[outliers != row])
-    return OddRows(None, outliers)
-
-
-def _local_scatter(influence: Influence, axis: Array) -> Array:
-    """The scatter at each row as a multiple of s, from a line through |residual|; at least 1."""
-    sizes = np.fmax(np.abs(influence.standardised), 0) * math.sqrt(math.pi / 2)
-    along = deviations(axis)
-    return np.asarray(np.fmax(mean(sizes) + along * (along.dot(sizes) / along.dot(along)), 1))
+def has_heavy_tails(residuals: Residuals, fan: Fan | None, level: float) -> bool:
+    """Geary's test: the mean size of the residuals is too small for their root mean square."""
+    df = residuals.influence.df
+    if df < 10 or not residuals.can_be_tested:
+        return False
+    sizes = _sizes(residuals) / (_local_scatter(residuals, fan) if fan else 1)
+    ratio = mean(sizes) * math.sqrt(len(sizes)) / length(sizes)
+    z = (_MEAN_SIZE * (1 + 1 / (4 * df)) - ratio) / math.sqrt((1 - 3 / math.pi) / df)
+    return ratio < MOST_GEARY_RATIO and normal_p_value(z) / 2 < level
 
 
 class Patterns(NamedTuple):
-    curve: Curve | None
-    fan: Fan | None
+    """What the tests found. `misses` are the residuals once any curve is allowed for."""
+
     odd: OddRows
+    curve: Curve | None
+    dependence: Dependence | None
+    fan: Fan | None
+    heavy_tails: bool
+    misses: Array
 
 
-def find_patterns(residuals: Residuals) -> Patterns:
+def _bend_to_far_rows(own: Residuals, calm: Residuals) -> Curve | None:
+    """A bend in all the rows, if those that are not odd begin it, however faintly."""
+    curve, hint = find_curve(own), find_curve(calm._replace(among=calm.among / 8))
+    agree = curve and hint and (curve.axis, curve.is_upward) == (hint.axis, hint.is_upward)
+    return curve if agree else None
+
+
+def _odd_rows_beside_bend(unbent: Residuals, own: Influence, before: OddRows) -> OddRows:
+    """A bend excuses a row that lies on it, but not rows so far out that it must pass through."""
+    odd = find_odd_rows(unbent, own)
+    if own.leverage[before.influential].sum() < LEAST_LONE_LEVERAGE:
+        return odd
+    return before.with_outliers(odd.all)
+
+
+def _measured_again(
+    own: Residuals, odd: OddRows, calm: Residuals, curve: Curve
+) -> tuple[Residuals, Curve]:
+    """The residuals and their bend, with just the rows that are now thought odd set aside."""
+    if np.array_equal(odd.all, calm.set_aside):
+        return calm, curve
+    calm = own.without(odd.all)
+    return calm, find_curve(calm) or curve
+
+
+def find_patterns(own: Residuals, y: Array) -> Patterns:
     """Each fault can mimic the others, so each is judged with the others taken away."""
-    own = residuals.influence
-    odd = find_odd_rows(residuals, own)
-    calm = residuals.without(odd.all) if len(odd.all) else residuals
-    if curve := find_curve(calm):
-        residuals = residuals.bent(curve)
-        odd = find_odd_rows(residuals, own)
-        calm = residuals.without(odd.all) if len(odd.all) else residuals
-    fan = find_fan(calm)
-    if fan and len(odd.all):
-        odd = find_odd_rows(residuals, own, fan)
-    return Patterns(curve, fan, odd)
+    odd = odd_in_own = find_odd_rows(own, own.influence)
+    unbent = own
+    calm = calm_unbent = own.without(odd.all)
+    if curve := find_curve(calm) or (
+        _bend_to_far_rows(own, calm) if len(odd.influential) > 1 else None
+    ):
+        unbent = own.bent(own.axes[curve.axis], own.most_powers)
+        odd = _odd_rows_beside_bend(unbent, own.influence, odd)
+        calm_unbent = unbent.without(odd.all)
+        calm, curve = _measured_again(own, odd, calm, curve)
+
+    is_in_sight = lag_correlation(own.influence.weighted_residuals) >= LEAST_CORRELATION
+    dependence = find_dependence(calm, calm_unbent, np.delete(y, odd.all)) if is_in_sight else None
+    r = dependence.correlation if dependence else 0.0
+    if dependence and curve and curve.share < PLAIN_CURVE_SHARE and not find_curve(calm, r):
+        curve, unbent, odd = None, own, odd_in_own
+        calm_unbent = own.without(odd.all)
+
+    fan = find_fan(calm_unbent, r)
+    if fan and len(odd.outliers):
+        odd = odd.with_outliers(find_outliers(unbent, np.fmax(_local_scatter(unbent, fan), 1)))
+        calm_unbent = unbent.without(odd.all)
+        fan = find_fan(calm_unbent, r) or fan
+        curve = curve and _measured_again(own, odd, calm, curve)[1]
+
+    if len(odd.outliers):
+        heavy_tails = has_heavy_tails(calm_unbent, fan, TAILS_LEVEL_BESIDE_OUTLIERS)
+    else:
+        is_plain = not (fan or dependence)
+        heavy_tails = is_plain and has_heavy_tails(calm_unbent, None, TAILS_LEVEL / own.among)
+    return Patterns(odd, curve, dependence, fan, heavy_tails, unbent.influence.weighted_residuals)

@@ -1,20 +1,19 @@
 """Findings on the first screen, each with the way to its evidence and its lesson."""
 
-from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fitlens.checks.findings import Finding, check_fit
-from fitlens.formatting import format_list
+from fitlens.checks.finding import Finding, FindingKind
+from fitlens.checks.findings import check_fit
 
 from ..fields import SELECTED
 from .analysis import GROUP, MOST_GROUPS, SEPARATE, Analysis, remembered
 from .data.sheet import Sheet
 from .panels.summary import DETAIL
-from .rows import row_name
+from .rows import naming_column
 
 # Groups that nobody thought to colour by are the likeliest to hide a reversal.
 MOST_GROUPINGS = 4
@@ -27,13 +26,18 @@ class Pointer(NamedTuple):
     lesson: str
 
 
-POINTERS = {
-    "curve": Pointer("diagnostics", "choosing-a-curve"),
-    "fan": Pointer("diagnostics", "anscombe/residuals"),
-    "influence": Pointer("diagnostics", "influence/three-measures"),
-    "outlier": Pointer("diagnostics", "influence/three-measures"),
-    "too many terms": Pointer("summary", "overfitting"),
+POINTERS: dict[FindingKind, Pointer] = {
+    "binary": Pointer("diagnostics", "anscombe/residuals"),
     "reversal": Pointer("options", "causation/penguins"),
+    "too many terms": Pointer("summary", "overfitting"),
+    "off trend": Pointer("diagnostics", "least-squares/by-hand"),
+    "influence": Pointer("diagnostics", "influence/three-measures"),
+    "curve": Pointer("diagnostics", "choosing-a-curve"),
+    "dependence": Pointer("diagnostics", "causation"),
+    "outlier": Pointer("diagnostics", "influence/three-measures"),
+    "heavy tails": Pointer("diagnostics", "anscombe/residuals"),
+    "fan": Pointer("diagnostics", "anscombe/residuals"),
+    "uncertainties": Pointer("diagnostics", "anscombe/residuals"),
     "collinear": Pointer("correlation", "regress-which-way/echo"),
 }
 
@@ -64,50 +68,44 @@ def group_numbers(labels: Labels) -> NDArray[np.uint8] | None:
     return np.fromiter(map(levels.get, values), np.uint8) if len(levels) > 1 else None
 
 
-def groupings(sheet: Sheet, chosen: int | None) -> dict[str, NDArray[np.uint8]]:
-    columns = [*([] if chosen is None else [chosen]), *sheet.columns_of("text")[:12]]
-    numbered = {sheet.names[c]: group_numbers(Labels(sheet.values(c))) for c in columns}
-    usable = [(name, numbers) for name, numbers in numbered.items() if numbers is not None]
-    return dict(usable[:MOST_GROUPINGS])
+class CheckedColumns(NamedTuple):
+    """The columns that `check_fit` is given besides the fits, here and in the shown Python."""
+
+    groups: list[int]
+    row_names: int | None
 
 
-def of_each_group(analysis: Analysis) -> Iterator[Finding]:
-    """One finding of each kind, for the first group that has it, naming the others that do."""
-    fits = [(group.name, fit) for group, fit, _ in analysis.group_fits if fit]
-    by_kind: dict[str, list[tuple[str, Finding]]] = {}
-    for name, fit in fits:
-        for finding in check_fit(fit, among=len(fits)):
-            by_kind.setdefault(finding.kind, []).append((name, finding))
-    for (name, finding), *others in by_kind.values():
-        also = f" The same goes for {format_list(other for other, _ in others)}." * bool(others)
-        yield finding._replace(title=f"{name}: {finding.title.lower()}", text=finding.text + also)
+def _numbered(sheet: Sheet, column: int) -> NDArray[np.uint8] | None:
+    return group_numbers(Labels(sheet.values(column)))
+
+
+def checked_columns(analysis: Analysis) -> CheckedColumns:
+    """The columns in which to look for a reversal, and the text that names the rows."""
+    sheet, chosen, names = analysis.sheet, analysis.group_column, naming_column(analysis)
+    columns = dict.fromkeys([*([] if chosen is None else [chosen]), *sheet.columns_of("text")[:12]])
+    groups = [column for column in columns if _numbered(sheet, column) is not None]
+    is_text = names is not None and sheet.kind(names) == "text"
+    return CheckedColumns(groups[:MOST_GROUPINGS], names if is_text else None)
+
+
+def groupings(sheet: Sheet, chosen: int | None) -> list[str]:
+    """Superseded by `checked_columns`."""
+    columns = dict.fromkeys([*([] if chosen is None else [chosen]), *sheet.columns_of("text")[:12]])
+    return [sheet.names[c] for c in columns if _numbered(sheet, c) is not None][:MOST_GROUPINGS]
 
 
 @remembered
-def findings_of(analysis: Analysis) -> list[Finding]:
-    """Where groups are fitted separately, it is their fits that are judged."""
-
-    def find() -> list[Finding]:
-        if analysis.fit is None:
-            return []
-        found = check_fit(analysis.fit, groupings(analysis.sheet, analysis.group_column))
-        if not analysis.group_fits:
-            return list(found)
-        return [*(one for one in found if one.kind == "reversal"), *of_each_group(analysis)]
-
-    return [named(analysis, one) for one in find()]
-
-
-def named(analysis: Analysis, finding: Finding) -> Finding:
-    """With "California (row 48)" in place of "Row 48", if no other row has that name."""
-    if len(finding.rows) != 1:
-        return finding
-    sheet, (row,) = analysis.sheet, finding.rows
-    name = row_name(analysis, row)
-    for values in map(sheet.values, sheet.columns_of("text")):
-        if name.startswith(f"{values[row]} (row") and (values == values[row]).sum() == 1:
-            return finding._replace(text=finding.text.replace(f"Row {row + 1}", name, 1))
-    return finding
+def findings_of(analysis: Analysis) -> tuple[Finding, ...]:
+    """The findings on screen. Where groups are fitted separately, their fits are judged."""
+    if analysis.fit is None:
+        return ()
+    sheet, (groups, names) = analysis.sheet, checked_columns(analysis)
+    return check_fit(
+        analysis.fit,
+        {sheet.names[column]: _numbered(sheet, column) for column in groups},
+        fits={group.name: fit for group, fit, _ in analysis.group_fits if fit},
+        row_names=None if names is None else sheet.values(names),
+    )
 
 
 def evidence(analysis: Analysis, finding: Finding) -> dict[str, object]:
@@ -116,7 +114,7 @@ def evidence(analysis: Analysis, finding: Finding) -> dict[str, object]:
         str(analysis.sheet.names.index(n)) for n in finding.columns if n in analysis.sheet.names
     ]
     match finding.kind:
-        case "influence" | "outlier":
+        case "influence" | "outlier" | "heavy tails" if finding.rows:
             return {SELECTED.id: {"id": "rows", "index": finding.rows[0]}}
         case "reversal":
             return {GROUP.id: positions[0], SEPARATE.id: True}
@@ -129,14 +127,32 @@ def evidence(analysis: Analysis, finding: Finding) -> dict[str, object]:
     return {}
 
 
-def card(analysis: Analysis, finding: Finding) -> dict[str, object]:
-    actions = [{"id": id, "value": value} for id, value in evidence(analysis, finding).items()]
-    words = {"kind": finding.kind, "title": finding.title, "text": finding.text}
-    return {**words, "actions": actions, **POINTERS[finding.kind]._asdict()}
+class Setting(TypedDict):
+    """The action that gives a field a value."""
+
+    id: str
+    value: object
 
 
-def cards(analysis: Analysis) -> list[dict[str, object]]:
-    return [card(analysis, finding) for finding in findings_of(analysis)]
+class FindingCard(TypedDict):
+    """A finding as shown. Its `actions` bring the evidence into sight, in `panel`."""
+
+    kind: FindingKind
+    title: str
+    text: str
+    actions: list[Setting]
+    panel: str
+    lesson: str
 
 
-FindingCard = dict[str, Any]
+def _card(analysis: Analysis, finding: Finding) -> FindingCard:
+    actions = [Setting(id=id, value=value) for id, value in evidence(analysis, finding).items()]
+    (kind, title, text), (panel, lesson) = finding[:3], POINTERS[finding.kind]
+    return FindingCard(
+        kind=kind, title=title, text=text, actions=actions, panel=panel, lesson=lesson
+    )
+
+
+def cards(analysis: Analysis) -> list[FindingCard]:
+    """The findings, for the view."""
+    return [_card(analysis, finding) for finding in findings_of(analysis)]

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fitlens
-from bench.findings import measure
+from bench.findings import CASES, rate
 from fitlens import check_fit, fit_curve, fit_linear
-from fitlens.checks.findings import Kind
+from fitlens.checks.finding import FindingKind, Remedy
 from fitlens_app import datasets
 from fitlens_app.routes import every_route
 from fitlens_app.workbench.findings import POINTERS
@@ -144,13 +144,139 @@ def test_the_penguins_reverse_until_species_is_in_the_model():
         check_fit(fit_linear(length, depth), ["a", "b"])
 
 
-def test_false_alarms_are_rare_and_faults_are_found():
-    rates = measure({10: 150, 100: 60, 10_000: 3})
-    for n in (10, 100, 10_000):
-        sound = [row.rate for row in rates if row.n == n and not row.kind]
-        assert np.mean(sound) <= 0.1
-    assert max(row.rate for row in rates if row.n == 10 and not row.kind) <= 0.1
-    assert min(row.rate for row in rates if row.n > 10 and row.kind) >= 0.9
+def test_false_alarms_are_rare():
+    sound = [name for name, case in CASES.items() if not case.kind]
+    for n, sets in ((10, 40), (50, 20), (2000, 2)):
+        assert np.mean([rate(name, n, sets, 1).value for name in sound]) <= 10
+
+
+@pytest.mark.parametrize("name", [name for name, case in CASES.items() if case.kind])
+def test_each_fault_is_found_and_is_not_taken_for_another(name):
+    assert rate(name, CASES[name].found_from or 50, 100, 1).strain <= 1
+
+
+def only(fit, *groups, **options):
+    (finding,) = check_fit(fit, *groups, **options)
+    return finding
+
+
+def check_case(shared, name, y, *predictors):
+    table = fitlens.read_table(shared(f"cases/workbench/{name}"))
+    fit = fit_linear({x: table[x] for x in predictors}, table[y], y_name=y)
+    texts = {name: table[name] for name in table.names if table.kind(name) == "text"}
+    return table, fit, check_fit(fit, texts)
+
+
+def test_far_rows_that_mask_each_other_are_reported_together():
+    x, y = np.array([*range(1, 11), 50, 51]), np.array([5, 3, 6, 4, 5, 7, 3, 5, 4, 6, 50, 52])
+    finding = only(fit_linear(x, y))
+    assert (finding.kind, sorted(finding.rows)) == ("influence", [10, 11])
+    assert f"to {np.polyfit(x[:10], y[:10], 1)[0]:.3g}." in finding.text
+    assert finding.remedies == (Remedy("without rows", rows=finding.rows),)
+
+
+def test_the_joint_cooks_distance_is_that_of_refitting():
+    x, y = scatter(90).reshape(30, 3), scatter(30, 1)
+    x[:3, 1] += 12
+    y[:3] += 30
+    whole, rest = (sm.OLS(y[k:], sm.add_constant(x[k:])).fit() for k in (0, 3))
+    shift = whole.fittedvalues - rest.predict(sm.add_constant(x))
+    finding = only(fit_linear(x, y))
+    assert sorted(finding.rows) == [0, 1, 2]
+    assert (
+        f"distance is {fitlens.format_number(shift @ shift / 4 / whole.scale, 2)}" in finding.text
+    )
+
+
+def test_random_walks_are_dependent_until_they_are_differenced():
+    x, y = scatter(80, 3).cumsum(), scatter(80, 2).cumsum()
+    (finding,) = (each for each in check_fit(fit_linear(x, y)) if each.kind == "dependence")
+    e = sm.OLS(y, sm.add_constant(x)).fit().resid
+    assert f"correlation {sm.tsa.acf(e, nlags=1)[1]:.2f}" in finding.text
+    assert finding.remedies == (Remedy("differences"),)
+    assert kinds(fit_linear(np.diff(x), np.diff(y))) == []
+
+
+def test_rows_sorted_by_y_stay_independent_in_groups_and_after_an_edit():
+    x, y = scatter(120), scatter(120, 1)
+    edited = np.where(np.arange(120) == 30, 1.0, np.sort(y))
+    for ordered in (
+        np.sort(y)[::-1],
+        np.sort(y.reshape(4, 30)).ravel(),
+        edited,
+        np.sort(y).round(),
+    ):
+        assert "dependence" not in kinds(fit_linear(x, ordered))
+
+
+def test_a_y_of_two_values_gets_one_finding_whatever_else_is_wrong():
+    x = np.append(np.arange(29.0), 500)
+    y, group = 1.0 * (x % 7 > 3), np.arange(30) % 2
+    fits = {k: fit_linear(x, np.where(group == k, y, np.nan)) for k in (0, 1)}
+    for fit in (fit_linear({"x": x, "twin": 2 * x}, y), fitlens.score_line(x, y + 1, 0, 1)):
+        assert only(fit, group).kind == "binary"
+    assert only(fit_linear(x, y), fits=fits).kind == "binary"
+
+
+def test_an_outlier_from_a_bend_is_placed_against_the_bend(shared):
+    _, fit, (curve, outlier) = check_case(shared, "brake.csv", "Distance", "Speed", "Load", "Road")
+    assert fit.residuals[19] < 0
+    assert "Row 20 lies too far above the bend" in outlier.text
+    assert curve.text.startswith("Leaving aside row 20, a bend along Speed")
+    assert curve.remedies[0] == Remedy("add power", "Speed", 2)
+
+
+def test_a_reversal_quotes_the_fit_on_screen_and_that_fit_with_the_groups(shared):
+    table, fit, (finding,) = check_case(shared, "wages.csv", "Pay", "Experience", "Age", "Sex")
+    columns = [table["Age"], table["Experience"], table["Sex"] == "M"]
+    columns += [table["Sector"] == sector for sector in set(table["Sector"])]
+    within = sm.OLS(table["Pay"], np.column_stack(columns)).fit().params[0]
+    assert finding.text.startswith("With Experience and Sex held fixed, Pay falls with Age")
+    assert f"(slope −{-fit.coefficients[2]:.2f})" in finding.text
+    assert f"({within:.3f})" in finding.text
+    assert check_case(shared, "school.csv", "Score", "Hours", "Sleep", "Year")[2] == ()
+
+
+def test_text_predictors_can_be_collinear_but_a_rare_reference_level_is_not(shared):
+    _, fit, (finding,) = check_case(shared, "dose.csv", "Effect", "Dose", "Weight", "Arm")
+    assert f"Dose is nearly determined by Arm (VIF {fit.vif[1]:.0f})" in finding.text
+    level = np.array(["a"] * 2 + ["b", "c"] * 49)
+    fit = fit_linear({"x": scatter(100), "level": level}, scatter(100, 1))
+    assert np.nanmax(fit.vif) > 10
+    assert kinds(fit) == []
+
+
+def test_a_typed_line_is_judged_by_its_own_misses():
+    x, y = CIVICS["Age"], CIVICS["Price"]
+    line, quadratic = (sm.OLS(y, np.vander(x, size)).fit() for size in (2, 3))
+    sse = ((y - (17 - x)) ** 2).sum()
+    curve, off_trend = check_fit(fitlens.score_line(x, y, 17, -1))
+    assert f"explains {(line.ssr - quadratic.ssr) / sse:.0%} of" in curve.text
+    assert f"remove {1 - line.ssr / sse:.0%} of" in off_trend.text
+
+
+def test_remedies_are_offered_only_where_they_can_be_made():
+    x = np.linspace(1, 30, 400)
+    y = x * np.exp(0.1 * scatter(400))
+
+    def offered(fit):
+        return [remedy.kind for remedy in only(fit).remedies]
+
+    assert offered(fit_linear(x, y)) == ["weights", "log y"]
+    assert offered(fit_linear(x - 5, y)) == ["log y"]
+    assert offered(fit_linear(x, y - 5)) == ["weights"]
+    assert offered(fit_linear(x, y, weights=x**-0.5)) == []
+    assert offered(fitlens.fit_theil_sen(x, y)) == []
+    assert offered(fit_linear(x, x + 9 + scatter(400), intercept=False)) == ["add intercept"]
+    assert offered(fit_linear(x, x + scatter(400), sigma=0.5)) == ["scale to scatter"]
+
+
+def test_real_data_that_are_sorted_or_sound_raise_no_alarm(shared):
+    for name, x, y in (("cars", "speed", "dist"), ("galton", "midparentHeight", "childHeight")):
+        table = fitlens.read_table(shared(f"data/{name}.csv"))
+        assert kinds(fit_linear(table[x], table[y])) == []
+    table = fitlens.read_table(shared("data/puromycin.csv"))
+    assert kinds(fit_linear(table["conc"], table["rate"]))[0] == "curve"
 
 
 CELLS = st.sampled_from([0.0, 1.0, 2.0, 3.0, -1.0, 0.1, 1e6, 1e-9, np.nan])
@@ -205,7 +331,7 @@ def test_a_row_is_called_by_its_name_only_if_that_is_its_own():
 
 def test_every_kind_points_at_a_real_panel_and_lesson():
     panels = {panel["id"] for panel in view({})["panels"]}
-    assert set(POINTERS) == set(Kind.__args__)
+    assert set(POINTERS) == set(FindingKind.__args__)
     for pointer in POINTERS.values():
         assert pointer.panel in panels
         assert any(f"{route}/".startswith(f"lessons/{pointer.lesson}/") for route in every_route())

@@ -1,0 +1,187 @@
+"""The findings about a fit's predictors: some repeat the others, or groups reverse their slopes."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from ..distributions import t_p_value
+from ..errors import FitlensError
+from ..formatting import format_number, listed
+from ..models.fit import Fit
+from ..numerics import Array, Indices, lazy, length
+from ..sample import Column, Values, as_column, is_text
+from ..solvers.qr import QR, factorise
+from .finding import Finding, Remedy, advice
+from .residuals import inverse
+from .subject import Subject
+
+LEAST_VIF = 10
+REVERSAL_LEVEL = 0.05
+_RIDGE = 1e-9  # gives a slope that the groups absorb a vast standard error, in place of none
+
+
+def number_levels(column: Column) -> Indices:
+    """Each row's level, numbered from 0. Missing values form a level of their own."""
+    if column.dtype.kind == "u":
+        return column.astype(np.intp)
+    keys = (column if is_text(column) else np.where(np.isnan(column), np.inf, column)).tolist()
+    numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
+    return np.fromiter(map(numbers.get, keys), np.intp)
+
+
+class MainEffects:
+    """The model of one slope for each numeric variable, and one height for each level of text."""
+
+    def __init__(self, subject: Subject) -> None:
+        self.subject = subject
+
+    @lazy
+    def _columns(self) -> tuple[list[str], Array, QR]:
+        owners, columns, seen = [], [], set[str]()
+        for name, values in self.subject.variables.items():
+            if seen.issuperset(self.subject.columns[name]):  # such as x², beside x
+                continue
+            seen.update(self.subject.columns[name])
+            parts = [values]
+            if is_text(values):
+                levels = number_levels(values)  # A rare reference level would swell the VIFs.
+                parts = [1.0 * (levels == k) for k in np.bincount(levels).argsort()[:-1]]
+            for column in filter(np.any, map(self.subject.sample.centred, parts)):
+                owners.append(name)
+                columns.append(column)
+        sizes = np.array([length(column) for column in columns])
+        units = np.array(columns).reshape(len(columns), self.subject.fit.n)
+        units /= sizes[:, None]
+        return owners, sizes, factorise(units)
+
+    @property
+    def owners(self) -> list[str]:
+        """The variable to which each column belongs."""
+        return self._columns[0]
+
+    @property
+    def qr(self) -> QR:
+        """Of the columns, centred and scaled to a length of 1."""
+        return self._columns[2]
+
+    @property
+    def is_the_fit(self) -> bool:
+        """Whether the fit is just this model, so that it shows the same slopes and VIFs."""
+        subject = self.subject
+        is_plain = subject.has_intercept and not subject.is_given
+        return is_plain and subject.fit.rank == 1 + len(self.qr.kept)
+
+    def slopes(self, groups: Indices) -> tuple[Array, Array]:
+        """Each column's slope and p-value, where every group has an intercept of its own."""
+        qt, r_inverse = self.qr[:2]
+        sample = self.subject.sample
+        y, roots = sample.centred(sample.y), sample.weighted(np.ones(len(groups)))
+        size = length(y) or 1.0
+        y /= size
+        totals = np.bincount(groups, roots**2)
+        sums = np.array([np.bincount(groups, roots * each) for each in (*qt, y)])
+        between = sums[:, totals > 0] / np.sqrt(totals[totals > 0])
+        of_x, of_y = between[:-1], between[-1]
+        within = np.eye(len(qt)) - of_x @ of_x.T
+        variances = inverse(within + _RIDGE * np.eye(len(within)))
+        assert variances is not None
+        products = qt @ y - of_x @ of_y
+        amounts = variances @ products
+        df = len(y) - len(of_y) - round(float((within * variances).sum()))
+        s = math.sqrt(max(1 - of_y.dot(of_y) - amounts.dot(products), _RIDGE) / max(df, 1))
+        slopes = r_inverse @ amounts
+        t = slopes / (s * np.sqrt(((r_inverse @ variances) * r_inverse).sum(axis=1)))
+        p = np.array([t_p_value(value, df) for value in t.tolist()])
+        return slopes * size / self._columns[1], p
+
+
+def collinear(effects: MainEffects) -> Iterator[Finding]:
+    """The variable that the others best predict, if its variance inflation is 10 or more."""
+    subject = effects.subject
+    if len(subject.variables) < 2 or not subject.is_linear or subject.fit.df_residual < 1:
+        return
+    owners, qr = effects.owners, effects.qr
+    inflation = (qr.r_inverse**2).sum(axis=1)
+    for column, parts in qr.dependencies.items():
+        inflation[[column, *parts]] = math.inf
+    vif = {name: inflation[[owner == name for owner in owners]].min() for name in owners}
+    high = [name for name in vif if vif[name] >= LEAST_VIF]
+    if not high:
+        return
+    worst = max(reversed(high), key=lambda name: round(math.log(min(vif[name], 1e12)), 6))
+    # Its partners are those that weigh most in its regression on the others.
+    own = [k for k, owner in enumerate(owners) if owner == worst]
+    weights = np.abs(qr.r_inverse @ qr.r_inverse[own].T).max(axis=1)
+    for column, parts in qr.dependencies.items():
+        if {column, *parts} & set(own):
+            weights[[column, *parts]] = math.inf
+    weights[own] = 0
+    partners = dict.fromkeys(owners[k] for k in np.flatnonzero(weights >= 0.2 * weights.max()))
+    partners.pop(worst, None)
+    how = "exactly" if vif[worst] >= 1e12 else "nearly"
+    quoted = how == "nearly" and len(own) == 1 and effects.is_the_fit
+    remedies = (Remedy("drop predictor", worst),)
+    text = (
+        f"{worst} is {how} determined by {listed(list(partners))}"
+        f"{f' (VIF {format_number(vif[worst], 2)})' if quoted else ''}, so their separate "
+        f"coefficients say little, though the predictions stand. {advice(remedies)}"
+    )
+    involved = (name for name in vif if name in partners or name in high)
+    columns = tuple(dict.fromkeys(column for name in involved for column in subject.columns[name]))
+    yield Finding("collinear", "The predictors are collinear", text, (), columns, remedies)
+
+
+def _group_numbers(labels: Values, name: str, fit: Fit) -> Indices:
+    is_numbered = isinstance(labels, np.ndarray) and labels.dtype == np.uint8
+    column = np.asarray(labels) if is_numbered else as_column(labels, name)
+    if len(column) != len(fit.used):
+        raise FitlensError(
+            f"{name} has {len(column):,} values but the fit has {len(fit.used):,} rows. "
+            "Give a group for every row."
+        )
+    return number_levels(column[fit.used])
+
+
+def reversal(
+    effects: MainEffects, groups: Mapping[str, Values], own_fits: Sequence[Fit]
+) -> Iterator[Finding]:
+    """The first slope that clearly changes its sign when some groups are added to the model."""
+    subject, fit = effects.subject, effects.subject.fit
+    used = {column for columns in subject.columns.values() for column in columns}
+    numbered = {n: _group_numbers(labels, n, fit) for n, labels in groups.items() if n not in used}
+    is_single = len(subject.variables) == 1
+    if not numbered or not subject.numeric or not (is_single or effects.is_the_fit):
+        return
+    overall, overall_p = effects.slopes(np.zeros(fit.n, dtype=np.intp))
+    for group, numbers in numbered.items():
+        within, within_p = effects.slopes(numbers)
+        is_clear = (overall_p < REVERSAL_LEVEL) & (within_p < REVERSAL_LEVEL)
+        for k in np.flatnonzero(is_clear & (np.sign(overall) != np.sign(within))):
+            if effects.owners[k] in subject.numeric:
+                own_groups = (numbers[own.used[fit.used]] for own in own_fits)
+                is_fitted = bool(own_fits) and all((each == each[0]).all() for each in own_groups)
+                yield _reversal(effects, effects.owners[k], group, overall[k], within[k], is_fitted)
+                return
+
+
+def _reversal(
+    effects: MainEffects, x: str, group: str, overall: float, within: float, is_fitted: bool
+) -> Finding:
+    subject = effects.subject
+    held = [name for name in subject.variables if name != x]
+    before, after = ("rises", "falls") if overall > 0 else ("falls", "rises")
+    slopes = f" (slope {format_number(overall, 3)})", f" ({format_number(within, 3)})"
+    slopes = slopes if effects.is_the_fit else ("", "")
+    remedies: tuple[Remedy, ...] = ()
+    if not is_fitted:
+        remedies += (Remedy("separate slopes", group),)
+        remedies += (Remedy("add predictor", group),) if subject.takes_terms else ()
+    opening = f"With {listed(held)} held fixed," if held else "Overall"
+    text = (
+        f"{opening} {subject.fit.y_name} {before} with {x}{slopes[0]}, but among rows of the "
+        f"same {group} it {after}{slopes[1]}. "
+        f"{advice(remedies) if remedies else 'Go by the groups’ own fits.'}"
+    )
+    columns = (group, *subject.columns[x])
+    return Finding("reversal", "The groups reverse the slope", text, (), columns, remedies)

@@ -1,0 +1,95 @@
+"""Residuals that can be refitted without some rows, or with a bend allowed for."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..numerics import Array, Indices, extremes, length
+from ..solvers.influence import Influence
+from ..solvers.qr import QR, factorise, orthogonalise
+
+ROUNDING = 1e-9
+NO_ROWS: Indices = np.array([], dtype=np.intp)
+
+Axis = str | None  # a variable's name, or None for the fitted value
+
+
+class Residuals(NamedTuple):
+    """Weighted residuals, with the axes along which a pattern is looked for."""
+
+    influence: Influence
+    axes: dict[Axis, Array]  # each runs from −1 to 1
+    root_weights: Array
+    next_power: int  # the lowest power of an axis that the model may lack
+    among: float  # how many fits share the false alarms
+    set_aside: Indices = NO_ROWS
+
+    @property
+    def can_be_tested(self) -> bool:
+        """Whether there is any scatter to judge a pattern against."""
+        return self.influence.df >= 2 and self.influence.root_sse > 0
+
+    @property
+    def most_powers(self) -> int:
+        """How many new powers of an axis make up a bend."""
+        return min(4 if len(self.axes) == 1 else 1, self.influence.df - 1)
+
+    def without(self, rows: Indices) -> "Residuals":
+        """What the same model leaves when it is fitted to the other rows."""
+        if not len(rows):
+            return self
+        keep = np.ones(len(self.influence.weighted_residuals), dtype=bool)
+        keep[rows] = False
+        qr = factorise(self.influence.qr.qt.compress(keep, axis=1))
+        return self._replace(
+            influence=_refitted(qr, self.influence.weighted_residuals[keep]),
+            axes={name: to_unit_range(axis[keep]) for name, axis in self.axes.items()},
+            root_weights=self.root_weights[keep],
+            set_aside=rows,
+        )
+
+    def new_powers(self, axis: Array, count: int) -> Iterator[tuple[int, Array]]:
+        """The next powers of an axis that the model lacks, each with its orthonormal direction."""
+        held = list(self.influence.qr.qt)
+        rank, column = len(held), self.root_weights.copy()
+        for power in range(count + min(rank, 16)):
+            if len(held) >= rank + count:
+                return
+            if power >= self.next_power:
+                new, whole = column.copy(), length(column)
+                for _ in range(2):  # The second pass sweeps up the rounding of the first.
+                    for direction in held:
+                        new -= direction.dot(new) * direction
+                    if (size := length(new)) > 1e-3 * whole:
+                        break
+                if size > ROUNDING * whole:
+                    held.append(new / size)
+                    yield power, held[-1]
+            column *= axis
+
+    def bent(self, axis: Array, count: int) -> "Residuals":
+        """What is left once the model is given the next `count` powers of an axis."""
+        added = (direction for _, direction in self.new_powers(axis, count))
+        qt = np.array([*self.influence.qr.qt, *added])
+        rank, condition = len(qt), self.influence.qr.condition
+        qr = QR(qt, np.eye(rank), list(range(rank)), {}, condition)
+        return self._replace(influence=_refitted(qr, self.influence.weighted_residuals.copy()))
+
+
+def _refitted(qr: QR, misses: Array) -> Influence:
+    before = length(misses)
+    after = orthogonalise(qr.qt, misses, before)[1]
+    return Influence(qr, misses if after > ROUNDING * before else misses * 0)
+
+
+def to_unit_range(values: Array) -> Array:
+    """The values shifted and scaled to run from −1 to 1."""
+    low, high = extremes(values)
+    return (values - (low / 2 + high / 2)) / (high / 2 - low / 2 or 1)
+
+
+def inverse(matrix: Array) -> Array | None:
+    """A small matrix's inverse, or None. NumPy's would add LAPACK to what the page starts with."""
+    qr = factorise(matrix.T.copy())
+    return None if qr.dependencies else qr.r_inverse @ qr.qt

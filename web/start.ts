@@ -1,4 +1,4 @@
-/** Starts Fitlens, unless the browser is too old for it, which then keeps the page's still picture. */
+/** Starts Fitlens, unless the browser is too old for it, which then keeps the static page. */
 import { TOO_OLD } from "./engine/browsers";
 
 // The last features to arrive in each of the oldest browsers supported.

@@ -14,7 +14,7 @@ export function Guard({ subscribe, undo, children }: Props) {
   useEffect(() => (error ? subscribe(tryAgain) : undefined), [error, subscribe, tryAgain]);
   if (!error) return <>{children}</>;
   return (
-    <main class="still stack">
+    <main class="static-page stack">
       <h1>Fitlens could not draw this</h1>
       <p role="alert">It met a fault of its own ({String(error)}). Your work is kept.</p>
       <p class="group">

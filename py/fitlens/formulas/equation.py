@@ -9,15 +9,12 @@ import numpy as np
 from ..formatting import MINUS, format_number, split_number, superscript
 from ..numerics import Array, extremes, largest
 from .expressions import COMPARISONS, Node, apply, evaluate, number
+from .latex_text import latex_text
 
 # How tightly each operation holds its operands, from the loosest
 OR, AND, NOT, COMPARISON, SUM, NEGATIVE, PRODUCT, POWER, ATOM = range(9)
 _BINDING = {"+": SUM, "-": SUM, "negate": NEGATIVE, "*": PRODUCT, "/": PRODUCT, "^": POWER}
 _BINDING |= {"or": OR, "and": AND, "not": NOT} | dict.fromkeys([*COMPARISONS, "in"], COMPARISON)
-_LATEX_ESCAPES = str.maketrans(
-    {character: "\\" + character for character in "#$%&_{}"}
-    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "\n": " "}
-)
 
 
 class Equation(NamedTuple):
@@ -45,13 +42,15 @@ class Equation(NamedTuple):
         return 17
 
     def write(self, style: "Text") -> str:
+        """The expression in this style, with the coefficients' values in their places."""
+
         def fill(node: Node) -> Node:
             if node.kind == "coefficient":
                 value = float(self.values[node.value])
                 node = number(value)._replace(kind="estimate")
             if node.kind in ("number", "estimate") and node.value < 0:
                 return apply("negate", node._replace(value=-node.value))
-            return _tidy_signs(node)
+            return tidy_signs(node)
 
         return style.write(self.expression.rewrite(fill))
 
@@ -66,7 +65,7 @@ def round_origin(x: Array) -> float:
     return float(f"{math.copysign(near // step * step, low):.15g}")
 
 
-def _tidy_signs(node: Node) -> Node:
+def tidy_signs(node: Node) -> Node:
     """Move minus signs outwards, so that a + (−2)·x is written a − 2·x."""
     kind, operands = node.kind, node.operands
     if kind == "negate" and operands[0].kind == "negate":
@@ -174,6 +173,8 @@ class Text:
 
 
 class Latex(Text):
+    """Mathematics for pdflatex with amsmath."""
+
     minus, times, pi = "-", r" \cdot ", r"\pi"
     signs = {"==": "=", "!=": r"\ne", "<=": r"\le", ">=": r"\ge"} | {
         "and": r"\land",
@@ -194,7 +195,7 @@ class Latex(Text):
         return self.text(name)
 
     def text(self, text: str) -> str:
-        return rf"\text{{{text.translate(_LATEX_ESCAPES)}}}"
+        return latex_text(text)
 
     def membership(self, value: Node, items: list[Node]) -> str:
         return rf"{self.write(value, SUM)} \in \{{{', '.join(map(self.write, items))}\}}"

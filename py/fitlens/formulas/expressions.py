@@ -105,7 +105,7 @@ def _is_among(values: Any, *items: Any) -> Any:
     return np.fromiter(map(listed.__contains__, np.ravel(values).tolist()), float)
 
 
-def _as_levels(values: Any) -> Any:
+def as_levels(values: Any) -> Any:
     """Numbers as the names of groups: "4", "2.5", and "" where missing."""
     if holds_text(values):
         return values
@@ -142,7 +142,7 @@ SUMMARIES: dict[str, Callable[..., Any]] = {
     "max": _summary(np.max),
 }
 
-OPERATIONS = OPERATORS | FUNCTIONS | CONDITIONS | SUMMARIES | {"factor": _as_levels}
+OPERATIONS = OPERATORS | FUNCTIONS | CONDITIONS | SUMMARIES | {"factor": as_levels}
 
 
 def evaluate(node: Node, columns: Any, coefficients: Any) -> Any:

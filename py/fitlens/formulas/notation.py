@@ -1,180 +1,212 @@
-"""Read a typed formula such as a*exp(-k*x)+c. Only what is listed here can appear in one."""
+"""A curve's formula, as typed or as a textbook prints it: a*exp(-k*x)+c, or Ae^(-kx)+C.
 
-import math
+A word such as "ae" may be one coefficient or a product. It is a product unless that leaves
+coefficients which no data could tell apart, as in a*mu^x.
+"""
+
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from ..errors import FormulaError
-from ..formatting import format_list
-from .expressions import FUNCTIONS, Node, apply, coefficient, number
+import numpy as np
 
-MAX_LENGTH = 500
-MAX_DEPTH = 40
+from ..errors import FormulaError
+from ..numerics import quiet
+from .derivatives import jacobian
+from .equation import tidy_signs
+from .expressions import Node, apply, coefficient, number, variable
+from .parsing import CLOSERS, FUNCTION_NAMES, Parser
+from .tokens import Token, tokenise
+
 MAX_COEFFICIENTS = 30
 
-_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
-_PLAIN_DIGITS = str.maketrans(_SUPERSCRIPTS, "0123456789-")
-_SPELLINGS = {"**": "^", "−": "-", "–": "-", "·": "*", "×": "*", "÷": "/"}
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_FUNCTIONS = (
-    {name: name for name in FUNCTIONS}
-    | {f"arc{name[1:]}": name for name in FUNCTIONS if name[0] == "a" and name != "abs"}
-    | {"log": "ln"}
-)
-_LETTER = rf"[^\W{_SUPERSCRIPTS}]"
-_TOKEN = (
-    r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
-    rf"|(?P<power>⁻?[{_SUPERSCRIPTS[:-1]}]+)|(?P<name>(?!\d){_LETTER}+)|`(?P<quoted>[^`]*)`"
-    r"|(?P<symbol>\*\*|\S)"
-)
+_SYMBOL = r"[^\W\d_](?:_?\d+|[₀-₉]+)?"  # a, b1, k_2, v₀
+_GREEK = ("pi", "mu", "nu", "xi")
+
+Products = Mapping[str, tuple[str, ...]]
 
 
 class Formula(NamedTuple):
+    """An expression, and the names of its coefficients in the order of their indices."""
+
     expression: Node
     coefficients: tuple[str, ...]
 
+    def named(self) -> Node:
+        """The expression with each coefficient's name in its place, to be written out."""
+        return self.expression.rewrite(
+            lambda node: (
+                variable(self.coefficients[node.value]) if node.kind == "coefficient" else node
+            )
+        ).rewrite(tidy_signs)
 
-class _Token(NamedTuple):
-    kind: str
-    text: str
+
+def read_curve(text: str, predictors: Sequence[str], declared: Sequence[str] = ()) -> Formula:
+    """A formula in the predictors. A single predictor may be called x instead.
+
+    A formula that does call it x is free to use its letter for a coefficient, as y = mx + b does
+    for a column called m.
+    """
+    known = {name: variable(name) for name in predictors}
+    if len(known) > 1 or "x" in (*declared, *known):
+        return parse_formula(text, known, declared)
+    name, only = known.popitem()
+    by_either = parse_formula(text, {name: only, "x": only}, declared)
+    if len(name) > 1 and name in text and name not in declared:
+        return by_either
+    try:
+        by_x = parse_formula(text, {"x": only}, declared)
+    except FormulaError:
+        return by_either
+    is_better = by_x.expression.holds(only) and (
+        name in declared or _redundancy(by_x) <= _redundancy(by_either)
+    )
+    return by_x if is_better else by_either
 
 
 def parse_formula(text: str, known: Mapping[str, Node], declared: Sequence[str] = ()) -> Formula:
     """Names in `known` stand for its nodes. Others are coefficients, the `declared` ones first."""
-    if len(text) > MAX_LENGTH:
-        raise FormulaError(f"The formula has {len(text):,} characters; the limit is {MAX_LENGTH}.")
-    parser = _Parser(list(_tokens(text, known)), known, declared)
-    expression = parser.whole()
-    if len(parser.coefficients) > MAX_COEFFICIENTS:
+    products = dict(_possible_products(text, known, declared))
+    parser = _CurveParser(text, known, declared, products)
+    formula = parser.formula()
+    for word in [word for word in products if word[1:] not in known]:  # bx is never in doubt.
+        others = {other: pieces for other, pieces in products.items() if other != word}
+        try:
+            whole = _CurveParser(text, known, declared, others).formula()
+        except FormulaError:
+            continue
+        if word in parser.plain_powers or _redundancy(whole) < _redundancy(formula):
+            formula, products = whole, others
+    if len(formula.coefficients) > MAX_COEFFICIENTS:
         raise FormulaError(
             f"The formula has too many coefficients; the limit is {MAX_COEFFICIENTS}."
         )
-    return Formula(expression, tuple(parser.coefficients))
+    return formula
 
 
-def _tokens(text: str, known: Mapping[str, Node]) -> Iterator[_Token]:
-    # A column's name may hold spaces or brackets, as in "Time (s)".
-    odd = [name for name in known if name[:1].isalpha() and not name.isidentifier()]
-    columns = "|".join(map(re.escape, sorted(odd, key=len, reverse=True))) or "(?!)"
-    for match in re.finditer(rf"(?P<column>{columns})(?!{_LETTER})|{_TOKEN}", text):
-        kind = str(match.lastgroup)
-        word = match[kind]
-        if kind == "power":
-            yield _Token("symbol", "^")
-            yield _Token("number", word.translate(_PLAIN_DIGITS))
-        elif kind == "symbol":
-            yield _Token(kind, _SPELLINGS.get(word, word))
-        else:
-            yield _Token("number" if kind == "number" else "name", word)
+def _possible_products(
+    text: str, known: Mapping[str, Node], declared: Sequence[str]
+) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Each word that could be a product, such as bx, 2πft, ae^… or Asin(…), with its factors."""
+    tokens = tokenise(text, known)
+    words = {token.text for token in tokens if token.kind in ("word", "name")}
+    names = [name for name, node in known.items() if node.kind == "variable"]
+    names += [n.swapcase() for n in names if len(n) == 1 and not any(w[-1:] == n for w in words)]
+    x = "|".join(map(re.escape, names)) or "(?!)"
+    function = "|".join(FUNCTION_NAMES)
+    first = rf"(pi|π)?({_SYMBOL})??(pi|π)?" + (rf"({x})??" if len({*known.values()}) > 1 else "()")
+    has_short_product = any(word[1:] in names for word in words - {*known, *declared})
+    for token, after in pairwise(tokens):
+        word = token.text
+        if token.kind != "word" or word in (*known, *declared, *_GREEK):
+            continue
+        # Asin(x) is A·sin(x). asin(x) is the arcsine, except in asin(bx).
+        could_multiply = word.istitle() or (has_short_product and "*" not in text)
+        if word.lower() in FUNCTION_NAMES and not (could_multiply and word[1:] in FUNCTION_NAMES):
+            continue
+        endings = []
+        if word[1:] in known or "*" not in text or words.isdisjoint(names):
+            endings.append(rf"({x})")
+        if "*" not in text:
+            endings.append(rf"({x})?({function})({x})")
+        if after.text == "^":
+            endings.append(rf"({x})?({_SYMBOL})")
+        if after.text in (*CLOSERS, *names):
+            endings.append(rf"({x})?({function})")
+        patterns = [rf"({_SYMBOL})({function})"] * (word.lower() in FUNCTION_NAMES)
+        matches = (re.fullmatch(p, word) for p in patterns or [first + end for end in endings])
+        if match := next(filter(None, matches), None):
+            factors = tuple(filter(None, match.groups()))
+            if len(set(factors)) > 1:
+                yield word, factors
 
 
-class _Parser:
-    """Recursive descent: a sum of products of signed powers of atoms."""
+@quiet
+def _redundancy(formula: Formula) -> int:
+    """How many of the coefficients could go without changing the curves that can be drawn."""
+    count, draw = len(formula.coefficients), np.random.RandomState(0).uniform
+    tame = formula.expression.rewrite(
+        lambda node: number(0.5) if node.kind == "number" and abs(node.value) > 10 else node
+    )
+    x = {node.value: draw(0.7, 2, 60) for node in tame.walk() if node.kind == "variable"}
+    slopes = jacobian(tame, x, draw(0.2, 0.45, count), range(count), (60,))[1]
+    slopes /= np.abs(slopes).max(axis=1, keepdims=True) + 1e-300
+    return count - int(np.linalg.matrix_rank(slopes, 1e-10)) if count else 0
+
+
+class _CurveParser(Parser):
+    """Unknown names are coefficients, and factors may stand side by side."""
 
     def __init__(
-        self, tokens: list[_Token], known: Mapping[str, Node], declared: Sequence[str]
+        self, text: str, known: Mapping[str, Node], declared: Sequence[str], products: Products
     ) -> None:
-        self.ahead = [_Token("end", ""), *reversed(tokens)]
-        self.known = known
-        self.coefficients = list(declared)
-        self.names = {token.text for token in tokens if token.kind == "name"}
-        self.depth = 0
+        super().__init__(text, known)
+        self.coefficients, self.products = list(declared), products
+        self.names = {name for t in self.tokens for name in products.get(t.text, [t.text])}
+        self.plain_powers = set[str]()  # such as Kd in Kd^n, whose exponent has no x
 
-    def take(self, *symbols: str) -> str | None:
-        token = self.ahead[-1]
-        return self.ahead.pop().text if token.kind == "symbol" and token.text in symbols else None
+    def formula(self) -> Formula:
+        return Formula(self.whole(), tuple(self.coefficients))
 
-    def whole(self) -> Node:
-        expression = self.sum()
-        if self.ahead[-1].kind != "end":
-            raise self.unexpected("an operator such as + or *")
-        return expression
-
-    def sum(self) -> Node:
-        total = self.product()
-        while sign := self.take("+", "-"):
-            total = apply(sign, total, self.product())
-        return total
+    def at_factor(self) -> bool:
+        return self.next.kind in ("word", "name") or self.at(*CLOSERS)
 
     def product(self) -> Node:
         result, divided = self.signed(), False
         while True:
             if operator := self.take("*", "/"):
                 divided = operator == "/"
-            elif self.ahead[-1].kind != "name" and self.ahead[-1].text not in _CLOSERS:
+            elif not self.at_factor():
                 return result
             elif divided:
-                raise FormulaError("A product after / could be read two ways. Add brackets or *.")
+                cause = "A product after / could be read two ways"
+                raise self.error(self.next, cause, "Add brackets or *.")
             result = apply(operator or "*", result, self.signed())
 
-    def signed(self) -> Node:
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise FormulaError(
-                f"The formula is nested too deeply; the limit is {MAX_DEPTH} levels."
-            )
-        if sign := self.take("+", "-"):
-            result = apply("negate", self.signed()) if sign == "-" else self.signed()
-        elif self.at_power_of_e():
-            del self.ahead[-2:]
-            result = apply("exp", self.signed())
-        else:
-            result = self.atom()
-            if self.take("^"):
-                result = apply("^", result, self.signed())
-        self.depth -= 1
+    def power(self) -> Node:
+        """A word's factors stay together, as in e^-kx, but only the last takes a power."""
+        word = self.next
+        if word.kind != "word" or word.text not in self.products:
+            return super().power()
+        pieces = self.products[word.text]
+        self.ahead[-1:] = [word._replace(text=piece) for piece in reversed(pieces)]
+        result = last = self.signed()
+        while self.next.start == word.start:
+            result = apply("*", result, last := self.signed())
+        if not any(node.kind == "variable" for node in last.walk()):
+            self.plain_powers.add(word.text)
         return result
 
-    def at_power_of_e(self) -> bool:
-        free = "e" not in self.known and "e" not in self.coefficients
-        return free and self.ahead[-2:] == [_Token("symbol", "^"), _Token("name", "e")]
+    def exponent_of_e(self) -> Node:
+        """In e^-2x the x is in the exponent."""
+        digits = next(token for token in reversed(self.ahead) if token.text not in ("+", "-"))
+        exponent = self.signed()
+        if digits.kind == "number" and self.next.kind == "word" and self.next.start == digits.end:
+            return apply("*", exponent, self.signed())
+        return exponent
 
     def atom(self) -> Node:
-        if opener := self.take(*_CLOSERS):
-            inner = self.sum()
-            if not self.take(_CLOSERS[opener]):
-                raise self.unexpected(f"a closing {_CLOSERS[opener]}")
-            return inner
-        if self.ahead[-1].kind == "name":
-            return self.named(self.ahead.pop().text)
-        if self.ahead[-1].kind != "number":
-            raise self.unexpected("a number, a name or a bracket")
-        text = self.ahead.pop().text
-        if math.isinf(float(text)):
-            raise FormulaError(f"The number {text[:20]} is too large. Keep numbers below 1e308.")
-        return number(float(text))
+        """Among factors with no * between them, ln x needs no brackets."""
+        if "*" not in self.text and self.at(*FUNCTION_NAMES) and self.is_free(self.next.text):
+            argument = self.ahead[-2]
+            if argument.text in self.known and self.ahead[-3].text in ("+", "-", ")", ""):
+                return apply(FUNCTION_NAMES[self.ahead.pop().text], super().atom())
+        return super().atom()
 
-    def named(self, name: str) -> Node:
-        called, function = self.ahead[-1].text in _CLOSERS, _FUNCTIONS.get(name.lower())
-        if function and called:
-            return apply(function, self.atom())
-        if name in self.known:
-            return self.known[name]
+    def is_free(self, word: str) -> bool:
+        return word not in self.known and word not in self.coefficients
+
+    def unknown(self, token: Token) -> Node:
+        name = token.text
         if name not in self.coefficients:
-            if name.lower() in ("pi", "π"):
-                return Node("pi")
-            if function:
-                raise FormulaError(f"{name} is a function. Give it brackets, as in {name}(x).")
-            if called and len(name) > 2:
-                raise FormulaError(
-                    f"There is no function {name!r}. To multiply, write {name}*(…). "
-                    f"The functions are {format_list(sorted(_FUNCTIONS))}."
-                )
+            if self.at(*CLOSERS) and len(name) > 2:
+                raise self.no_function(token)
             for other, node in self.known.items():
                 if other.lower() == name.lower() and other not in self.names:
                     return node
-            if name[1:] in self.known and name[0].isalpha():
-                raise FormulaError(
-                    f"{name} could be one coefficient or a product. Write {name[0]}*{name[1:]}, "
-                    "or give the coefficient another name."
-                )
+            if token.kind == "word" and "." in name:
+                cause = f"{name} has a '.' but is not a predictor"
+                raise self.error(token, cause, "To multiply, write *.")
             self.coefficients.append(name)
         return coefficient(self.coefficients.index(name))
-
-    def unexpected(self, wanted: str) -> FormulaError:
-        token = self.ahead[-1]
-        if token.kind == "end":
-            return FormulaError(f"The formula ends where it needs {wanted}.")
-        hint = " Write decimals with a point; a function takes one value." * (token.text == ",")
-        return FormulaError(f"The formula has {token.text!r} where it needs {wanted}.{hint}")

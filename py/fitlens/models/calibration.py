@@ -2,18 +2,16 @@
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from ..distributions import t_critical
 from ..errors import FitlensError
 from ..formatting import format_list, format_number
-from ..numerics import EPSILON, Array, defined, extremes, quiet
-from ..sample import Values, as_numbers
-
-if TYPE_CHECKING:
-    from .fit import Fit
+from ..notes import Note
+from ..numerics import EPSILON, Array, defined, extremes, is_constant, mean, quiet
+from ..sample import Columns, Sample, Values, as_numbers
 
 _OUTWARDS = 2.0 ** (np.arange(-64, 320) / 8)  # up to 10¹² widths of the data
 
@@ -29,61 +27,90 @@ class InversePrediction(NamedTuple):
     interval: tuple[float, float] | None
     wald_interval: tuple[float, float] | None
     extrapolated: bool
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
+
+
+class Calibration(Protocol):
+    """What inverse prediction needs of a fit."""
+
+    @property
+    def sample(self) -> Sample: ...
+    @property
+    def df_inference(self) -> float: ...
+    def predict(self, x: Columns) -> Array: ...
+    def average(self, measurements: Array) -> float: ...
+    def prediction_error(self, x: Columns, weights: float) -> Array: ...
+    def prediction_interval(self, x: Columns, level: float, weights: float) -> Array: ...
 
 
 @quiet
 def inverse_predict(
-    fit: "Fit", y: Values | float, level: float, weight: float | None
+    fit: Calibration, y: Values | float, level: float, weight: float | None
 ) -> InversePrediction:
-    known, name = fit._sample.only_x("Inverse prediction"), fit.predictors[0]
-    measured = as_numbers(y, fit.y_name)
+    """The x at which the curve gives the mean of the measurements y, each of this weight."""
+    sample = fit.sample
+    known, name = sample.only_x("Inverse prediction"), next(iter(sample.x))
+    measured = as_numbers(y, sample.y_name)
     measured = measured[~np.isnan(measured)]
-    if not len(measured) or not math.isfinite(target := fit._average(measured)):
-        raise FitlensError(f"Give at least one finite {fit.y_name} that the curve can reach.")
-    variance = 1 / (len(measured) * float(fit._new_weights(weight, 1)[0]))
+    if not len(measured) or not math.isfinite(target := fit.average(measured)):
+        raise FitlensError(f"Give at least one finite {sample.y_name} that the curve can reach.")
+    precision = len(measured) * float(sample.new_weights(1, weight)[0])
     low, high = extremes(known)
     span = high - low
     towards_zero = low / (1 + _OUTWARDS) if low > 0 else known[:0]  # where log and power curves end
     outside = [low - span * _OUTWARDS, high + span * _OUTWARDS, towards_zero]
     grid = np.sort(np.concatenate([np.linspace(low, high, 513), *outside]))
-
-    def gap(x: Array) -> Array:
-        return fit._predict({name: x}) - target
-
-    x = _choose(_crossings(gap, grid, span), low, high, fit, target)
+    x = _solve(fit, target, grid, low, high)
     extrapolated = not low - 1e-9 * span <= x <= high + 1e-9 * span
-    notes = [f"This {name} lies outside the data, so it is an extrapolation."] * extrapolated
+    beyond = f"This {name} lies outside the data, so it is an extrapolation."
+    notes = [Note(beyond, "extrapolation")] * extrapolated
 
     step = 1e-5 * (min(span, abs(x)) if low > 0 and x > 0 else span)
     around = np.array([x - step, x + step])
-    slope = np.diff(fit._predict({name: around}))[0] / np.diff(around)[0]
-    error = defined(fit._standard_error({name: np.array([x])}, variance)[0] / abs(slope))
-    critical = t_critical(level, fit.df_residual)
+    slope = np.diff(fit.predict({name: around}))[0] / np.diff(around)[0]
+    error = defined(fit.prediction_error({name: np.array([x])}, precision)[0] / abs(slope))
+    critical = t_critical(level, fit.df_inference)
     if error is None:
-        notes.append("The fit has no standard errors here, so the interval is undefined.")
+        why = "The fit has no standard errors here, so the interval is undefined."
+        notes.append(Note(why, "undefined"))
         return InversePrediction(x, None, None, None, extrapolated, tuple(notes))
 
     def outside_band(x: Array) -> Array:
-        bounds = fit._band({name: x}, level, variance)
+        bounds = fit.prediction_interval({name: x}, level, precision)
         return np.asarray(np.maximum(bounds[:, 0] - target, target - bounds[:, 1]))
 
-    ends = _crossings(outside_band, np.sort(np.append(grid, x)), span) if error else [x]
+    ends = _crossings(outside_band, np.sort(np.append(grid, x)), span)[0] if error else [x]
     below, above = [end for end in ends if end <= x], [end for end in ends if end >= x]
     interval = (max(below), min(above)) if below and above else None
     if interval is None:
-        notes.append(
-            f"The curve is too flat for its scatter to bound {name}: there is no interval."
-        )
+        why = f"The curve is too flat for its scatter to bound {name}: there is no interval."
+        notes.append(Note(why, "undefined"))
     wald = x - critical * error, x + critical * error
     return InversePrediction(x, error, interval, wald, extrapolated, tuple(notes))
 
 
-def _choose(roots: list[float], low: float, high: float, fit: "Fit", target: float) -> float:
-    """The one solution within the data or, if there is none, the nearest beyond them."""
-    wanted, name = f"{fit.y_name} = {format_number(target)}", fit.predictors[0]
-    if not roots:
-        raise FitlensError(f"No single {name} gives {wanted} on this curve. Check the measurement.")
+def _solve(fit: Calibration, target: float, grid: Array, low: float, high: float) -> float:
+    """The one solution within the data or, if there is none, the nearest beyond them.
+
+    Past a pole lies another branch of the formula, which is no part of the fitted curve.
+    """
+    name, wanted = next(iter(fit.sample.x)), f"{fit.sample.y_name} = {format_number(target)}"
+    span, typical = high - low, mean(fit.sample.y)
+    poles = _crossings(lambda x: fit.predict({name: x}) - typical, grid, span)[1]
+    first = max((pole for pole in poles if pole < low), default=-math.inf)
+    last = min((pole for pole in poles if pole > high), default=math.inf)
+    grid = np.clip(grid, first + 1e-9 * span, last - 1e-9 * span)
+    if not (roots := _crossings(lambda x: fit.predict({name: x}) - target, grid, span)[0]):
+        heights = fit.predict({name: grid})
+        heights = heights[np.isfinite(heights)]
+        if is_constant(heights):
+            raise FitlensError(f"No single {name} gives {wanted}, because the curve is flat.")
+        nearest = heights[np.abs(heights - target).argmin()]
+        side = "higher" if nearest < target else "lower"
+        raise FitlensError(
+            f"The curve never reaches {wanted}: it gets no {side} than about "
+            f"{format_number(nearest, 3)}. Check the measurement, or bring it within that range."
+        )
     inside = [root for root in roots if low <= root <= high]
     if len(inside) > 1:
         places = format_list(map(format_number, inside[:5]), len(inside))
@@ -94,12 +121,14 @@ def _choose(roots: list[float], low: float, high: float, fit: "Fit", target: flo
     return min(roots, key=lambda root: max(low - root, root - high))
 
 
-def _crossings(function: Callable[[Array], Array], grid: Array, span: float) -> list[float]:
-    """Each x where the function passes through zero, found by zooming in on changes of sign."""
+def _crossings(
+    function: Callable[[Array], Array], grid: Array, span: float
+) -> tuple[list[float], list[float]]:
+    """The roots and the poles of the function, found by zooming in on changes of sign."""
     values = function(grid)
     usable = np.isfinite(values) & (values != 0)
     grid, values = grid[usable], values[usable]
-    roots = []
+    roots, poles = [], []
     for k in np.flatnonzero((values[:-1] > 0) != (values[1:] > 0)):
         low, high, jump = grid[k], grid[k + 1], 0.0
         for _ in range(9):
@@ -107,7 +136,9 @@ def _crossings(function: Callable[[Array], Array], grid: Array, span: float) -> 
             heights = function(points)
             first = max(1, int(((heights > 0) != (values[k] > 0)).argmax()))
             low, high, jump = points[first - 1], points[first], heights[first] - heights[first - 1]
-        if abs(jump) < abs(values[k + 1] - values[k]) / 2:  # Otherwise it is a pole.
+        if abs(jump) < abs(values[k + 1] - values[k]) / 2:
             is_zero = abs(low) < 4 * EPSILON * span and grid[k] <= 0 <= grid[k + 1]
             roots.append(0.0 if is_zero else float(low / 2 + high / 2))
-    return roots
+        else:
+            poles.append(float(low))
+    return roots, poles

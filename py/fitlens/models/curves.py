@@ -2,22 +2,25 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
 from ..errors import FitlensError, FormulaError
 from ..formatting import format_list
 from ..formulas.expressions import coefficient, variable
-from ..formulas.notation import parse_formula
-from ..numerics import quiet
+from ..formulas.notation import Formula, parse_formula, read_curve
+from ..numerics import Array, quiet
 from ..sample import Predictors, Sample, Values, as_columns, as_number, as_numbers, make_sample
+from .curve_groups import Family, GroupedCurveFit, as_groups
+from .curve_table import CURVES
 from .fit import Fit
 from .logarithms import LogarithmicFit, LogFit
-from .nonlinear import FormulaFit, NamedFit
+from .named_curves import Frame
+from .nonlinear import FormulaFit, NamedFit, require_spread
 
-CURVE_NAMES = ("exponential", "power", "logarithmic", "logistic", "saturating", "approach")
-_ALIASES = {"michaelis menten": "saturating", "exponential approach": "approach"}
+CURVE_NAMES = tuple(CURVES)
+_ALIASES = {"exponential approach": "approach"}
 
 
 @quiet
@@ -30,72 +33,136 @@ def fit_curve(
     weights: Values | None = None,
     *,
     y_name: str = "y",
+    sigma: Values | float | None = None,
+    groups: Predictors | None = None,
+    shared: Collection[str] = (),
+    reference: str | float | None = None,
 ) -> Fit:
-    """Fit one of `CURVE_NAMES`, or a formula such as "a*exp(-k*x)+c", by least squares.
+    """Fit one of `CURVES`, or a formula such as "a*exp(-k*x)+c", by least squares.
 
     method="log" fits an exponential or a power as a line through the logs. A formula's
     coefficients are in the order of `start`, then of appearance. Missing starts are searched for.
+    `sigma` states each y's standard deviation. With `groups`, a column of labels, each group has
+    its own coefficients but for the `shared` ones, and is compared with the `reference` group.
     """
+    name = _curve_called(model)
+    _check_method(method, name, groups is not None)
+    columns = as_columns(x)
+    if name is None:
+        formula, starts = _read(model, list(columns), y_name, {} if start is None else start)
+        used = [each for each in columns if formula.expression.holds(variable(each))]
+        columns = {each: as_numbers(columns[each], each) for each in used}
+    labels = {} if groups is None else as_groups(groups, columns)
+    sample = make_sample(columns | labels, y, weights, y_name, sigma)
+    if labels:
+        if name is None:
+            family = Family(formula, lambda rows: FormulaFit(rows, formula, starts))
+        else:
+            sample = _where_defined(sample, name, next(iter(columns)))
+            family = _family(sample._replace(x={each: sample.x[each] for each in columns}), name)
+        return GroupedCurveFit(sample, family, shared, reference)
+    if shared or reference is not None:
+        raise FitlensError("`shared` and `reference` need `groups`: a label for each row.")
+    if name is None:
+        return FormulaFit(sample, formula, starts)
+    return LogFit(sample, name) if method == "log" else _fit_named(sample, name)
+
+
+def _curve_called(model: str) -> str | None:
+    """The key of the named curve with this key or title, or None for a formula."""
     if not isinstance(model, str):
-        raise FitlensError(f"The model must be text: a formula, or {format_list(CURVE_NAMES)}.")
-    words = re.sub(r"[\s_–-]+", " ", model.strip().lower())
-    name = _ALIASES.get(words, words)
+        raise FitlensError(f"The model must be text: a formula, or {format_list(CURVES)}.")
+
+    def words(text: str) -> str:
+        return re.sub(r"[\s_–-]+", " ", text.strip().lower())
+
+    keys = {words(text): key for key, curve in CURVES.items() for text in (key, curve.title)}
+    return (keys | _ALIASES).get(words(model))
+
+
+def _check_method(method: str, name: str | None, has_groups: bool) -> None:
     if method not in ("direct", "log"):
         raise FitlensError(f"The method is 'direct' or 'log', not {method!r}.")
-    if method == "log" and name not in ("exponential", "power"):
-        raise FitlensError("Only 'exponential' and 'power' can be fitted on logs. Use 'direct'.")
-    if name not in CURVE_NAMES:
-        return _fit_formula(model, x, y, start or {}, weights, y_name)
-    sample = make_sample(x, y, weights, y_name)
-    if method == "log":
-        return LogFit(sample, name)
+    if method == "log" and not (name and CURVES[name].on_logs):
+        able = format_list(repr(key) for key, curve in CURVES.items() if curve.on_logs)
+        raise FitlensError(f"Only {able} can be fitted on logs. Use 'direct'.")
+    if method == "log" and has_groups:
+        raise FitlensError("Groups are fitted directly. Use 'direct', or fit_model for log(y).")
+
+
+def _fit_named(sample: Sample, name: str) -> Fit:
     if name == "logarithmic":
         return LogarithmicFit(sample)
-    return _fit_power(sample) if name == "power" else NamedFit(sample, name)
+    curve, x_name = CURVES[name], next(iter(sample.x))
+    sample.only_x(f"The {name} curve")
+    sample = _where_defined(sample, name, x_name)
+    if name == "power":  # Rows at x = 0 count only if b > 0, since otherwise xᵇ is infinite there.
+        zeros = sample.x[x_name] == 0
+        fit = NamedFit(sample.drop(zeros, f"{x_name} is zero, where this power is undefined"), name)
+        return NamedFit(sample, name) if zeros.any() and fit.coefficients[1] > 0 else fit
+    if curve.working:
+        return NamedFit(sample, name)
+    require_spread(sample, name)
+    formula = _formula_of(name, x_name)
+    return FormulaFit(sample, formula, np.full(len(curve.coefficients), np.nan), curve)
 
 
-def _fit_power(sample: Sample) -> Fit:
-    """Rows at x = 0 count only if the power is positive, since otherwise xᵇ is infinite there."""
-    name, purpose = next(iter(sample.x)), "The power curve"
-    sample = sample.drop(sample.only_x(purpose) < 0, f"{name} is negative and has no real power")
-    zeros = sample.only_x(purpose) == 0
-    fit = NamedFit(sample.drop(zeros, f"{name} is zero, where this power is undefined"), "power")
-    return NamedFit(sample, "power") if zeros.any() and fit.coefficients[1] > 0 else fit
+def _where_defined(sample: Sample, name: str, x_name: str) -> Sample:
+    """The rows at which the curve can have a value."""
+    x = as_numbers(sample.x[x_name], x_name)
+    if name == "logarithmic":
+        return sample.drop(x <= 0, f"{x_name} is zero or negative and has no logarithm")
+    if name == "power":
+        return sample.drop(x < 0, f"{x_name} is negative and has no real power")
+    if CURVES[name].log_x and (x < 0).any():
+        raise FitlensError(
+            f"{x_name} is negative in {sample.name_rows(x < 0)}, where the {name} curve has no "
+            f"value. If {x_name} is a logarithm, undo that first, as with 10^x."
+        )
+    return sample
 
 
-def _fit_formula(
-    text: str,
-    x: Predictors,
-    y: Values,
-    start: Mapping[str, float],
-    weights: Values | None,
-    y_name: str,
-) -> Fit:
+def _formula_of(name: str, x_name: str) -> Formula:
+    curve = CURVES[name]
+    return parse_formula(curve.formula, {"x": variable(x_name)}, curve.coefficients)
+
+
+def _family(sample: Sample, name: str) -> Family:
+    """A named curve for groups. Far from zero, x is measured from one origin near all the data."""
+    require_spread(sample, name)
+    formula = _formula_of(name, next(iter(sample.x)))
+    origin = None
+    if (form := CURVES[name].working) and form.moved:
+        frame = Frame(name, sample)
+        origin = None if frame.origin == frame.zero else frame.origin
+        formula = formula._replace(expression=frame.shown(frame.origin))
+    return Family(formula, lambda rows: _fit_named(rows, name), origin)
+
+
+def _read(
+    text: str, predictors: list[str], y_name: str, start: Mapping[str, float]
+) -> tuple[Formula, Array]:
+    """A typed formula, checked, and its starting values, with NaN where there is none."""
     if not isinstance(start, Mapping):
         raise FitlensError("Give starting values by name, as in start={'a': 1, 'k': 0.5}.")
-    columns = as_columns(x)
-    known = {name: variable(name) for name in columns}
-    if len(columns) == 1 and "x" not in start:
-        known.setdefault("x", *known.values())
-    if clashes := [name for name in start if name in known]:
-        raise FormulaError(f"{format_list(clashes)} is a predictor. Take it out of start.")
-    right_side = re.sub(rf"^\s*(?:{re.escape(y_name)}|\w+|[fy]\(x\))\s*[=~]", "", text)
-    formula = parse_formula(right_side, known, list(start))
+    left_side = rf"^\s*(?:{re.escape(y_name)}|\w+|[^\W\d]\(\w+\))\s*[=~]\s*"
+    formula = read_curve(re.sub(left_side, "", text), predictors, list(start))
     expression, names = formula
-    used = [name for name in columns if expression.holds(variable(name))]
-    if not used:
+    spare = [name for k, name in enumerate(names) if not expression.holds(coefficient(k))]
+    if clashes := [name for name in spare if name in predictors]:
+        raise FormulaError(f"{format_list(clashes)} is a predictor. Take it out of start.")
+    if not any(expression.holds(variable(name)) for name in predictors):
+        spellings = dict.fromkeys([*predictors, *["x"] * (len(predictors) == 1)])
         raise FormulaError(
-            f"{text.strip()[:60]!r} is not a named curve ({', '.join(CURVE_NAMES)}) and, as a "
-            f"formula, does not use {' or '.join(known)}."
+            f"{text.strip()[:60]!r} is not a named curve ({', '.join(CURVES)}) and, as a "
+            f"formula, does not use {' or '.join(spellings)}."
         )
     if not names:
         raise FormulaError("The formula has no coefficient to fit. Add one, as in a*x^b.")
-    if spare := [name for k, name in enumerate(names) if not expression.holds(coefficient(k))]:
+    if spare:
         raise FormulaError(f"The formula does not use {format_list(spare)}. Take it out of start.")
-    if y_name in names and y_name not in start:
+    # A single letter may be anything's: Ae^(-kx) can be fitted to an absorbance A.
+    if y_name in names and y_name not in start and (y_name == "y" or len(y_name) > 1):
         raise FormulaError(f"{y_name} is what the formula predicts, so it cannot appear in it.")
-    sample = make_sample(
-        {name: as_numbers(columns[name], name) for name in used}, y, weights, y_name
-    )
     starts = {name: as_number(value, f"The start for {name}") for name, value in start.items()}
-    return FormulaFit(sample, formula, np.array([starts.get(name, math.nan) for name in names]))
+    return formula, np.array([starts.get(name, math.nan) for name in names])

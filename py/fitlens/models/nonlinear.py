@@ -6,16 +6,20 @@ from typing import Self
 
 import numpy as np
 
-from ..checks.influence import Influence
 from ..errors import FitlensError
+from ..formulas.columns import renamed
 from ..formulas.derivatives import jacobian
-from ..formulas.equation import Equation
+from ..formulas.equation import Equation, Text
 from ..formulas.expressions import Node, evaluate
 from ..formulas.notation import Formula
+from ..formulas.source import as_r
+from ..notes import Note
 from ..numerics import EPSILON, Array, is_constant, lazy, length
 from ..sample import Columns, Sample, row_count
+from ..solvers.influence import Influence
 from ..solvers.levenberg_marquardt import Outcome, Problem, descend, settle
 from ..solvers.starts import search_formula, search_grid
+from .curve_table import CURVES, NamedCurve
 from .fit import Fit
 from .named_curves import OUT_OF_RANGE, Frame
 
@@ -29,13 +33,13 @@ class NonlinearFit(Fit):
     def __init__(self, problem: Problem, outcome: Outcome, terms: tuple[str, ...]) -> None:
         self._problem, self._sample, self._terms = problem, problem.sample, terms
         self._rank, self._point = len(terms), outcome.point
-        self._recipes = outcome.factors.recipes
+        self._r_inverse = outcome.qr.r_inverse
         residuals = self._sample.y - self._predict(self._sample.x)
         residuals[np.abs(residuals) <= 2 * EPSILON * np.abs(self._sample.y)] = 0
-        self._residuals = residuals if outcome.miss > outcome.noise else np.zeros(self.n)
-        self._influence = Influence(outcome.factors, self._weighted(self._residuals))
+        self._residuals = residuals if outcome.root_sse > outcome.noise else np.zeros(self.n)
+        self._influence = Influence(outcome.qr, self._sample.weighted(self._residuals))
         values, self._conversion = self._report(self._point)
-        reach = np.hypot.reduce(self._conversion @ self._recipes, axis=1)
+        reach = np.hypot.reduce(self._conversion @ self._r_inverse, axis=1)
         self._is_noise = np.abs(values) <= outcome.noise * reach
         self._coefficients = np.where(self._is_noise, 0, values)
 
@@ -47,12 +51,12 @@ class NonlinearFit(Fit):
         return np.asarray(evaluate(self._problem.expression, columns, self._point))
 
     def _responses(self, step: float) -> Array:
-        return self._conversion @ (self._recipes * (step / self._problem.unit))
+        return self._conversion @ (self._r_inverse * (step / self._problem.unit))
 
     def _sensitivities(self, columns: Columns) -> Array:
         expression, shape = self._problem.expression, (row_count(columns),)
         slopes = jacobian(expression, columns, self._point, range(self._rank), shape)[1]
-        return self._recipes.T @ (slopes / self._problem.unit)
+        return self._r_inverse.T @ (slopes / self._problem.unit)
 
     @lazy
     def _leave_one_out(self) -> tuple[Array, Array]:
@@ -75,51 +79,91 @@ class NonlinearFit(Fit):
 
     @lazy
     def coefficients_without(self) -> Array:
+        """The coefficients of the fit without each row: rows × terms."""
         return self._sample.spread(self._leave_one_out[0])
 
     @lazy
     def deleted_residuals(self) -> Array:
+        """Each y minus its prediction by the fit without it."""
         return self._sample.spread(self._leave_one_out[1])
 
     @lazy
     def _root_press(self) -> float:
-        return length(self._weighted(self._leave_one_out[1]))
+        return length(self._sample.weighted(self._leave_one_out[1]))
 
-    def _model_notes(self) -> Iterator[str]:
-        yield (
+    @property
+    def _shown(self) -> Formula:
+        return Formula(self._equation.expression, self._terms)
+
+    @lazy
+    def formula(self) -> str:
+        """How the formula was read, with every product and bracket written out."""
+        return self._written(self._shown)
+
+    def _written(self, shown: Formula) -> str:
+        for name in {*shown.coefficients} & {*self.predictors}:  # y = mx + b, for a column called m
+            shown = shown._replace(expression=renamed(shown.expression, name, "x"))
+        return f"{self.y_name} = {Text(15).write(shown.named())}"
+
+    @lazy
+    def r_formula(self) -> str:
+        """The right side of the formula in base R, for nls()."""
+        return as_r(self._shown._replace(coefficients=tuple(self.r_start)).named())
+
+    @property
+    def r_start(self) -> dict[str, float]:
+        """The value of each coefficient of `r_formula`. One with a column's name gains a dot."""
+        columns = {self.y_name, *self.predictors}
+        names = [name + "." * (name in columns) for name in self._terms]
+        return dict(zip(names, self._equation.values.tolist(), strict=True))
+
+    def _model_notes(self) -> Iterator[Note]:
+        yield Note(
             f"Fitted directly, by least squares on {self.y_name}; R² and s are on that same scale. "
-            "Standard errors and intervals are approximate, as for any nonlinear curve."
+            "Standard errors and intervals are approximate, as for any nonlinear curve.",
+            "method",
         )
 
     def _reasons_r2_differs(self) -> Iterator[str]:
         yield "nonlinear"
-        if self._x is None:
+        if self._sample.single_x is None:
             yield "several predictors"
 
 
 class FormulaFit(NonlinearFit):
-    def __init__(self, sample: Sample, formula: Formula, start: Array) -> None:
+    """A formula, searched for from `start`, which is NaN where there is none.
+
+    If it is a named curve's formula, that curve's conventions apply.
+    """
+
+    def __init__(
+        self, sample: Sample, formula: Formula, start: Array, curve: NamedCurve | None = None
+    ) -> None:
         expression, names = self._formula = formula
         sample.require_rows(len(names), f"A curve with {len(names)} coefficients")
-        problem = Problem(expression, len(names), sample)
-        super().__init__(problem, search_formula(problem, names, start), names)
+        self._curve, problem = curve, Problem(expression, len(names), sample)
+        outcome = search_formula(problem, names, start)
+        if curve and curve.conventional:
+            outcome = settle(problem, np.array(curve.conventional(*outcome.point)))
+        super().__init__(problem, outcome, names)
         self._equation = Equation(expression, self._coefficients)
 
     def _refit(self, sample: Sample) -> Self:
-        return type(self)(sample, self._formula, self._point)
+        return type(self)(sample, self._formula, self._point, self._curve)
+
+    def _model_notes(self) -> Iterator[Note]:
+        yield from super()._model_notes()
+        if self._curve:
+            yield from _cautions(self._curve, self)
 
 
 class NamedFit(NonlinearFit):
+    """A named curve, fitted in its working form."""
+
     def __init__(self, sample: Sample, name: str) -> None:
-        sample.require_rows(2, f"The {name} curve")
-        if is_constant(sample.only_x(f"The {name} curve")):
-            raise FitlensError(
-                f"{next(iter(sample.x))} does not vary, so it cannot shape a curve. "
-                "Choose another predictor."
-            )
+        require_spread(sample, name)
         self._name, self._frame = name, Frame(name, sample)
         names = self._frame.names
-        sample.require_rows(len(names), f"The {name} curve")
         self._reported = self._frame.reported(self._frame.zero)
         problem = Problem(self._frame.working(), len(names), sample)
         super().__init__(problem, search_grid(problem, names, self._frame.guesses()), names)
@@ -127,25 +171,43 @@ class NamedFit(NonlinearFit):
     def _report(self, point: Array) -> tuple[Array, Array]:
         return _convert(self._reported, point)
 
+    def coefficients_from(self, origin: float) -> Array:
+        """The coefficients if x is measured from this origin."""
+        return _convert(self._frame.reported(origin), self._point)[0]
+
     @lazy
     def _equation(self) -> Equation:
         for origin in (self._frame.origin, self._frame.edge):
-            values = _convert(self._frame.reported(origin), self._point)[0]
-            if np.isfinite(values).all():
+            if np.isfinite(values := self.coefficients_from(origin)).all():
                 break
         return Equation(self._frame.shown(origin), np.where(self._is_noise, 0, values))
 
     def _refit(self, sample: Sample) -> Self:
         return type(self)(sample, self._name)
 
-    def _model_notes(self) -> Iterator[str]:
+    def _model_notes(self) -> Iterator[Note]:
         yield from super()._model_notes()
         if np.isnan(self._coefficients).any():
             yield OUT_OF_RANGE
-        if self._name == "approach" and self._coefficients[1] < 0:
-            yield "k is negative, so the curve moves away from the level c and not towards it."
-        if self._name == "saturating" and self._point[1] < 0:
-            yield "Km has the opposite sign to x, so the curve has a pole and does not saturate."
+        yield from _cautions(self._frame.curve, self)
+
+
+def require_spread(sample: Sample, name: str) -> None:
+    """Raise unless the sample has enough rows, and one x that varies, for the named curve."""
+    purpose = f"The {name} curve"
+    sample.require_rows(2, purpose)
+    if is_constant(sample.only_x(purpose)):
+        raise FitlensError(
+            f"{next(iter(sample.x))} does not vary, so it cannot shape a curve. "
+            "Choose another predictor.",
+            "constant",
+        )
+    sample.require_rows(len(CURVES[name].coefficients), purpose)
+
+
+def _cautions(curve: NamedCurve, fit: Fit) -> Iterator[Note]:
+    if curve.caution and (text := curve.caution(fit.sample.single_x, *fit.coefficients)):
+        yield Note(text, "caution")
 
 
 def _convert(formulas: list[Node], point: Array) -> tuple[Array, Array]:

@@ -9,30 +9,35 @@ from ..formulas.derivatives import jacobian, linear_coefficients
 from ..formulas.expressions import Node, evaluate
 from ..numerics import EPSILON, Array, largest, length
 from ..sample import Sample
-from .qr import Factors, factorise
+from .qr import QR, factorise
 
 
 class Landscape(Protocol):
-    def misses(self, point: Array) -> Array: ...
-    def slopes(self, point: Array) -> Array: ...
+    """What a descent needs to know about a problem."""
+
+    def residuals(self, point: Array) -> Array: ...
+    def jacobian(self, point: Array) -> Array: ...
 
 
 class Problem:
-    """A curve and its data. Misses are weighted residuals in units of the largest weighted y."""
+    """A curve and its data. A point holds a value for each of the `count` coefficients."""
 
     def __init__(self, expression: Node, count: int, sample: Sample) -> None:
         self.expression, self.count, self.sample = expression, count, sample
         self.linear = linear_coefficients(expression, count)
         self.nonlinear = [index for index in range(count) if index not in self.linear]
+        self.angles = _arguments(expression, "sin", "cos")
+        self.kinks = _arguments(expression, "abs")
         roots = np.ones(len(sample.y)) if sample.weights is None else np.sqrt(sample.weights)
         self.unit = largest(sample.y * roots) or 1.0
         self.scales: Array = roots / self.unit
 
-    def misses(self, point: Array) -> Array:
+    def residuals(self, point: Array) -> Array:
+        """√w·(y − ŷ), in units of the largest √w·y."""
         curve = evaluate(self.expression, self.sample.x, point)
         return np.asarray((self.sample.y - curve) * self.scales)
 
-    def slopes(self, point: Array) -> Array:
+    def jacobian(self, point: Array) -> Array:
         """The derivative of the scaled curve by each coefficient: coefficients × rows."""
         _, slopes = jacobian(
             self.expression, self.sample.x, point, range(self.count), self.scales.shape
@@ -40,16 +45,16 @@ class Problem:
         return slopes * self.scales
 
     def complete(self, points: Array) -> tuple[Array, Array]:
-        """For many points at once: each with its best linear coefficients, and its misses."""
+        """For many points at once: each with its best linear coefficients, and its residuals."""
         points = points.copy()
         points[:, self.linear] = 0
         shape = len(points), len(self.scales)
         rest, columns = jacobian(
             self.expression, self.sample.x, points.T[:, :, None], self.linear, shape
         )
-        misses = np.broadcast_to((self.sample.y - rest) * self.scales, shape)
+        residuals = np.broadcast_to((self.sample.y - rest) * self.scales, shape)
         if not self.linear:
-            return points, misses
+            return points, residuals
         columns = (columns * self.scales).transpose(1, 2, 0)
         sizes = np.abs(columns).max(axis=1, keepdims=True)
         sizes[sizes == 0] = 1
@@ -57,9 +62,15 @@ class Problem:
         columns[np.isnan(columns)] = 0
         left, strengths, right = np.linalg.svd(columns, full_matrices=False)
         gains = np.where(strengths > 1e-13, 1 / strengths, 0)
-        amounts = (((misses[:, None] @ left) * gains[:, None]) @ right).mT
+        amounts = (((residuals[:, None] @ left) * gains[:, None]) @ right).mT
         points[:, self.linear] = amounts[:, :, 0] / sizes[:, 0]
-        return points, misses - (columns @ amounts)[:, :, 0]
+        return points, residuals - (columns @ amounts)[:, :, 0]
+
+
+def _arguments(expression: Node, *functions: str) -> list[Node]:
+    """What these functions are applied to, where that depends on a coefficient."""
+    arguments = (node.operands[0] for node in expression.walk() if node.kind in functions)
+    return [node for node in arguments if any(part.kind == "coefficient" for part in node.walk())]
 
 
 class Projected:
@@ -73,62 +84,65 @@ class Projected:
         self._completed: dict[bytes, tuple[Array, Array]] = {}
 
     def _complete(self, point: Array) -> tuple[Array, Array]:
-        """The last answer is kept, since a descent asks for the misses and then the slopes."""
+        """The last answer is kept, since a descent asks for the residuals and then the slopes."""
         if (key := point.tobytes()) not in self._completed:
             whole = np.zeros((1, self.problem.count))
             whole[0, self.problem.nonlinear] = point
-            points, misses = self.problem.complete(whole)
-            self._completed = {key: (points[0], misses[0])}
+            points, residuals = self.problem.complete(whole)
+            self._completed = {key: (points[0], residuals[0])}
         return self._completed[key]
 
     def whole(self, point: Array) -> Array:
+        """All the coefficients, given the nonlinear ones."""
         return self._complete(point)[0]
 
-    def misses(self, point: Array) -> Array:
+    def residuals(self, point: Array) -> Array:
+        """The residuals that the best linear coefficients leave."""
         return self._complete(point)[1]
 
-    def slopes(self, point: Array) -> Array:
-        slopes = self.problem.slopes(self.whole(point))
-        directions = factorise(slopes[self.problem.linear]).directions
+    def jacobian(self, point: Array) -> Array:
+        """The derivatives by the nonlinear coefficients, less what the linear ones can do."""
+        slopes = self.problem.jacobian(self.whole(point))
+        directions = factorise(slopes[self.problem.linear]).qt
         rest = slopes[self.problem.nonlinear]
         return np.asarray(rest - (rest @ directions.T) @ directions)
 
 
 def descend(landscape: Landscape, point: Array, steps: int) -> Array:
     """Levenberg–Marquardt with geodesic acceleration (Transtrum and Sethna, 2012)."""
-    misses = landscape.misses(point)
-    miss, damping, scales = length(misses), 1e-3, np.zeros(len(point))
+    residuals = landscape.residuals(point)
+    root_sse, damping, scales = length(residuals), 1e-3, np.zeros(len(point))
     for _ in range(steps if len(point) else 0):
-        slopes = landscape.slopes(point)
+        slopes = landscape.jacobian(point)
         # A coefficient stays damped for a while after its effect fades, or it would run away.
         scales = np.maximum(scales / 2, [length(row) or 1e-300 for row in slopes])
         scaled = slopes / scales[:, None]
-        if not (math.isfinite(miss) and np.isfinite(scaled).all()):
+        if not (math.isfinite(root_sse) and np.isfinite(scaled).all()):
             break
         left, strengths, right = np.linalg.svd(scaled.T, full_matrices=False)
-        shadows = misses.dot(left)
-        if length(shadows) <= 1e-4 * miss + 10 * EPSILON:
+        projections = residuals.dot(left)
+        if length(projections) <= 1e-4 * root_sse + 10 * EPSILON:
             break
         for attempt in range(1, 20):
             gains = strengths / (strengths * strengths + damping)
-            velocity = (gains * shadows).dot(right)
-            probe = landscape.misses(point + 0.1 * velocity / scales)
-            bend = 200 * (misses - probe - 0.1 * velocity.dot(scaled))
+            velocity = (gains * projections).dot(right)
+            probe = landscape.residuals(point + 0.1 * velocity / scales)
+            bend = 200 * (residuals - probe - 0.1 * velocity.dot(scaled))
             acceleration = -(gains * bend.dot(left)).dot(right)
             if length(bend) < 1e4 * EPSILON:  # Only rounding error.
                 acceleration[:] = 0
             if length(acceleration) <= 0.75 * length(velocity):
                 trial = point + (velocity + acceleration / 2) / scales
-                trial_misses = landscape.misses(trial)
-                if (trial_miss := length(trial_misses)) < miss:
+                trial_residuals = landscape.residuals(trial)
+                if (trial_root_sse := length(trial_residuals)) < root_sse:
                     break
             damping *= 2 * attempt
         else:
             break
         # A step that gained little of what it promised has overshot.
-        promised = length(misses - velocity.dot(scaled))
-        overshot = miss - trial_miss < (miss - promised) / 4
-        point, misses, miss = trial, trial_misses, trial_miss
+        promised = length(residuals - velocity.dot(scaled))
+        overshot = root_sse - trial_root_sse < (root_sse - promised) / 4
+        point, residuals, root_sse = trial, trial_residuals, trial_root_sse
         damping = max(damping * (2 if overshot else 0.2), 1e-30)
     return point
 
@@ -137,40 +151,78 @@ class Outcome(NamedTuple):
     """Where a search ended."""
 
     point: Array
-    miss: float
-    noise: float  # the length of the rounding error in the misses
-    factors: Factors
+    root_sse: float
+    noise: float  # the length of the rounding error in the residuals
+    qr: QR
     converged: bool
 
     def beats(self, other: "Outcome") -> bool:
-        return self.miss < other.miss * (1 - 1e-7) - 10 * self.noise
+        """Whether this SSE is the lower by more than rounding."""
+        return self.root_sse < other.root_sse * (1 - 1e-7) - 10 * self.noise
 
 
 def settle(problem: Problem, point: Array) -> Outcome:
     """Finish with Gauss–Newton steps, which still see a slope where SSE is flat to rounding."""
     best, best_offset, share, pull = None, math.inf, 1.0, np.empty(0)
     for _ in range(100):
-        misses, slopes = problem.misses(point), problem.slopes(point)
-        miss = length(misses)
+        residuals, slopes = problem.residuals(point), problem.jacobian(point)
+        root_sse = length(residuals)
         sizes = np.array([length(row) for row in slopes])
         noise = EPSILON * (length(problem.sample.y * problem.scales) + np.abs(point).dot(sizes))
-        factors = factorise(slopes)
-        shadows = factors.directions.dot(misses)
-        offset = length(shadows)
-        here = Outcome(point, miss if math.isfinite(miss) else math.inf, noise, factors, False)
+        qr = factorise(slopes)
+        projections = qr.qt.dot(residuals)
+        offset = length(projections)
+        here = Outcome(point, root_sse if math.isfinite(root_sse) else math.inf, noise, qr, False)
         if best is None or (offset < best_offset and not best.beats(here)):
-            share = _next_share(share, pull, shadows)
-            best, best_offset, pull = here, offset, shadows
-            if not offset > 1e-12 * miss + noise / 10:
+            share = _next_share(share, pull, projections)
+            best, best_offset, pull = here, offset, projections
+            if not offset > 1e-12 * root_sse + noise / 10:
                 break
         elif share < 0.05 or best_offset <= best.noise:
             break
         else:
             share /= 2
-        point = best.point + share * best.factors.recipes.dot(pull)
+        point = best.point + share * best.qr.r_inverse.dot(pull)
     assert best is not None
-    reach = 1e-7 * best.miss + 10 * best.noise
-    return best._replace(converged=best_offset <= reach and _is_pinned(problem, best, 10 * reach))
+    reach = 1e-7 * best.root_sse + 10 * best.noise
+    if best_offset <= reach and _is_pinned(problem, best, 10 * reach):
+        return best._replace(converged=True)
+    return _settle_on_kinks(problem, best) if problem.kinks and best.root_sse < math.inf else best
+
+
+def _settle_on_kinks(problem: Problem, near: Outcome) -> Outcome:
+    """Where the corner of an abs() sits on a row, SSE has a crease and no slope of zero.
+
+    So take Gauss–Newton steps along the crease, and check that SSE rises on both sides of it.
+    """
+    point, everything, shape = near.point, range(problem.count), problem.scales.shape
+    distances = [np.abs(evaluate(kink, problem.sample.x, point)) for kink in problem.kinks]
+    corners = [
+        (kink, np.argmin(distance))
+        for kink, distance in zip(problem.kinks, distances, strict=True)
+        if distance.min() < 1e-3 * distance.max()
+    ]
+    for _ in range(50 if corners else 0):
+        gaps, normals = np.empty(len(corners)), np.empty((len(corners), problem.count))
+        for k, (kink, row) in enumerate(corners):
+            values, slopes = jacobian(kink, problem.sample.x, point, everything, shape)
+            gaps[k], normals[k] = values[row], slopes[:, row]
+        residuals, qr = problem.residuals(point), factorise(problem.jacobian(point))
+        normals, pull = normals @ qr.r_inverse, qr.qt.dot(residuals)
+        if qr.dependencies or not np.isfinite(normals.sum() + pull.sum()):
+            break
+        across = np.linalg.pinv(normals)
+        step = pull - across @ (normals @ pull + gaps)
+        here = Outcome(point, length(residuals), near.noise, qr, True)
+        if length(step) <= 1e-12 * here.root_sse + here.noise:
+            sides = [qr.r_inverse @ way * (1e-5 * here.root_sse / length(way)) for way in across.T]
+            beside = [
+                length(problem.residuals(point + s * side)) for side in sides for s in (1, -1)
+            ]
+            is_lowest = min(beside) >= here.root_sse - here.noise and not near.beats(here)
+            return here if is_lowest else near
+        point = point + qr.r_inverse @ step
+    return near
 
 
 def _next_share(share: float, before: Array, after: Array) -> float:
@@ -185,13 +237,13 @@ def _next_share(share: float, before: Array, after: Array) -> float:
 
 def _is_pinned(problem: Problem, outcome: Outcome, reach: float) -> bool:
     """True if small moves do as the derivatives promise, which fails on a slide to infinity."""
-    factors = outcome.factors
-    if factors.dependencies or not math.isfinite(outcome.miss + outcome.noise):
+    qr = outcome.qr
+    if qr.dependencies or not math.isfinite(outcome.root_sse + outcome.noise):
         return False
-    misses, reach = problem.misses(outcome.point), reach or EPSILON
+    residuals, reach = problem.residuals(outcome.point), reach or EPSILON
     return all(
-        length(misses - problem.misses(outcome.point + step * recipe) - step * direction)
+        length(residuals - problem.residuals(outcome.point + step * column) - step * direction)
         < reach / 2
-        for recipe, direction in zip(factors.recipes.T, factors.directions, strict=True)
+        for column, direction in zip(qr.r_inverse.T, qr.qt, strict=True)
         for step in (reach, -reach)
     )

@@ -2,25 +2,26 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 
 import numpy as np
 
 from ..errors import ConvergenceError
 from ..formatting import format_list
 from ..formulas.equation import round_origin
-from ..formulas.expressions import Node, coefficient
-from ..numerics import Array, deviations, largest, length
+from ..formulas.expressions import coefficient, evaluate
+from ..numerics import Array, deviations, extremes, length
+from .guesses import guess, most_cycles
 from .levenberg_marquardt import Outcome, Problem, Projected, descend, settle
+from .twins import nearest_twin
 
 _SEARCH_ROWS = 1000  # Larger data are searched on a part, and only the last steps use every row.
 _SCAN_CELLS = 200_000
-_WELL_COVERED = 2  # The guesses cover so many nonlinear coefficients well, but more only thinly.
+_GOLDEN = (math.sqrt(5) - 1) / 2  # Its multiples spread evenly, with no period to resonate with.
 _SECOND_THOUGHTS = 3  # Each may find one more peak or wave that the fit had missed.
 
 
 def search_formula(problem: Problem, names: Sequence[str], start: Array) -> Outcome:
-    """The minimum that `start` leads to or, if that is a poor fit, a better one that guesses find.
+    """The lowest minimum that guesses find or, if it fits well, the one that `start` leads to.
 
     `start` holds NaN for each coefficient that has no starting value.
     """
@@ -28,31 +29,38 @@ def search_formula(problem: Problem, names: Sequence[str], start: Array) -> Outc
     if np.isfinite(start[problem.nonlinear]).all():
         filled = np.where(np.isnan(start), small.complete(start[None])[0][0], start)
         ends += _ends_from(small, filled)
-    spread = length(deviations(small.sample.y, small.sample.weights) * small.scales)
-    poor = not ends or not _best(ends).converged or _best(ends).miss > spread / math.sqrt(2)
-    if poor:
+    is_chosen = bool(ends) and _is_sound(small, _best(small, ends), start)
+    if not is_chosen:
         ends += _ends_around(small, start)
-        if ends and not _best(ends).converged:
-            ends += _ends_from(small, _best(ends).point)
-    for _ in range(0 if poor and len(problem.nonlinear) <= _WELL_COVERED else _SECOND_THOUGHTS):
-        if not ends or not _leaves_a_pattern(small, best := _best(ends)):
+        if ends and not _best(small, ends).converged:
+            ends += _ends_from(small, _best(small, ends).point)
+    for _ in range(_SECOND_THOUGHTS if ends and (is_chosen or _is_rugged(problem)) else 0):
+        best = _best(small, ends)
+        if best.root_sse <= 100 * best.noise or (is_chosen and not _leaves_a_pattern(small, best)):
             break
-        # A minimum is given up only for one with under half its SSE.
-        bar = best.miss / math.sqrt(2)
-        better = [e for e in _ends_around(small, best.point) if e.converged and e.miss < bar]
-        if not better:
+        # The minimum that a start has chosen is given up only for one with under half its SSE.
+        bar = best._replace(root_sse=best.root_sse / math.sqrt(2)) if is_chosen else best
+        better = [end for end in _ends_around(small, best.point) if end.converged]
+        if not (better := [end for end in better if end.beats(bar)]):
             break
         ends += better
     outcome = _conclude(problem, small, ends, names, _advice_on_origin(problem))
-    twin = _nearest_twin(small, outcome.point, start)
-    return outcome if twin is outcome.point else settle(problem, twin)
+    return nearest_twin(problem, outcome, start)
+
+
+def search_from(problem: Problem, names: Sequence[str], starts: Sequence[Array]) -> Outcome:
+    """The lowest of the minima that these starts, all close to one, lead to."""
+    ends = [end for start in starts for end in _ends_from(problem, start)]
+    return _conclude(problem, problem, ends, names)
 
 
 def search_grid(problem: Problem, names: Sequence[str], guesses: Array) -> Outcome:
     """The minimum of a named curve, whose grid of guesses is close enough to need few descents."""
     small, repeats = _thinned(problem), len(problem.nonlinear)
     ends = _ends_from_guesses(small, guesses, repeats, 2)
-    if ends and not _best(ends).converged:  # The best guesses at a steep curve are sheer steps.
+    if (
+        ends and not _best(small, ends).converged
+    ):  # The best guesses at a steep curve are sheer steps.
         ends = _ends_from_guesses(small, guesses, repeats, 10)
     return _conclude(problem, small, ends, names)
 
@@ -60,8 +68,8 @@ def search_grid(problem: Problem, names: Sequence[str], guesses: Array) -> Outco
 def _conclude(
     problem: Problem, small: Problem, ends: list[Outcome], names: Sequence[str], advice: str = ""
 ) -> Outcome:
-    if not ends or math.isinf((best := _best(ends)).miss):
-        trials = [problem.misses(np.full(problem.count, value)) for value in (0.7, -0.7, 1e-9)]
+    if not ends or math.isinf((best := _best(small, ends)).root_sse):
+        trials = [problem.residuals(np.full(problem.count, value)) for value in (0.7, -0.7, 1e-9)]
         hopeless = np.isfinite(trials).sum(axis=0) == 0
         where = problem.sample.name_rows(hopeless) if hopeless.any() else "some row"
         raise ConvergenceError(
@@ -91,7 +99,7 @@ def _thinned(problem: Problem) -> Problem:
     if n <= _SEARCH_ROWS:
         return problem
     unwanted = np.ones(n, dtype=bool)
-    unwanted[(_evenly(_SEARCH_ROWS, 1)[:, 0] * n).astype(np.intp)] = False
+    unwanted[(np.arange(_SEARCH_ROWS) * _GOLDEN % 1 * n).astype(np.intp)] = False
     for column in (*sample.x.values(), sample.y):
         unwanted[[column.argmin(), column.argmax()]] = False
     return Problem(problem.expression, problem.count, sample.drop(unwanted, "of thinning"))
@@ -115,18 +123,51 @@ def _ends_from(problem: Problem, start: Array) -> Iterator[Outcome]:
         yield _projected_end(problem, start, 300)
 
 
+def _is_rugged(problem: Problem) -> bool:
+    """Whether there are too many minima for a few hundred guesses to be sure of the lowest."""
+    return len(problem.nonlinear) > 2 or bool(problem.angles)
+
+
 def _ends_around(problem: Problem, start: Array) -> list[Outcome]:
+    """Descend from guesses, each of which changes one part of the formula and keeps the rest."""
     if not problem.nonlinear:
         return []
-    repeats = 2 if len(problem.nonlinear) <= _WELL_COVERED else 5
-    return _ends_from_guesses(problem, _guesses(problem, start), repeats, 4 * repeats)
+    count, repeats = (1500, 4) if _is_rugged(problem) else (400, 3)
+    parts = dict.fromkeys(
+        tuple(index for index in problem.nonlinear if part.holds(coefficient(index)))
+        for part in problem.expression.walk()
+    )
+    changed = [list(part) for part in parts for _ in part]  # Larger parts need more tries.
+    kept = np.tile(start, (count, 1))
+    for k, part in enumerate(changed):
+        kept[k :: len(changed), part] = np.nan
+    guesses = guess(problem, kept)
+    guesses = guesses[~(_cycles(problem, guesses) > most_cycles(problem))]
+    return _ends_from_guesses(problem, guesses, repeats, 4 * repeats)
+
+
+def _cycles(problem: Problem, points: Array) -> Array:
+    """How many cycles the fastest wave makes across the data, for each of the points."""
+    ends = {name: np.array(extremes(x)) for name, x in problem.sample.x.items()}
+    turns = np.zeros(len(points))
+    for angle in problem.angles:
+        turns = np.maximum(turns, np.ptp(evaluate(angle, ends, points.T[:, :, None]), axis=1))
+    return turns / (2 * math.pi)
+
+
+def _is_sound(problem: Problem, end: Outcome, start: Array) -> bool:
+    """Whether an end has an R² over ½, and is no alias unless its start was one."""
+    spread = length(deviations(problem.sample.y, problem.sample.weights) * problem.scales)
+    before, after = _cycles(problem, np.array([start, end.point]))
+    strayed = after > max(most_cycles(problem), 1.1 * before)
+    return end.converged and end.root_sse <= spread / math.sqrt(2) and not strayed
 
 
 def _leaves_a_pattern(problem: Problem, end: Outcome) -> bool:
     """Whether neighbouring residuals are alike, as they are around a missed peak or wave."""
-    misses = problem.misses(end.point) / end.miss
-    in_order = (misses[np.argsort(x, kind="stable")] for x in problem.sample.x.values())
-    return end.miss > 100 * end.noise and any(row[1:].dot(row[:-1]) > 0.3 for row in in_order)
+    residuals = problem.residuals(end.point) / end.root_sse
+    in_order = (residuals[np.argsort(x, kind="stable")] for x in problem.sample.x.values())
+    return any(row[1:].dot(row[:-1]) > 0.3 for row in in_order)
 
 
 def _ends_from_guesses(problem: Problem, guesses: Array, repeats: int, tries: int) -> list[Outcome]:
@@ -134,26 +175,29 @@ def _ends_from_guesses(problem: Problem, guesses: Array, repeats: int, tries: in
     batches = np.array_split(guesses, 1 + len(guesses) * len(problem.scales) // _SCAN_CELLS)
     scored = [problem.complete(batch) for batch in batches]
     points = np.concatenate([points for points, _ in scored])
-    scores = np.concatenate([np.einsum("ij,ij->i", misses, misses) for _, misses in scored])
+    scores = np.concatenate(
+        [np.einsum("ij,ij->i", residuals, residuals) for _, residuals in scored]
+    )
     order = np.argsort(scores, kind="stable")[: np.isfinite(scores).sum()]
     order = order[np.diff(scores[order], prepend=-1) > 1e-9 * scores[order]]
     ends: list[Outcome] = []
     for index in order[:tries]:
         ends.append(_projected_end(problem, points[index], 60))
-        best = _best(ends)
+        best = _best(problem, ends)
         if best.converged and sum(not best.beats(end) for end in ends) >= repeats:
             break
     return ends
 
 
-def _best(ends: list[Outcome]) -> Outcome:
-    """The lowest end. Of equally low ones, the first that converged."""
-    lowest = min(ends, key=lambda end: end.miss)
-    return next((end for end in ends if end.converged and not lowest.beats(end)), lowest)
+def _best(problem: Problem, ends: list[Outcome]) -> Outcome:
+    """The lowest end. Of equally low ones that converged, the smoothest, and then the first."""
+    lowest = min(ends, key=lambda end: end.root_sse)
+    equals = [end for end in ends if end.converged and not lowest.beats(end)] or [lowest]
+    return equals[_cycles(problem, np.array([end.point for end in equals])).round(3).argmin()]
 
 
 def _diagnosis(outcome: Outcome, names: Sequence[str]) -> str:
-    for index, others in outcome.factors.dependencies.items():
+    for index, others in outcome.qr.dependencies.items():
         if others:
             tangled = format_list(names[k] for k in [*others, index])
             return (
@@ -165,80 +209,3 @@ def _diagnosis(outcome: Outcome, names: Sequence[str]) -> str:
         "the coefficients keep drifting, so the data may not have this curve's shape. "
         "Try other starting values or a simpler curve."
     )
-
-
-def _evenly(count: int, dimensions: int) -> Array:
-    """Points spread evenly over the unit cube with no pattern to resonate with (Roberts's R)."""
-    ratio = 2.0
-    for _ in range(40):
-        ratio = (1 + ratio) ** (1 / (dimensions + 1))
-    return (0.5 + np.outer(np.arange(count), ratio ** -np.arange(1.0, dimensions + 1))) % 1
-
-
-def _guesses(problem: Problem, start: Array) -> Array:
-    """Starts for a typed formula. Nothing says what a coefficient means, so each is tried as a
-    pure number, a position, a width, a rate, a height, and near its start if it has one."""
-    count = 1500
-    draws = _evenly(count, 3 * problem.count).T.reshape(problem.count, 3, count)
-    guesses = np.empty((count, problem.count))
-    for index, (role, size, sign) in enumerate(draws):
-        signed = np.where(sign < 0.3, -1, 1) * 10 ** (2.6 * size - 1.3)
-        roles = [signed, signed * largest(problem.sample.y)]
-        for x in problem.sample.x.values():
-            span = np.ptp(x) or 1.0
-            roles += [x.min() + size * span, signed * span / 5, signed * 5 / span]
-            roles.append(np.sign(signed) * (1 + 60 * size) / span)
-        if math.isfinite(start[index]):
-            roles += [start[index] * signed, start[index] * 2 ** (2 * size - 1)]
-            roles += [np.full(count, start[index])] * 2
-        guesses[:, index] = np.array(roles)[(role * len(roles)).astype(np.intp), np.arange(count)]
-    return np.vstack([np.nan_to_num(start, nan=1.0), guesses])
-
-
-def _nearest_twin(problem: Problem, point: Array, start: Array) -> Array:
-    """Of the coefficients that draw this same curve, those most like the start.
-
-    A width that is squared may have either sign, and two like terms may trade places.
-    """
-    start = np.nan_to_num(start, nan=1.0)
-    misses, inner = problem.misses(point), problem.nonlinear
-
-    def unlikeness(twin: Array) -> tuple[int, int]:
-        rises = [
-            np.sign(np.subtract.outer(values[inner], values[inner])) for values in (twin, start)
-        ]
-        return int((twin * start < 0)[inner].sum()), int((rises[0] * rises[1] < 0).sum())
-
-    for _ in range(problem.count):
-        likelier = (twin for twin in _twins(problem, point) if unlikeness(twin) < unlikeness(point))
-        twin = next((t for t in likelier if length(problem.misses(t) - misses) < 1e-11), None)
-        if twin is None:
-            break
-        point = twin
-    return point
-
-
-def _twins(problem: Problem, point: Array) -> Iterator[Array]:
-    for index in problem.nonlinear:
-        for partner in range(problem.count):
-            twin = point.copy()
-            twin[[index, partner]] *= -1
-            yield twin
-    outlines = {part: _outline(part) for part in _summands(problem.expression)}
-    for first, second in combinations(outlines, 2):
-        if outlines[first] == outlines[second]:
-            twin = point.copy()
-            for one, other in zip(first.walk(), second.walk(), strict=True):
-                if one.kind == "coefficient":
-                    twin[one.value], twin[other.value] = point[other.value], point[one.value]
-            yield twin
-
-
-def _summands(node: Node) -> list[Node]:
-    if node.kind not in ("+", "-"):
-        return [node]
-    return [part for operand in node.operands for part in _summands(operand)]
-
-
-def _outline(node: Node) -> Node:
-    return node.rewrite(lambda part: coefficient(0) if part.kind == "coefficient" else part)

@@ -161,7 +161,6 @@ def test_a_curve_with_no_best_fit_raises(model, y):
         ("a*x^1,5", "decimals with a point"),
         ("a*gamma(x)", "no function 'gamma'"),
         ("a*sin x", "brackets"),
-        ("a*x^2+bx", r"Write b\*x"),
         ("a/2x", "two ways"),
         ("a*t", "does not use x"),
         ("exponental", "not a named curve"),

@@ -220,6 +220,10 @@ def two_walks(random, n):
     return check_fit(fit_linear(walk(random, n), walk(random, n)))
 
 
+def drifting_walks(random, n):
+    return check_fit(fit_linear(*(walk(random, n) + np.arange(n) / 2 for _ in "xy")))
+
+
 def walk_in_time(random, n):
     return check_fit(fit_linear(np.arange(n), walk(random, n)))
 
@@ -241,8 +245,9 @@ def understated(random, n):
 
 def bends_in_order(random, n):
     """One of several smooth shapes, at any of several levels of noise, sorted by x."""
-    x = np.sort(even(random, n))
+    x = np.sort((even if random.rand() < 0.7 else skewed)(random, n))
     shapes = [x**2 / 10, np.log(x), np.exp(x / 3), 9 / x, np.abs(x - 5), np.sin(x), np.tanh(x - 5)]
+    shapes += [np.sin(2 * x), 3 * np.exp(-((x - 5) ** 2))]
     noise = 10 ** random.uniform(-2, 0) * random.normal(size=n)
     return check_fit(fit_linear(x, shapes[random.randint(len(shapes))] + noise))
 
@@ -280,6 +285,7 @@ CASES = {
     "Two rows 20σ off": Case(line_with(two_outliers), "outlier", 20),
     "Errors from t with 3 df": Case(heavy_tails, "heavy tails", 200),
     "Two unrelated random walks": Case(two_walks, "dependence", 50),
+    "Two random walks that drift": Case(drifting_walks, "dependence", 50),
     "A random walk against time": Case(walk_in_time, "dependence", 200),
     "y is 0 or 1": Case(yes_or_no, "binary", 10),
     "Uncertainties stated at half their size": Case(understated, "uncertainties", 50),

@@ -1,6 +1,5 @@
 """The test for errors that carry over from each row to the next, as in a time series."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +10,12 @@ from ..solvers.influence import Influence
 from .residuals import Residuals
 
 DEPENDENCE_LEVEL = 0.01
-LEAST_CORRELATION = 0.4
-LEAST_SHARE_LEFT = 0.05  # With less of SSE left by a smooth curve, the curve is the fault.
-MOST_POWERS = 10
+LEVEL_BESIDE_WAVES = 0.05  # for the second test that rows sorted by x must pass
+WAVE_POWERS = 12
+
+LEAST_CORRELATION = 0.4  # in the fit's own residuals
+LEAST_EXCESS = 0.2  # over what independent errors would give, once a curve is removed
+LEAST_SHARE_LEFT = 0.03  # With less of SSE left by a smooth curve, the curve is the fault.
 
 
 class Dependence(NamedTuple):
@@ -35,8 +37,8 @@ def variance_inflation(correlation: float, column: Array) -> float:
     return (1 + product) / (1 - product)
 
 
-def _p_value(influence: Influence) -> float:
-    """One-sided, from the exact mean and variance of r = eᵀAe / eᵀe for independent errors."""
+def _is_correlated(influence: Influence, level: float) -> bool:
+    """A one-sided test, from the exact mean and variance of r = eᵀAe / eᵀe for independent errors."""
     q, df = influence.qr.qt, influence.df
     neighbours = np.zeros_like(q)  # AQ
     neighbours[:, 1:] += q[:, :-1] / 2
@@ -45,10 +47,8 @@ def _p_value(influence: Influence) -> float:
     trace = -inner.trace()
     trace_of_square = (q.shape[1] - 1) / 2 - 2 * length(neighbours.ravel()) ** 2 + (inner**2).sum()
     variance = 2 * (df * trace_of_square - trace**2) / (df**2 * (df + 2))
-    z = (lag_correlation(influence.weighted_residuals) - trace / df) / math.sqrt(
-        max(variance, 1e-300)
-    )
-    return normal_p_value(z) / 2 if z > 0 else 1.0
+    excess = lag_correlation(influence.weighted_residuals) - trace / df
+    return excess >= LEAST_EXCESS and normal_p_value(excess / np.sqrt(variance)) / 2 < level
 
 
 def is_sorted(values: Array) -> bool:
@@ -69,21 +69,22 @@ def find_dependence(own: Residuals, unbent: Residuals, y: Array) -> Dependence |
     Sorting makes neighbours alike too. Rows sorted by y are not tested, unless x alone sets the
     same order. Rows sorted by x must stay alike when a flexible curve is taken from them.
     """
-    if not (own.can_be_tested and unbent.can_be_tested):
-        return None
-    correlation = lag_correlation(unbent.influence.weighted_residuals)
-    if correlation < LEAST_CORRELATION:
-        return None
+
+    def persists(left: Residuals, level: float) -> bool:
+        is_left = left.influence.root_sse >= LEAST_SHARE_LEFT**0.5 * own.influence.root_sse
+        return left.can_be_tested and is_left and _is_correlated(left.influence, level)
+
     axes = [axis for name, axis in own.axes.items() if name is not None]
     if is_sorted(y) and not any(map(_sets_the_order, axes)):
+        return None
+    if not persists(unbent, DEPENDENCE_LEVEL / own.among):
         return None
     sorting = next(filter(is_sorted, axes), None)
     if sorting is not None:
         ranks = np.sort(sorting).searchsorted(sorting) * (2 / len(sorting)) - 1
         added = unbent.influence.rank - own.influence.rank
-        unbent = unbent.bent(ranks, min(own.influence.df // 7, MOST_POWERS) - added)
-    share_left = (unbent.influence.root_sse / own.influence.root_sse) ** 2
-    if not unbent.can_be_tested or share_left < LEAST_SHARE_LEFT:
-        return None
-    is_clear = _p_value(unbent.influence) < DEPENDENCE_LEVEL / own.among
-    return Dependence(correlation, sorting is not None) if is_clear else None
+        count = min(own.influence.df // 2, WAVE_POWERS) - added
+        # Powers of the ranks follow a curve better where x is skewed.
+        if not all(persists(unbent.bent(x, count), LEVEL_BESIDE_WAVES) for x in (sorting, ranks)):
+            return None
+    return Dependence(lag_correlation(unbent.influence.weighted_residuals), sorting is not None)

@@ -160,17 +160,14 @@ def find_odd_rows(residuals: Residuals, own: Influence) -> OddRows:
         return OddRows()
     influence, outliers = residuals.influence, find_outliers(residuals)
 
-    def together(rows: Indices) -> OddRows | None:
-        effect = delete(own, rows)
-        if effect is None or effect.cooks_distance < LEAST_COOKS_DISTANCE:
-            return None
+    is_far_out = own.leverage > min(2 * own.rank / len(own.leverage), 0.5)
+    groups, far_outliers = _far_out(residuals), outliers[is_far_out[outliers]]
+    far = _clearest(_off_trend(residuals, groups))
+    rows = far.worst_first if far else far_outliers if len(far_outliers) <= 3 else NO_ROWS
+    effect = delete(own, rows) if len(rows) > 1 else None
+    if effect and effect.is_concerted and effect.cooks_distance >= LEAST_COOKS_DISTANCE:
         return OddRows(rows, NO_ROWS, effect.cooks_distance).with_outliers(outliers)
 
-    groups = _far_out(residuals)
-    if (far := _clearest(_off_trend(residuals, groups))) and (odd := together(far.worst_first)):
-        return odd
-
-    is_far_out = own.leverage > min(2 * own.rank / len(own.leverage), 0.5)
     row = int(np.fmax(own.cooks_distance, 0).argmax())
     if is_far_out[row] and own.cooks_distance[row] >= LEAST_COOKS_DISTANCE:
         potential = np.fmax(influence.leverage / influence.one_minus_leverage, 0) ** 2
@@ -179,7 +176,4 @@ def find_odd_rows(residuals: Residuals, own: Influence) -> OddRows:
         if row in outliers or t_p_value(_studentised(influence)[row], influence.df - 1) < level:
             odd = OddRows(np.array([row]), NO_ROWS, own.cooks_distance[row])
             return odd.with_outliers(outliers)
-
-    far_outliers = outliers[is_far_out[outliers]]
-    odd = together(far_outliers) if len(far_outliers) in (2, 3) else None
-    return odd or OddRows(outliers=outliers)
+    return OddRows(outliers=outliers)

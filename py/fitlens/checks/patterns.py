@@ -10,7 +10,6 @@ import numpy as np
 
 from ..distributions import f_p_value, normal_p_value
 from ..numerics import Array, Indices, deviations, length, mean
-from ..solvers.influence import Influence
 from .dependence import (
     LEAST_CORRELATION,
     Dependence,
@@ -156,14 +155,6 @@ def _bend_to_far_rows(own: Residuals, calm: Residuals) -> Curve | None:
     return curve if agree else None
 
 
-def _odd_rows_beside_bend(unbent: Residuals, own: Influence, before: OddRows) -> OddRows:
-    """A bend excuses a row that lies on it, but not rows so far out that it must pass through."""
-    odd = find_odd_rows(unbent, own)
-    if own.leverage[before.influential].sum() < LEAST_LONE_LEVERAGE:
-        return odd
-    return before.with_outliers(odd.all)
-
-
 def _measured_again(
     own: Residuals, odd: OddRows, calm: Residuals, curve: Curve
 ) -> tuple[Residuals, Curve]:
@@ -179,11 +170,15 @@ def find_patterns(own: Residuals, y: Array) -> Patterns:
     odd = odd_in_own = find_odd_rows(own, own.influence)
     unbent = own
     calm = calm_unbent = own.without(odd.all)
-    if curve := find_curve(calm) or (
-        _bend_to_far_rows(own, calm) if len(odd.influential) > 1 else None
-    ):
+    plain_curve = find_curve(calm)
+    if curve := plain_curve or (_bend_to_far_rows(own, calm) if len(odd.influential) > 1 else None):
         unbent = own.bent(own.axes[curve.axis], own.most_powers)
-        odd = _odd_rows_beside_bend(unbent, own.influence, odd)
+        # A plain bend excuses the rows that lie on it, but not those that it must pass through.
+        excuses = (
+            plain_curve and own.influence.leverage[odd.influential].sum() < LEAST_LONE_LEVERAGE
+        )
+        off_the_bend = find_odd_rows(unbent, own.influence)
+        odd = off_the_bend if excuses else odd.with_outliers(off_the_bend.all)
         calm_unbent = unbent.without(odd.all)
         calm, curve = _measured_again(own, odd, calm, curve)
 

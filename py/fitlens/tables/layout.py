@@ -53,9 +53,14 @@ def with_names_apart(rows: list[Row], written: list[str], separator: str) -> lis
             0 < len(NAME.findall(n)) < 3 for n in by_commas
         ):
             return [*rows[:i], by_commas, *rows[i + 1 :]]
+        marked = rows[i][0].startswith("%") and i == above[-1] and len(rows[i]) != survey.width
         if len(survey.labels(i)) == survey.width and not _is_units(survey, i):
             break
-        if 1 < len(rows[i]) < len(by_spaces) == survey.width and not indented:
+        if (
+            len(by_spaces) == survey.width
+            and (marked or 1 < len(rows[i]) < survey.width)
+            and not indented
+        ):
             return [*rows[:i], by_spaces, *rows[i + 1 :]]
     return rows
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fitlens.tables.body import Chunk
-from fitlens.tables.cells import UNIT, is_value
+from fitlens.tables.cells import UNIT, category, is_value
 from fitlens.tables.survey import Row
 from fitlens.tables.text import find_separator, sample_lines
 
@@ -59,7 +59,7 @@ def recognise(text: str) -> Log | None:
 
     def needs_splitting(line: re.Match[str]) -> bool:
         cells = _values(line["message"], separator)
-        if not cells or not is_value(cells[0]):
+        if not cells or category(cells[0]) != "number":
             return False
         fused = not is_value(line[0].split(separator)[0]) and separator in ",;|"
         fused &= not all(map(is_value, line["message"].split())) and len(cells) > 1
@@ -96,7 +96,8 @@ def _rows_of_pairs(lines: Iterator[re.Match[str]], log: Log) -> Iterator[tuple[i
 
     def finished() -> list[tuple[int, Row]]:
         row = [stamp] * log.stamped + [reading.get(label, "") for label in log.labels]
-        return [(first, row)] * bool(reading)
+        rare = [f"{label}: {value}" for label, value in reading.items() if label not in log.labels]
+        return [(first, row + rare)] * bool(reading)  # Those past the last column are reported.
 
     for number, line in enumerate(lines, 1):
         pairs = _pairs(line["message"])
@@ -123,7 +124,7 @@ def _values(message: str, separator: str) -> Row:
 
 def _pairs(message: str) -> dict[str, str]:
     """The values by label, if the message is nothing but pairs."""
-    pairs, end = {}, 0
+    pairs, end, message = {}, 0, message.replace(" *C", " °C").replace(" *F", " °F")
     while pair := _PAIR.match(message, end):
         pairs[pair[1].strip()], end = pair[2], pair.end()
     return pairs if end == len(message) else {}

@@ -61,7 +61,7 @@ def checked(options: Mapping[str, object], allowed: tuple[str, ...] = _OF_TABLE)
     for name in options:
         if name not in allowed:
             known = listed(list(allowed), most=len(allowed))
-            raise TableError(f"There is no option “{shortened(str(name))}”. Use {known}.", "option")
+            raise TableError(f"There is no option “{shortened(str(name))}”. Use {known}.")
     return {name: _value(name, value) for name, value in options.items() if value is not None}
 
 
@@ -92,9 +92,7 @@ def _value(name: str, value: object) -> object:
         "missing": "a list of up to 20 numbers",
         "columns": "a dictionary of options for each column name",
     }.get(name) or "one of " + ", ".join(map(repr, CHOICES[name]))
-    raise TableError(
-        f"The option {name} must be {expected}, not {shortened(repr(value))}.", "option"
-    )
+    raise TableError(f"The option {name} must be {expected}, not {shortened(repr(value))}.")
 
 
 def _is_number(value: object) -> bool:

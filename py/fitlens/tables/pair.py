@@ -21,7 +21,7 @@ _IDENTIFIER = (
 )
 _UNCERTAINTY = (
     r"(?i)(^|[\W_]|^[xy])(err|error|sd|se|sem|st(d|dev|derr)|sigma|unc|uncertainty|fehler)($|[\W_])"
-    r"|±|\+/-|σ|standard dev"
+    r"|^\w{1,2}err\b|(?-i:[a-z](Err|SD|SE)\b)|±|\+/-|σ|standard dev"
 )
 _SUBMITTED = (
     r"(?i)time ?stamp|zeitstempel|horodateur|marca temporal|carimbo.*|.*submitted.*"
@@ -67,7 +67,7 @@ def opening_pair(columns: Mapping[str, Array], kinds: Mapping[str, Kind]) -> tup
 
 def _bare(name: str) -> str:
     """A name without its unit or capitals."""
-    return re.sub(r"\s*[(\[].*[)\]]$| / .*", "", name).lower()
+    return re.sub(r"^[%#] |\s*[(\[].*[)\]]$| / .*", "", name).lower()
 
 
 def _is_whole(values: Array) -> bool:
@@ -94,7 +94,8 @@ def _calendar(columns: dict[str, Array], kinds: Mapping[str, Kind]) -> tuple[str
             if re.fullmatch(names, _bare(name))
             if low > 1000 or not name.startswith("Column") or previous == first != ""
         )
-        if kinds[name] == "date" or any(parts) or (first and kinds[name] == "time"):
+        is_time_of_day = kinds[name] == "time" and kinds.get(previous) == "date"
+        if kinds[name] == "date" or is_time_of_day or any(parts):
             restated.add(name)
             first = first or name
         elif first and len(values) == len(year := columns[first]) and year.min() > 1000:

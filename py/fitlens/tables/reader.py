@@ -79,7 +79,7 @@ def read_text(
         source = Source(logs.chunks(text, log), last_line, reading, names=log.names)
         return _read(source, options, progress)
     if separator == LOG:
-        raise TableError("These are not a logger’s lines. Choose another separator.", "option")
+        raise TableError("These are not a logger’s lines. Choose another separator.")
     reading["separator"] = separator = separator or delimited.find_separator(text)
     source = Source(delimited.chunks(text, separator), last_line, reading, separator, text[: 10**6])
     return _read(source, options, progress)

@@ -8,16 +8,11 @@ from fitlens.errors import FitlensError
 
 Array = np.ndarray[Any, Any]
 Kind = Literal["number", "date", "time", "text"]
-ErrorKind = Literal["unreadable", "limit", "option", "no pair", "constant", "no column"]
 NoteKind = Literal["doubt", "layout", "skipped", "unread", "values", "uncalculated"]
 
 
 class TableError(FitlensError):
-    """A table cannot be read, or does not hold what was asked of it. `kind` says which way."""
-
-    def __init__(self, message: str, kind: ErrorKind = "unreadable") -> None:
-        super().__init__(message)
-        self.kind = kind
+    """A table cannot be read, or does not hold what was asked of it."""
 
 
 class Note(str):

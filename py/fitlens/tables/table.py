@@ -109,7 +109,7 @@ class Table:
         from fitlens.formulas.columns import compute, parse_expression
 
         if not name.strip():
-            raise TableError("A column needs a name.", "option")
+            raise TableError("A column needs a name.")
         values = compute(parse_expression(expression, self), self)
         return self._derived({**self._columns, name: values}, {name: None})
 
@@ -136,18 +136,16 @@ class Table:
         array([5., 6., 7., 8.])
         """
         if isinstance(columns, str) or len(set(columns)) < max(2, len(columns)):
-            raise TableError("Name two or more different columns to stack.", "option")
+            raise TableError("Name two or more different columns to stack.")
         if len({self.kind(name) for name in columns}) > 1:
             kinds = listed([f"“{name}” is {self.kind(name)}" for name in columns])
-            raise TableError(f"Stacked columns must be of one kind, but {kinds}.", "option")
+            raise TableError(f"Stacked columns must be of one kind, but {kinds}.")
         if len(units := {self.unit(name) for name in columns} - {""}) > 1:
-            raise TableError(
-                f"Stacked columns need one unit, not {listed(sorted(units))}.", "option"
-            )
+            raise TableError(f"Stacked columns need one unit, not {listed(sorted(units))}.")
         others = [name for name in self if name not in columns]
         if values == source or {values, source} & {*others}:
             message = f"“{values}” and “{source}” must be new, different names. Choose others."
-            raise TableError(message, "option")
+            raise TableError(message)
         rows = np.repeat(np.arange(len(self)), len(columns))
         stacked = {name: self[name][rows] for name in others}
         stacked[values] = np.column_stack([self[name] for name in columns]).ravel()
@@ -177,9 +175,9 @@ class Table:
         varying = [name for name in numeric if _varies(self[name])]
         if len(varying) < 2:
             if remedies := [note for note in self.notes if note.kind == "uncalculated"]:
-                raise TableError(remedies[0], "no pair")
+                raise TableError(remedies[0])
             constant = any(np.isfinite(self[n]).sum() > 1 for n in numeric if n not in varying)
-            raise TableError(self._why_no_pair(varying), "constant" if constant else "no pair")
+            raise TableError(self._why_no_pair(varying), "constant" if constant else "input")
         x, y = opening_pair({name: self[name] for name in varying}, self._kinds)
         moments = (moment_name(x, time) for time in self.names)
         return next((name for name in moments if name in numeric and name != y), x), y
@@ -207,7 +205,7 @@ class Table:
     def _known(self, name: str) -> str:
         if name not in self._columns:
             names = listed([f"“{known}”" for known in self.names], most=20)
-            raise TableError(f"There is no column “{name}”. The columns are {names}.", "no column")
+            raise TableError(f"There is no column “{name}”. The columns are {names}.")
         return name
 
     def __repr__(self) -> str:

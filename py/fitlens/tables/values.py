@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fitlens.solvers.double_double import DoubleDouble
 from fitlens.tables.cells import DateForm, NumberForm, month_number, respelled, shapes_of
 
 Floats = NDArray[np.float64]
@@ -91,19 +90,13 @@ def numbers(digits: Digits, form: NumberForm, mark: str) -> Floats:
         # Both operands are exact, so the one rounding is that of the product or quotient.
         scale, exact = _TENS[np.abs(power).astype(np.intp)], whole(mantissa)
         values = np.where(power < 0, exact / scale, exact * scale)
-    elif form.digits <= 22 and -_EXACT_POWER < power.min() <= power.max() <= 0:
-        # Full-precision exports: the exact remainder of a first quotient corrects its rounding.
-        scale = _TENS[(-power).astype(np.intp)]
-        long = DoubleDouble(whole(mantissa[:-9])) * 1e9 + whole(mantissa[-9:])
-        rough = long.high / scale
-        values = rough + (long - DoubleDouble(rough) * scale).high / scale
     else:
         point = form.digits - places
         spelling = f"{'0' * point}.{'0' * places}{'e' * bool(form.power)}{form.power} ".encode()
         template = np.frombuffer(spelling, np.uint8)
         text = np.tile(template, (digits.shape[1], 1))
         text[:, template == ord("0")] += digits[: form.digits + len(exponent)].T
-        values = np.fromiter(map(float, text.tobytes().split()), float, len(text))
+        values = np.fromstring(text.tobytes(), sep=" ")
     return np.where(np.isinf(values), np.nan, form.sign * values + 0.0)
 
 

@@ -42,7 +42,7 @@ class Sheet:
             self.sheets = [sheet.name for sheet in sheets]
             if wanted is not None and wanted not in self.sheets:
                 known = listed([f"“{name}”" for name in self.sheets], most=20)
-                raise TableError(f"There is no sheet “{wanted}”. The sheets are {known}.", "option")
+                raise TableError(f"There is no sheet “{wanted}”. The sheets are {known}.")
             visible = [sheet.name for sheet in sheets if sheet.visible == Visibility.Visible]
             best = (-1, False)
             for name in (visible or self.sheets) if wanted is None else [wanted]:

@@ -1,11 +1,11 @@
 """The workbench as a page: its parts and its view."""
 
 from collections.abc import Iterator
-from typing import NotRequired, TypedDict
+from typing import TYPE_CHECKING, NotRequired, TypedDict
 
 from fitlens.tables import TableError
 
-from ..fields import DRAGGING, Command, Part, Query, State
+from ..fields import DRAGGING, Part, Query, State
 from ..page import Page
 from ..results import NOTHING, Reveals
 from ..view import Control, Scene, View, scene, sentence
@@ -17,6 +17,9 @@ from .overview import overview
 from .panels.catalogue import PANELS, TABLE, Listing, opened
 from .selection import selection
 from .workspace import WORKSPACE
+
+if TYPE_CHECKING:
+    from .data.reading import ReadingStrip
 
 # This one shows the file, not the analysis, so it needs no columns to plot.
 READING = Listing("reading", "How the file was read", reveals=NOTHING)
@@ -32,13 +35,6 @@ class PanelView(TypedDict):
     on_plot: bool
 
 
-class ReadingStrip(TypedDict):
-    """How the user's file was read, and each question that it left open."""
-
-    summary: str
-    doubts: list[Scene]
-
-
 class WorkbenchView(View):
     """`variables` are the menus for X and Y, and `caption` tells of the selected point.
 
@@ -52,7 +48,7 @@ class WorkbenchView(View):
     provisional: bool
     findings: list[findings.FindingCard]
     panels: list[PanelView]
-    reading: NotRequired[ReadingStrip]
+    reading: NotRequired["ReadingStrip"]
 
 
 def _listed(listing: Listing, shown: Scene | None = None, on_plot: bool = False) -> PanelView:
@@ -121,7 +117,7 @@ def more_parts() -> Iterator[Part]:
     from .data import rereading
     from .export import code, exports, report
 
-    yield Command("read", rereading.reread)
+    yield from rereading.PARTS
     yield from code.PARTS
     yield from exports.PARTS
     yield from report.PARTS

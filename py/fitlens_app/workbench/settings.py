@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TypedDict
 
 from .. import shapes
-from ..fields import Choice, Field, Part, State, Toggle
+from ..fields import Choice, Part, State, Toggle
 from . import models
 from .analysis import ALSO, TIME_UNIT, X, Y
 from .data.columns import Column, ColumnField
@@ -72,10 +72,3 @@ PARTS: list[Part] = [LOG_X, LOG_Y, CONFIDENCE, PREDICTION, LEVEL, LABELS, ZOOM]
 def level(state: State) -> float:
     """The confidence level of every interval, as a fraction."""
     return int(LEVEL(state)) / 100
-
-
-# The reading's own fields, until they move there.
-COLUMN_READ = Column("column_read", "", "", label="Column", cosmetic=True)
-LOST = Field("lost", 0, shapes.integer(0, 10**9), cosmetic=True)
-FIRST_OMITTED = Field("first_omitted", "0", shapes.index(10**9), label="Show", cosmetic=True)
-PARTS += [COLUMN_READ, LOST, FIRST_OMITTED]

@@ -1,10 +1,11 @@
 """A long list of what was left out, a page at a time."""
 
-from ...fields import State
+from ... import shapes
+from ...fields import Field, State
 from ...view import Control
-from ..settings import FIRST_OMITTED
 
 PAGE_LENGTH = 50
+FIRST_OMITTED = Field[str]("first_omitted", "0", shapes.index(10**9), label="Show", cosmetic=True)
 
 
 def page_of(state: State, total: int) -> tuple[range, list[Control]]:

@@ -1,23 +1,26 @@
 """How the user's file was read: a strip above the plot, and a panel in which to change it."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypedDict
+
+import numpy as np
 
 from fitlens.formatting import counted, shortened
-from fitlens.tables import CHOICES, Ambiguity, Table, TableError
-from fitlens.tables.options import ENCODINGS
+from fitlens.tables import CHOICES, EDITION, Ambiguity, Table, TableError
+from fitlens.tables.options import ENCODINGS, LOG
 from fitlens.tables.reader import WORKBOOK_SIGNATURES
 
+from ...controls import ButtonControl
 from ...fields import State
+from ...results import NOTHING
 from ...view import Control, Scene, scene, sentence, table
 from ...view import Table as TableView
 from ..analysis import ALSO, X, Y
-from ..settings import COLUMN_READ, LOST
-from ..workspace import WORKSPACE
+from ..workspace import WORKSPACE, cached
 from . import sources
 from .paging import page_of
-from .rereading import table_of
-from .sources import DATA
+from .rereading import COLUMN_READ, LOST
+from .sources import DATA, options_of, table_of
 
 MOST_DOUBTS = 2
 PREVIEW_LINES = 6
@@ -30,6 +33,7 @@ LABELS = {
     "encoding": "Encoding",
     "variables_in": "Variables are in",
     "totals": "Rows of totals",
+    "hidden": "Hidden rows and columns",
     "kind": "It holds",
     "clock": "Its times are",
     "dash": "A dash in it means",
@@ -42,10 +46,12 @@ WORDS: dict[str, Mapping[Any, str]] = {
         ",": "commas",
         "  ": "two or more spaces",
         " ": "spaces",
+        LOG: "a logger’s lines",
     },
     "decimal": {".": "decimal point", ",": "decimal comma"},
     "date_order": {"mdy": "month first", "dmy": "day first", "ymd": "year first"},
     "totals": {"skip": "leave out", "keep": "keep as data"},
+    "hidden": {"skip": "leave out", "keep": "include them"},
     "kind": {"number": "numbers", "date": "dates", "time": "times"},
     "clock": {"h:m": "hours:minutes", "m:s": "minutes:seconds"},
     "header_row": {0: "no header"},
@@ -54,6 +60,7 @@ WORDS: dict[str, Mapping[Any, str]] = {
 
 
 def words(option: str, value: object) -> str:
+    """An option's value, as the user is told it."""
     if isinstance(value, list | tuple):
         return "missing" if value else "real values"
     fallback = f"header on line {value}" if option == "header_row" else str(value)
@@ -71,7 +78,29 @@ def _as_typed(value: object) -> str:
     return "" if value is None else str(value)
 
 
+def _choice(id: str, label: str, value: str, options: list[tuple[str, str]]) -> Control:
+    return {
+        "kind": "choice",
+        "id": id,
+        "label": label,
+        "value": value,
+        "options": options,
+        "menu": True,
+    }
+
+
+def _button(id: str, label: str, value: object) -> ButtonControl:
+    return {"kind": "button", "id": id, "label": label, "value": value}
+
+
 # The strip
+
+
+class ReadingStrip(TypedDict):
+    """How the user's file was read, and each question that it left open."""
+
+    summary: str
+    doubts: list[Scene]
 
 
 def _summary(data: Table) -> str:
@@ -91,33 +120,59 @@ def _summary(data: Table) -> str:
     return " · ".join(parts)
 
 
+def _notice(text: str, *controls: Control) -> Scene:
+    return scene(sentences=[sentence(text, reveals=NOTHING)], controls=controls)
+
+
 def _doubt(data: Table, doubt: Ambiguity) -> Scene:
-    """The question, with a button for each answer."""
+    """The question, with a button for each answer, or a menu of many."""
     column = "" if doubt.column is None else f":{data.names.index(doubt.column)}"
-
-    def button(label: str, value: object) -> Control:
-        id = f"read:{doubt.option}{column}"
-        return {"kind": "button", "id": id, "label": label, "value": _as_typed(value)}
-
-    others = [button(_capital(words(doubt.option, value)), value) for value in doubt.alternatives]
-    controls = [*others, button("That’s right", doubt.chosen)]
-    return scene(sentences=[sentence(doubt.message)], controls=controls)
+    id, chosen = f"read:{doubt.option}{column}", _as_typed(doubt.chosen)
+    answers = [(_as_typed(one), _capital(words(doubt.option, one))) for one in doubt.alternatives]
+    others: list[Control] = [_button(id, label, value) for value, label in answers]
+    if len(answers) > 2:
+        others = [_choice(id, "Read as", chosen, [(chosen, words(doubt.option, chosen)), *answers])]
+    return _notice(doubt.message, *others, _button(id, "That’s right", chosen))
 
 
-def strip(state: State) -> dict[str, object]:
+@cached
+def _is_read_better_now(state: State) -> bool:
+    """Whether work from an earlier release has a file that today's reader reads differently."""
+    if "edition" in options_of(state):
+        return False
+    old, new = table_of(state), sources.read_with(state, options_of(state) | {"edition": EDITION})
+    if old is None or not isinstance(new, Table):
+        return isinstance(new, Table)
+    return old.names != new.names or not all(
+        old.kind(name) == new.kind(name)
+        and np.array_equal(old[name], new[name], equal_nan=old.kind(name) != "text")
+        for name in old
+    )
+
+
+def strip(state: State) -> ReadingStrip:
     """Doubts about the columns in use come first. Others wait until the first are settled."""
-    data = table_of(state)
+    data, notices = table_of(state), []
+    if lost := LOST(state):
+        text = f"{counted(lost, 'change')} of yours had no place in this reading. Go back for them."
+        notices.append(_notice(text, _button(LOST.id, "OK", 0)))
+    if _is_read_better_now(state):
+        text = (
+            "This file was read by an earlier Fitlens, and is now read differently. Your numbers "
+            "are as they were, and each edit keeps its line of the file either way."
+        )
+        answers = {"Read it the new way": EDITION, "Keep as it was": 1}
+        notices.append(
+            _notice(text, *(_button("read:edition", a, str(answers[a])) for a in answers))
+        )
     if data is None:
-        return {"summary": "Not read yet", "doubts": []}
+        return {"summary": "Not read yet", "doubts": notices}
     positions = [int(column) for column in (X(state), Y(state), *ALSO(state))]
     in_use = {None, *(data.names[k] for k in positions if k < len(data.names))}
     ranked = sorted(data.ambiguities, key=lambda doubt: doubt.column not in in_use)
-    doubts = [_doubt(data, doubt) for doubt in ranked[:MOST_DOUBTS]]
-    if lost := LOST(state):
-        text = f"{counted(lost, 'change')} of yours had no place in this reading. Undo goes back."
-        dismiss = {"kind": "button", "id": LOST.id, "label": "OK", "value": 0}
-        doubts.insert(0, scene(sentences=[sentence(text)], controls=[dismiss]))
-    return {"summary": _summary(data), "doubts": doubts}
+    notices += [_doubt(data, doubt) for doubt in ranked[:MOST_DOUBTS]]
+    notices += [_notice(note) for note in data.notes if note.kind == "uncalculated"]
+    return {"summary": _summary(data), "doubts": notices}
 
 
 # The panel
@@ -130,20 +185,19 @@ def _menu(
     automatic = f"{_capital(words(option, used[option]))} (automatic)" if is_found else "Automatic"
     options = [
         ("", automatic),
-        *((value, _capital(words(option, value))) for value in CHOICES[option]),
+        *((str(value), _capital(words(option, value))) for value in CHOICES[option]),
     ]
     label = (
         f"Its {LABELS[option].lower()}"
         if suffix and option in sources.TABLE_OPTIONS
         else LABELS[option]
     )
-    details = {"label": label, "value": chosen.get(option, ""), "options": options, "menu": True}
-    return {"kind": "choice", "id": f"read:{option}{suffix}", **details}
+    return _choice(f"read:{option}{suffix}", label, chosen.get(option, ""), options)
 
 
 def _text(id: str, label: str, chosen: object, placeholder: str) -> Control:
-    details = {"label": label, "value": _as_typed(chosen), "placeholder": placeholder}
-    return {"kind": "text", "id": id, **details}
+    value = _as_typed(chosen)
+    return {"kind": "text", "id": id, "label": label, "value": value, "placeholder": placeholder}
 
 
 def _sheets(data: Table | None) -> list[str]:
@@ -161,12 +215,11 @@ def _sheets(data: Table | None) -> list[str]:
 
 
 def _table_controls(state: State, data: Table | None, sheets: list[str]) -> list[Control]:
-    chosen, used = DATA(state).get("options") or {}, data.reading if data is not None else {}
+    chosen, used = options_of(state), data.reading if data is not None else {}
     if sheets:
         value = chosen.get("sheet") or used.get("sheet") or ""
         options = [("", "Automatic")] * (not value) + [(name, name) for name in sheets]
-        details = {"label": "Sheet", "value": value, "options": options, "menu": True}
-        controls = [{"kind": "choice", "id": "read:sheet", **details}]
+        controls = [_choice("read:sheet", "Sheet", value, options), _menu("hidden", chosen, used)]
     else:
         of_text = ["separator", *["encoding"] * (not DATA(state)["pasted"])]
         controls = [_menu(option, chosen, used) for option in of_text]
@@ -181,9 +234,9 @@ def _table_controls(state: State, data: Table | None, sheets: list[str]) -> list
 def _column_controls(state: State, data: Table) -> list[Control]:
     columns = {str(k): name for k, name in enumerate(data.names)}
     at = next(k for k in (COLUMN_READ(state), X(state), "0") if k in columns)
-    chosen = ((DATA(state).get("options") or {}).get("columns") or {}).get(columns[at], {})
+    chosen = (options_of(state).get("columns") or {}).get(columns[at], {})
     used = data.reading["columns"][columns[at]]
-    controls = [COLUMN_READ.menu(state, columns) | {"value": at}]
+    controls: list[Control] = [COLUMN_READ.menu(state, columns) | {"value": at}]
     controls += [
         _menu(option, chosen, used, f":{at}")
         for option in sources.COLUMN_OPTIONS
@@ -198,12 +251,12 @@ def _column_controls(state: State, data: Table) -> list[Control]:
 
 
 def _beginning(state: State, data: Table | None) -> TableView:
-    chosen = (DATA(state).get("options") or {}).get("encoding")
+    chosen = options_of(state).get("encoding")
     encoding = chosen or (data is not None and data.reading["encoding"]) or "utf_8"
     start = (WORKSPACE.file or b"")[:20_000].decode(encoding, errors="replace").lstrip("\ufeff")
     lines = start.replace("\t", " ⇥ ").splitlines()[:PREVIEW_LINES]
     rows = [[str(number), shortened(line, 60)] for number, line in enumerate(lines, 1)]
-    return table("The file begins", ["Line", "Text"], rows, prose=True)
+    return table("The file begins", ["Line", "Text"], rows, prose=True, reveals=NOTHING)
 
 
 def _omissions(state: State, data: Table) -> tuple[list[Control], list[TableView]]:
@@ -218,10 +271,13 @@ def _omissions(state: State, data: Table) -> tuple[list[Control], list[TableView
         return [str(line), shortened(text), f"{column}: {reason}" if column else _capital(reason)]
 
     rows = [cells(place) for place in places]
-    return controls, [table("Left out", ["Line", "Text", "Why"], rows, prose=True)] * bool(rows)
+    return controls, [
+        table("Left out", ["Line", "Text", "Why"], rows, prose=True, reveals=NOTHING)
+    ] * bool(rows)
 
 
 def panel(state: State) -> Scene:
+    """Every reading option, what was left out, and the reader's notes."""
     data = table_of(state)
     sheets = _sheets(data)
     controls = _table_controls(state, data, sheets)
@@ -232,5 +288,7 @@ def panel(state: State) -> Scene:
     return scene(
         controls=[*controls, *_column_controls(state, data), *paging],
         tables=[*omissions, *tables],
-        sentences=[sentence(note, "note") for note in data.notes if note.kind != "skipped"],
+        sentences=[
+            sentence(note, "note", NOTHING) for note in data.notes if note.kind != "skipped"
+        ],
     )

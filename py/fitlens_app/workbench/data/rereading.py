@@ -1,124 +1,127 @@
-"""Reading the user's file with other options, and keeping the work done on it."""
+"""Reading the user's file with other options, and keeping the work done on it.
 
+Work that would not come back whole from the new reading is shelved, with the options under which
+it was done. Each later reading takes from the shelf whatever has a place in it.
+"""
+
+import json
 import re
-from typing import Any
-
-import numpy as np
+from typing import Any, TypedDict
 
 from fitlens.errors import FitlensError
-from fitlens.tables import Table, TableError, parse_cell
+from fitlens.tables import Table, parse_cell
 
-from ...fields import SELECTED, Action, State
-from ..analysis import ALSO, GROUP, WEIGHTS, X, Y, has_pair
-from ..panels.correlation import HELD_FIXED, MATRIX
-from ..settings import COLUMN_READ, LABELS, LOST, ZOOM
-from ..values import AT
-from . import editing, sources
-from .sheet import ADDED, CELLS, DELETED, EXCLUDED, RENAMED
-from .sources import DATA
+from ... import shapes
+from ...fields import SELECTED, Command, Field, Part, State
+from ..analysis import X, Y, has_pair
+from ..settings import ZOOM
+from . import editing, paging, sources
+from .carrying import Work, matching_columns, work_fields
+from .columns import Column
+from .sources import DATA, SHELVED, options_of, table_of
+
+Options = dict[str, Any]
+
+COLUMN_READ = Column("column_read", "", "", label="Column", cosmetic=True)
+# How many of the user's changes the last change of reading had no place for.
+LOST = Field[int]("lost", 0, shapes.integer(0, 10**9), cosmetic=True)
 
 
-def table_of(state: State) -> Table | None:
+class OptionSet(TypedDict):
+    """The id of this action is "read:<option>", or "read:<option>:<column's position>"."""
+
+    value: str
+
+
+def reread(state: State, action: OptionSet) -> State:
+    """Set one reading option, and carry the work over."""
+    before = table_of(state)
+    after = _with_options(state, _options_after(state, dict(action), before))
+    after = _with_column_options_carried(after, before)
+    table, work = table_of(after), Work.of(state, before)
+    placed, pair = work.on(table), work.pair_on(table)
+    lost = work.size - placed.size
+
+    shelf, later = list(SHELVED(state)), [before]  # the readings since an entry was shelved
+    for entry in reversed(SHELVED(state)):
+        if table is not None and entry.get("sheet") == table.reading["sheet"]:
+            old = _unshelved(after, entry)
+            # What those had a place for is in the work already, unless the user has undone it.
+            seen = max((old.on(one).on(table) for one in later), key=lambda one: one.size)
+            placed = placed.merged(old.on(table), seen)
+            if not any(map(old.pair_on, later)):
+                pair = old.pair_on(table) or pair
+            later.append(old.table)
+            if old.survives(table):
+                shelf.remove(entry)
+    if before is not None and not work.survives(table):
+        entry = {"sheet": before.reading["sheet"], "options": options_of(state)}
+        shelf.append(entry | {"work": json.dumps(work.fields)})
+
+    cleared = {id: value for id, value in after.items() if id not in work.fields}
+    changes = {SELECTED.id: None, ZOOM.id: None, SHELVED.id: shelf, LOST.id: lost}
+    after = {**cleared, **placed.fields, X.id: X.default, Y.id: Y.default, **pair, **changes}
+    return after if pair and has_pair(after) else editing.with_any_pair(after)
+
+
+def _unshelved(state: State, entry: dict[str, Any]) -> Work:
     try:
-        return sources.load(state).table
-    except TableError:
-        return None
+        fields = json.loads(entry["work"])
+        is_valid = all(work_fields()[id].shape(value) for id, value in fields.items())
+    except (ValueError, KeyError, AttributeError, RecursionError):
+        is_valid = False
+    if not is_valid:
+        raise shapes.StateError("The work that was kept for another reading is damaged.")
+    is_current = entry["options"] == options_of(state)
+    table = table_of(state) if is_current else sources.read_with(state, entry["options"])
+    return Work(fields, table if isinstance(table, Table) else None)
 
 
 def _value(option: str, text: str) -> object:
     """An option's value from its control's. None leaves the choice to the reader."""
     if text == "":
         return None
-    if option == "header_row":
+    if option in ("header_row", "edition"):
         if not text.strip().isdecimal() or len(text) > 7:
             raise FitlensError("Give the header’s line number, or 0 if there is no header.")
         return int(text)
     if option == "missing":  # A word, such as "none", leaves the list empty.
-        return [
-            parse_cell(code)
-            for code in re.split(r"[;\s]+|,(?=[\s−-])", text)
-            if re.search(r"\d", code)
-        ]
+        codes = re.split(r"[;\s]+|,(?=[\s−-])", text)
+        return [parse_cell(code) for code in codes if re.search(r"\d", code)]
     return text
 
 
-def _with(options: dict[str, Any], name: str, value: object) -> dict[str, Any]:
+def _with(options: Options, name: str, value: object) -> Options:
     return {key: one for key, one in (options | {name: value}).items() if one not in (None, {})}
 
 
-def reread(state: State, action: Action) -> State:
-    """The action's id is "read:<option>", or "read:<option>:<column's position>"."""
+def _with_options(state: State, options: Options) -> State:
+    return DATA.set(state, _with(DATA(state), "options", options))
+
+
+def _options_after(state: State, action: dict[str, Any], table: Table | None) -> Options:
     _, option, *column = action["id"].split(":")
-    data, before = DATA(state), table_of(state)
-    options, value = data.get("options") or {}, _value(option, action["value"])
-    if column and before:
-        name, columns = before.names[int(column[0])], options.get("columns") or {}
+    options, value = options_of(state), _value(option, action["value"])
+    if column and table:
+        name, columns = table.names[int(column[0])], options.get("columns") or {}
         own = _with(columns.get(name, {}), option, value)
-        options = _with(options, "columns", _with(columns, name, own))
-    elif option == "sheet":
-        options = _with({"edition": options.get("edition")}, option, value)
-    else:
-        options = _with(options, option, value)
-    updated = DATA.set(state, _with(data, "options", options))
-    return _carried(updated, before, table_of(updated))
+        return _with(options, "columns", _with(columns, name, own))
+    if option == "sheet":  # What suited one sheet says nothing of another.
+        earlier = [entry["options"] for entry in SHELVED(state) if entry.get("sheet") == value]
+        options = earlier[-1] if earlier else {"edition": options.get("edition")}
+    return _with(options, option, value)
 
 
-def _matching(before: Table | None, after: Table | None) -> dict[str, str]:
-    """The new position of each column that is still there, as the same kind of thing."""
-    if before is None or after is None:
-        return {}
-    if any(before.reading[key] != after.reading[key] for key in ("sheet", "variables_in")):
-        return {}
-    positions = {name: k for k, name in enumerate(after.names)}
-    same_cells = len(before.names) == len(after.names)
-    return {
-        str(k): str(positions.get(name, k))
-        for k, name in enumerate(before.names)
-        if name in positions or same_cells
+def _with_column_options_carried(state: State, before: Table | None) -> State:
+    """A column's options go by its name, which another encoding or header may change."""
+    options, after = options_of(state), table_of(state)
+    if not (before and after and options.get("columns")):
+        return state
+    names = {
+        before.names[old]: after.names[k] for old, k in matching_columns(before, after).items()
     }
+    columns = {names.get(name, name): own for name, own in options["columns"].items()}
+    return _with_options(state, options | {"columns": columns})
 
 
-def _carried(state: State, before: Table | None, after: Table | None) -> State:
-    """Rows are matched by their lines in the file. Whatever finds no match is counted as lost."""
-    columns, lost = _matching(before, after), 0
-
-    def new_row(row: int) -> int | None:
-        if not columns or before is None or after is None:
-            return None
-        if row >= len(before):
-            return row - len(before) + len(after)
-        place = int(np.searchsorted(after.lines, before.lines[row]))
-        return place if place < len(after) and after.lines[place] == before.lines[row] else None
-
-    def same_kind(old: str) -> bool:
-        if before is None or after is None or old not in columns:
-            return False
-        return before.kind(before.names[int(old)]) == after.kind(after.names[int(columns[old])])
-
-    new: dict[str, Any] = {field.id: field.default for field in (SELECTED, ZOOM, AT)}
-    for field in (EXCLUDED, DELETED):
-        new[field.id] = [row for row in map(new_row, field(state)) if row is not None]
-        lost += len(field(state)) - len(new[field.id])
-    new[CELLS.id] = {}
-    for old, cells in CELLS(state).items():
-        moved = {new_row(int(row)): value for row, value in cells.items() if same_kind(old)}
-        kept = {str(row): value for row, value in moved.items() if row is not None}
-        new[CELLS.id] |= {columns[old]: kept} if kept else {}
-        lost += len(cells) - len(kept)
-    new[ADDED.id] = ADDED(state) if columns else 0
-    new[RENAMED.id] = {columns[old]: name for old, name in RENAMED(state).items() if old in columns}
-    lost += len(RENAMED(state)) - len(new[RENAMED.id])
-
-    for several in (ALSO, HELD_FIXED, MATRIX):
-        new[several.id] = [columns[old] for old in several(state) if old in columns]
-    lost += len(ALSO(state)) - len(new[ALSO.id])
-    for one in (WEIGHTS, GROUP, LABELS, COLUMN_READ):
-        if one(state).isdigit():
-            new[one.id] = columns.get(one(state), "")
-    lost += WEIGHTS(state).isdigit() and not same_kind(WEIGHTS(state))
-
-    carried = {**state, **new, LOST.id: lost}
-    paired = {**carried, X.id: columns.get(X(state), ""), Y.id: columns.get(Y(state), "")}
-    if paired[X.id] and paired[Y.id] and has_pair(paired):
-        return paired
-    return editing.with_any_pair(carried)
+PARTS: list[Part] = [Command("read", reread), COLUMN_READ, LOST, paging.FIRST_OMITTED]

@@ -62,8 +62,9 @@ DATA = Field[dict[str, Any]](
 # The work done under other readings, where the present one has no place for all of it. Each `work`
 # is part of a state, and is checked when it is used. None of this is to leave the device.
 _SHELF = shapes.record(sheet=shapes.optional(NAME), options=_OPTIONS, work=shapes.text(10**8))
-MOST_SHELVED = 200
-SHELVED = Field[list[dict[str, Any]]]("shelved", [], shapes.list_of(_SHELF, MOST_SHELVED))
+SHELVED = Field[list[dict[str, Any]]](
+    "shelved", [], shapes.list_of(_SHELF, 500), label="The work kept for other readings"
+)
 
 PARTS: list[Part] = [DATA, SHELVED]
 

@@ -1,0 +1,239 @@
+"""Files that were once misread without a word, and others of their kinds."""
+
+import datetime
+
+import pytest
+from numpy import nan
+from numpy.testing import assert_allclose, assert_array_equal
+
+from fitlens.tables import Table, TableError, parse_table, read_table
+from unit.tables.test_files import DATA, ods, xlsx
+
+NUMBERED = [f"Column {k}" for k in range(1, 5)]
+MARCH_14 = (datetime.date(2024, 3, 14) - datetime.date(1970, 1, 1)).days
+NOVEMBER_4 = (datetime.date(2023, 11, 4) - datetime.date(1970, 1, 1)).days
+
+# The names, the number of rows, the last row, and the options that are put to the user.
+CASES = {
+    "hiddenrow.xlsx": (["x", "y"], 4, [5, 10], ["hidden"]),
+    "hiddencol.xlsx": (["x", "y"], 5, [5, 10.1], ["hidden"]),
+    "names-shifted.txt": (["year", "mass", "sigma"], 4, [2004.5, 4.2, 1.1], []),
+    "numeric-header.csv": (["h(cm)", "10", "20", "30"], 3, ["t3", 142, 201, 245], ["header_row"]),
+    "two-line-header.txt": (
+        ["Year", "Glob", "-90N", "-24S"],
+        4,
+        [1993, 23, 27, 22],
+        ["header_row"],
+    ),
+    "percent-comment-header.txt": (["Year", "Month", "Anomaly"], 4, [1991, 2, 0.47], []),
+    "stars-touch.txt": (["Year", "Jan", "Feb", "Mar"], 4, [2013, 66, 55, nan], []),
+    "stamp-then-commas.txt": (NUMBERED, 4, [MARCH_14 + 36007 / 86400, 22.9, 22.5, 21], []),
+    "labelled-log-tight.txt": (["temp", "pH"], 4, [23.1, 6.8], []),
+    "serial-monitor.txt": (NUMBERED[:3], 4, [36004.122 / 86400, 22.9, 47], []),
+    "day-first-log.txt": (NUMBERED[:2], 4, [430, NOVEMBER_4 + 1 / 1440], ["date_order"]),
+    "merged.xlsx": (["Group", "x", "y"], 6, ["Treated", 6, 11.5], []),
+    "timepast24.xlsx": (["t", "y"], 5, [1.5, 10.1], []),
+    "othersheet.xlsx": (["x", "y"], 10, [13.5, 81], []),
+    "code-9.99.txt": (["year", "sd"], 8, [2008, 0.6], ["missing"]),
+}
+
+
+def last_row(table):
+    return [table[name][-1] for name in table]
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_file_is_read_as_a_person_reads_it(shared, name):
+    names, rows, last, doubts = CASES[name]
+    table = read_table(shared(f"cases/reading/{name}"))
+    assert (list(table.names), len(table)) == (names, rows)
+    assert last_row(table) == pytest.approx(last, rel=1e-13, nan_ok=True)
+    assert [doubt.option for doubt in table.ambiguities] == doubts
+    options = {key: table.reading[key] for key in table.reading.keys() - {"format", "sheets"}}
+    again = read_table(shared(f"cases/reading/{name}"), **options)
+    assert (again.names, again.ambiguities) == (table.names, ())
+    for column in table:
+        assert_array_equal(again[column], table[column])
+
+
+@pytest.mark.parametrize(
+    ("path", "pair"),
+    [
+        ("cases/reading/scope-settings.csv", ("Column 3", "Column 4")),
+        ("cases/reading/error-column.csv", ("voltage (V)", "current (A)")),
+        ("cases/reading/year-month.txt", ("yyyy", "tmax")),
+        ("cases/reading/row-numbers-percent.txt", ("vol", "psa")),
+        ("cases/reading/survey-timestamp.csv", ("Height", "Shoe")),
+        ("cases/reading/y-then-x.txt", ("X", "Y")),
+        ("cases/reading/day-first-log.txt", ("Column 2", "Column 1")),
+        ("data/ames.csv", ("area", "price")),
+        ("data/evals.csv", ("score", "age")),
+        ("data/galton.csv", ("father", "mother")),
+    ],
+)
+def test_a_file_opens_on_two_measured_columns(shared, path, pair):
+    assert read_table(shared(path)).default_pair() == pair
+
+
+@pytest.mark.parametrize(
+    ("text", "pair"),
+    [
+        *((f"v,{name},i\n1,0.1,2\n2,0.2,5", "v i") for name in ("dv", "u(v)", "vErr", "SD", "± v")),
+        ("day,month,year,v\n1,11,1990,3\n2,12,1990,4\n3,1,1991,6", "year v"),
+        ("year,month,decimal,v\n1990,11,1990.87,3\n1991,1,1991.04,6", "year v"),
+        ("year,month,v\n1990,1,3\n1990,2,6", "month v"),
+        ("year,mm,v\n1990,512,3\n1991,640,6", "year mm"),
+        ("year,lap,v\n1990,0:02:01,3\n1991,0:01:59,6", "year lap"),
+        ("y,a,b\n1,2,3\n2,5,4", "a y"),
+        (
+            "Timestamp,a,b\n" + "".join(f"2020-01-01 10:0{n},{n},{n}\n" for n in range(5)),
+            "Timestamp a",
+        ),
+    ],
+)
+def test_the_opening_pair(text, pair):
+    assert parse_table(text).default_pair() == tuple(pair.split())
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["T: {} C  H: {} %", "T = {}\nH = {}", "H:{1}\tT:{0}", "10:00:0{2}.120 -> T:{0},H:{1}",
+     "[2024-03-14 10:00:0{2}] T={0} H={1} status=OK", "T: {} *C, H: {}%"],
+)  # fmt: skip
+def test_labelled_values_are_put_in_their_columns(line):
+    rows = [(20.5, 41, 1), (21.5, 43, 2), (23, 47, 3)]
+    table = parse_table("\n".join(["Starting", *(line.format(*row) for row in rows)]))
+    assert (table["T"].tolist(), table["H"].tolist()) == ([20.5, 21.5, 23], [41, 43, 47])
+    assert [row.line for row in table.skipped_rows] == [1]
+
+
+def test_a_label_that_comes_only_once_is_reported():
+    table = parse_table("a:1,b:2\na:2,b:5\na:3,b:6,c:4\na:4,b:7")
+    assert [(cell.line, cell.text) for cell in table.unread_cells] == [(3, "c: 4")]
+
+
+@pytest.mark.parametrize("header", ["T,H", "Time, T, H", "10:00:00 -> T,H"])
+def test_a_logs_names_need_not_name_its_time(header):
+    table = parse_table(header + "".join(f"\n10:00:0{n} -> {n},{n * n}" for n in (1, 2, 3)))
+    assert (table.names, table["H"].tolist()) == (("Time", "T", "H"), [1, 4, 9])
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("time,v\n10:00 - 11:00,5\n11:00 - 12:00,6\n12:00 - 13:00,8", ("time", "v")),
+        ("% Some text\n% Year Month v\n1990 11 0.4\n1990 12 0.3", ("Year", "Month", "v")),
+        ("   shoe size  h\n0         38  160\n1         42  180", ("Column 1", "shoe size", "h")),
+        ("mass,50,100,200\nrun1,12,25,49\nrun2,13,24,50", ("mass", "50", "100", "200")),
+        ("Ann,10,20,30\nBob,12,25,29\nCy,8,14,50\nDi,9,22,31", tuple(NUMBERED)),
+    ],
+)
+def test_names(text, names):
+    assert parse_table(text).names == names
+
+
+def test_values_that_touch_are_parted():
+    text = "Year  a  b  c\n2010  1  2  3\n2011  4  5  6\n2012*****  7-10.5\n2013  8**********"
+    table = parse_table(text)
+    assert_array_equal([table[name][2:] for name in "abc"], [[nan, 8], [7, nan], [-10.5, nan]])
+
+
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        ("d,t\n03/11/2023,23:58\n04/11/2023,00:00", 1),
+        ("d,t\n11/03/2023,23:58\n11/04/2023,00:00", 1),
+        ("d,v\n11/03/2023,1\n12/03/2023,2\n01/04/2023,3", 21),
+    ],
+)
+def test_dates_are_read_in_the_order_that_runs_on(text, days):
+    dates = parse_table(text)["d"]
+    assert dates[-1] - dates[0] == days
+
+
+@pytest.mark.parametrize("code", ["-9.99", "-99", "-9.999"])
+def test_negative_nines_among_positive_values_are_missing(code):
+    assert_array_equal(parse_table(f"x,y\n1,{code}\n2,0.4\n3,80")["y"], [nan, 0.4, 80])
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "first"),
+    [("cp1251", "cp1251", "Возраст"), ("mixed", "utf_8", "Temp (°C)")],
+)
+def test_an_encoding_other_than_utf8_is_named_with_others(shared, name, encoding, first):
+    path = shared(f"cases/reading/{name}.csv")
+    (doubt,) = read_table(path).ambiguities
+    assert "Windows-1252" in doubt.message and encoding in doubt.alternatives
+    assert read_table(path, encoding=encoding).names[0] == first
+
+
+def test_what_a_sheet_hides_is_left_out_unquoted_and_can_be_had():
+    def hide(sheet):
+        sheet.row_dimensions[4].hidden = sheet.column_dimensions["D"].hidden = True
+
+    rows = [[], ["x", "secret", "y"], [1, 7, 2], [2, 8, 600], [3, 9, 6], [4, 9, 8]]
+    book = xlsx(hide, **{"R&D": [[None, None, *row] for row in rows]})
+    table = read_table(book)
+    assert (table.names, table.lines.tolist()) == (("x", "y"), [3, 5, 6])
+    assert "1 hidden row and 1 hidden column" in table.notes[0]
+    assert "600" not in repr([table.notes, table.skipped_rows])
+    assert read_table(book, hidden="keep")["secret"].tolist() == [7, 8, 9, 9]
+
+
+def test_an_ods_sheets_filtered_rows_and_merged_cells():
+    cell = '<table:table-cell {} office:value-type="float" office:value="{}"/>'.format
+    row = "<table:table-row {}>{}</table:table-row>".format
+    more = row('table:visibility="filter"', cell("", 4) + cell("", 600))
+    more += row("", cell('table:number-rows-spanned="2"', 5) + cell("", 9))
+    more += row("", "<table:covered-table-cell/>" + cell("", 10))
+    table = read_table(ods(more, blank_rows=1))
+    assert (table["x"].tolist(), table["y"][3:].tolist()) == ([1, 2, 3, 5, 5], [9, 10])
+
+
+def test_a_name_merged_over_the_units_is_not_a_unit():
+    rows = [["Dose", "y"], [None, "(mg)"], [1, 2.5], [None, 2.7], [2, 5]]
+    table = read_table(xlsx(lambda s: [s.merge_cells("A1:A2"), s.merge_cells("A3:A4")], Data=rows))
+    assert (table["Dose"].tolist(), table.unit("Dose"), table.unit("y")) == ([1, 1, 2], "", "mg")
+
+
+def test_dates_in_1900_are_not_taken_for_long_times():
+    rows = [["d", "y"], *([datetime.datetime(1900, month, 15, 12), month] for month in (1, 2, 6))]
+    assert read_table(xlsx(Data=rows)).kind("d") == "date"
+
+
+def test_formulas_without_results_ask_to_be_recalculated():
+    rows = [["x", "y"], *([n, f"=A{n + 1}*2"] for n in (1, 2, 3))]
+    with pytest.raises(TableError, match="recalculate it, and save"):
+        read_table(xlsx(Data=rows)).default_pair()
+    assert read_table(xlsx(Data=DATA)).notes == ()
+
+
+def test_only_the_sheet_that_is_read_must_be_within_the_limits():
+    book = xlsx(lambda sheet: sheet.title == "Big" and sheet.cell(1048576, 99, 1), Big=DATA, B=DATA)
+    table = read_table(book)
+    assert table.reading["sheet"] == "B" and "“Big” spans" in " ".join(table.notes)
+    with pytest.raises(TableError, match="“Big” spans") as refusal:
+        read_table(book, sheet="Big")
+    assert refusal.value.kind == "limit"
+
+
+def test_a_table_gives_new_tables():
+    table = parse_table("who,dose,a,b\n,mg,s,s\nAl,1,2,3\nBo,2,4,\nCy,4,8,9")
+    ratio = table.with_column("ratio", "a / dose^2").where("who != 'Al' and a < 9")
+    assert (ratio["ratio"].tolist(), ratio.lines.tolist()) == ([1, 0.5], [4, 5])
+    assert (ratio.unit("dose"), table.names) == ("mg", ("who", "dose", "a", "b"))
+    assert table.where("b > 0")["who"].tolist() == ["Al", "Cy"]
+    assert table.with_column("a", "a * 1000").unit("a") == ""
+    stacked = table.stack(["a", "b"], "time", "run")
+    assert_allclose(stacked["time"], [2, 3, 4, nan, 8, 9])
+    assert ("".join(stacked["run"]), stacked.unit("time")) == ("ababab", "s")
+    assert (stacked.names[:2], stacked["dose"].tolist()) == (("who", "dose"), [1, 1, 2, 2, 4, 4])
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [((["a"],), "two or more"), ((["a", "t"],), "one kind"), ((["a", "b"], "t"), "new, different")],
+)
+def test_columns_that_cannot_be_stacked_are_refused(given, cause):
+    with pytest.raises(TableError, match=cause):
+        Table({"a": [1], "b": [2], "t": ["x"]}).stack(*given)

@@ -113,6 +113,12 @@ class Table:
         values = compute(parse_expression(expression, self), self)
         return self._derived({**self._columns, name: values}, {name: None})
 
+    def meets(self, condition: str) -> Array:
+        """Whether each row meets a condition, as an array of booleans."""
+        from fitlens.formulas.columns import parse_condition, rows_where
+
+        return rows_where(parse_condition(condition, self), self)
+
     def where(self, condition: str) -> "Table":
         """A new table of the rows that meet a condition. A missing value does not meet it.
 
@@ -120,9 +126,7 @@ class Table:
         >>> table.where("sale == 'a' and area < 7")["area"]
         array([5.])
         """
-        from fitlens.formulas.columns import parse_condition, rows_where
-
-        rows = np.flatnonzero(rows_where(parse_condition(condition, self), self))
+        rows = np.flatnonzero(self.meets(condition))
         return self._derived({name: self[name][rows] for name in self}, {}, rows)
 
     def stack(

@@ -47,7 +47,10 @@ def test_a_file_is_read_as_a_person_reads_it(shared, name):
     names, rows, last, doubts = CASES[name]
     table = read_table(shared(f"cases/reading/{name}"))
     assert (list(table.names), len(table)) == (names, rows)
-    assert last_row(table) == pytest.approx(last, rel=1e-13, nan_ok=True)
+    assert last_row(table) == [
+        cell if isinstance(cell, str) else pytest.approx(cell, rel=1e-13, nan_ok=True)
+        for cell in last
+    ]
     assert [doubt.option for doubt in table.ambiguities] == doubts
     options = {key: table.reading[key] for key in table.reading.keys() - {"format", "sheets"}}
     again = read_table(shared(f"cases/reading/{name}"), **options)
@@ -121,7 +124,7 @@ def test_a_logs_names_need_not_name_its_time(header):
 @pytest.mark.parametrize(
     ("text", "names"),
     [
-        ("time,v\n10:00 - 11:00,5\n11:00 - 12:00,6\n12:00 - 13:00,8", ("time", "v")),
+        ("time;v;w\n10:00 - 11:00;5;1\n11:00 - 12:00;6;2", ("time", "v", "w")),
         ("% Some text\n% Year Month v\n1990 11 0.4\n1990 12 0.3", ("Year", "Month", "v")),
         ("   shoe size  h\n0         38  160\n1         42  180", ("Column 1", "shoe size", "h")),
         ("mass,50,100,200\nrun1,12,25,49\nrun2,13,24,50", ("mass", "50", "100", "200")),

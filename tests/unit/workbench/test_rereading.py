@@ -27,7 +27,7 @@ def work(user):
 def test_each_sheet_keeps_its_own_edits_and_options():
     user = edited(xlsx(Data=ROWS, Empty=[], Other=ROWS)).do("read:missing:2", value="17")
     first = work(user)
-    user.do("read:sheet", value="Empty").do("read:sheet", value="Other").expect(n=5).exclude(3)
+    user.do("read:sheet", value="Empty").do("read:sheet", value="Other").exclude(3).expect(n=4)
     user.do("read:sheet", value="Data")
     user.expect(n=3, slope=stats.linregress([3.5, 4, 6], [12, 19, 25]).slope)
     assert work(user) == first

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .correlation import correlate as correlate
     from .correlation import correlation_matrix as correlation_matrix
     from .correlation import partial_correlation as partial_correlation
+    from .distributions import chi2_p_value as chi2_p_value
     from .distributions import f_p_value as f_p_value
     from .distributions import t_critical as t_critical
     from .distributions import t_p_value as t_p_value
@@ -22,17 +23,27 @@ if TYPE_CHECKING:
     from .errors import FormulaError as FormulaError
     from .formatting import format_number as format_number
     from .formatting import format_p as format_p
+    from .formulas.model_formula import ModelFormula as ModelFormula
+    from .formulas.model_formula import parse_model as parse_model
     from .models.anova import Anova as Anova
     from .models.anova import AnovaRow as AnovaRow
     from .models.calibration import InversePrediction as InversePrediction
+    from .models.comparison import Comparison as Comparison
+    from .models.comparison import compare as compare
     from .models.curves import CURVE_NAMES as CURVE_NAMES
     from .models.curves import fit_curve as fit_curve
+    from .models.derived import CoefficientTest as CoefficientTest
+    from .models.derived import Derived as Derived
+    from .models.detection import DetectionLimits as DetectionLimits
     from .models.fit import Fit as Fit
     from .models.linear import LinearFit as LinearFit
     from .models.linear import fit_linear as fit_linear
     from .models.lines import fit_theil_sen as fit_theil_sen
     from .models.lines import score_line as score_line
+    from .models.model import ModelFit as ModelFit
+    from .models.model import fit_model as fit_model
     from .normal import normal_scores as normal_scores
+    from .notes import Note as Note
     from .resampling import bootstrap as bootstrap
     from .resampling import permutation_test as permutation_test
     from .simulate.generators import RandomStream as RandomStream
@@ -59,9 +70,15 @@ _EXPORTS = {
         "partial_correlation",
     ),
     "models.curves": ("CURVE_NAMES", "fit_curve"),
-    "distributions": ("f_p_value", "t_critical", "t_p_value"),
+    "distributions": ("chi2_p_value", "f_p_value", "t_critical", "t_p_value"),
     "errors": ("ConvergenceError", "FitlensError", "FormulaError"),
     "checks.findings": ("Finding", "check_fit"),
+    "formulas.model_formula": ("ModelFormula", "parse_model"),
+    "models.comparison": ("Comparison", "compare"),
+    "models.derived": ("CoefficientTest", "Derived"),
+    "models.detection": ("DetectionLimits",),
+    "models.model": ("ModelFit", "fit_model"),
+    "notes": ("Note",),
     "models.fit": ("Fit",),
     "formatting": ("format_number", "format_p"),
     "simulate.generators": (

@@ -8,9 +8,11 @@ import numpy as np
 
 from .distributions import check_level, t_critical, t_p_value
 from .errors import FitlensError
-from .formatting import format_list, format_number, format_p, format_table
+from .formatting import format_list, format_number, format_table, state_p
+from .inputs import Predictors, Values, as_columns, as_numbers, check_same_rows, is_named
+from .notes import Note
 from .numerics import Array, deviations, is_constant, length, pearson, quiet, read_only
-from .sample import Predictors, Sample, Values, as_columns, as_numbers, is_named, make_sample
+from .sample import Sample, make_sample
 
 _SYMBOLS = {"pearson": "Pearson's r", "spearman": "Spearman's ρ", "kendall": "Kendall's τ"}
 
@@ -24,14 +26,13 @@ class Correlation(NamedTuple):
     n: int
     method: str
     level: float
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
     def __repr__(self) -> str:
-        p = format_p(self.p_value)
         parts = [
             f"{_SYMBOLS[self.method]} = {format_number(self.r)}",
             f"n = {self.n}",
-            f"p {p}" if p.startswith("<") else f"p = {p}",
+            state_p(self.p_value),
         ]
         if self.interval:
             low, high = map(format_number, self.interval)
@@ -46,7 +47,7 @@ class CorrelationMatrix(NamedTuple):
     r: Array
     p_values: Array
     n: Array
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
     def __repr__(self) -> str:
         rows = [[name, *map(format_number, r)] for name, r in zip(self.names, self.r, strict=True)]
@@ -59,6 +60,7 @@ def correlate(
 ) -> Correlation:
     """The correlation of two columns, by "pearson", "spearman" or "kendall" (τ-b)."""
     method = _check_method(method)
+    check_same_rows(x, y)
     sample = make_sample(x if is_named(x) else as_numbers(x, "x"), y, y_name=y_name)
     first = sample.only_x("A correlation")
     sample.require_rows(2, "A correlation")
@@ -76,6 +78,7 @@ def partial_correlation(
     method = _check_method(method)
     if method == "kendall":
         raise FitlensError("A partial correlation is 'pearson' or 'spearman', not 'kendall'.")
+    check_same_rows(x, y, given)
     controls = {f"given {name}": column for name, column in as_columns(given).items()}
     sample = make_sample({"x": as_numbers(x, "x")} | controls, y)
     sample.require_rows(len(controls) + 2, "This partial correlation")
@@ -84,20 +87,22 @@ def partial_correlation(
         columns = {k: ranks(v) if v.dtype == float else v for k, v in columns.items()}
     pair = columns.pop("x"), columns.pop("y")
     fits = [LinearFit(sample._replace(x=columns, y=values), 1, True) for values in pair]
-    notes = [str(rows) for rows in sample.left_out] + [
-        f"{name} does not vary once the given columns are allowed for, so r is undefined."
+    notes = sample.notes + [
+        _undefined(
+            f"{name} does not vary once the given columns are allowed for, so r is undefined."
+        )
         for name, fit in zip("xy", fits, strict=True)
-        if not fit._residuals.any()
+        if not fit.residuals[fit.used].any()
     ]
-    return _with_test(
-        fits[0]._residuals, fits[1]._residuals, method, level, notes, fits[0].rank - 1
-    )
+    first, second = (fit.residuals[fit.used] for fit in fits)
+    return _with_test(first, second, method, level, notes, fits[0].rank - 1)
 
 
 @quiet
 def correlation_matrix(columns: Mapping[str, Values], method: str = "pearson") -> CorrelationMatrix:
     """The correlation of every pair of columns, each on the rows where both are present."""
     method = _check_method(method)
+    check_same_rows(columns)
     data = {name: as_numbers(column, name) for name, column in as_columns(columns).items()}
     names = tuple(data)
     r, p_values, n = np.full((3, len(names), len(names)), np.nan)
@@ -111,9 +116,14 @@ def correlation_matrix(columns: Mapping[str, Values], method: str = "pearson") -
                 p_values[i, j] = p_values[j, i] = pair.p_value if i != j else None
     notes = []
     if gaps := [name for name in names if np.isnan(data[name]).any()]:
-        notes.append(f"Values are missing in {format_list(gaps)}; each pair uses the rows it has.")
+        text = f"Values are missing in {format_list(gaps)}; each pair uses the rows it has."
+        notes.append(Note(text, "left out"))
     if np.isnan(r).any():
-        notes.append("A correlation is undefined where a column does not vary on the pair's rows.")
+        notes.append(
+            _undefined(
+                "A correlation is undefined where a column does not vary on the pair's rows."
+            )
+        )
     counts = read_only(n.astype(int))
     return CorrelationMatrix(names, read_only(r), read_only(p_values), counts, tuple(notes))
 
@@ -124,33 +134,47 @@ def _check_method(method: str) -> str:
     return method.lower()
 
 
-def _notes(sample: Sample) -> list[str]:
+def _undefined(why: str) -> Note:
+    return Note(why, "undefined")
+
+
+def _notes(sample: Sample) -> list[Note]:
     columns = [*sample.x.items(), (sample.y_name, sample.y)]
-    return [str(rows) for rows in sample.left_out] + [
-        f"{name} does not vary, so the correlation is undefined."
+    return sample.notes + [
+        _undefined(f"{name} does not vary, so the correlation is undefined.")
         for name, column in columns
         if is_constant(column)
     ]
 
 
-def _correlate(x: Array, y: Array, method: str, level: float, notes: list[str]) -> Correlation:
+def _correlate(x: Array, y: Array, method: str, level: float, notes: list[Note]) -> Correlation:
     check_level(level)
     if method == "pearson" or is_constant(x) or is_constant(y):
         return _with_test(x, y, method, level, notes)
+    from .exact_ranks import exact_p_value
     from .ranks import kendall, ranks
 
     if method == "spearman":
-        return _with_test(ranks(x), ranks(y), method, level, notes)
-    return Correlation(*kendall(x, y), None, len(x), method, level, tuple(notes))
+        found = _with_test(ranks(x), ranks(y), method, level, notes)
+    else:
+        found = Correlation(*kendall(x, y), None, len(x), method, level, tuple(notes))
+    if (exact := exact_p_value(x, y, method == "kendall")) is not None:
+        return found._replace(p_value=exact, notes=tuple(notes))
+    if len(x) <= 170:  # No ranking is rarer than one among all n! of them.
+        return found._replace(p_value=max(found.p_value or 0.0, 1 / math.factorial(len(x))))
+    return found
 
 
 def _with_test(
-    x: Array, y: Array, method: str, level: float, notes: list[str], controls: int = 0
+    x: Array, y: Array, method: str, level: float, notes: list[Note], controls: int = 0
 ) -> Correlation:
     r, df = pearson(x, y), len(x) - 2 - controls
     p_value = interval = None
     if r is not None and df < 1:
-        notes = [*notes, "So few rows always lie on a line, so there is no test or interval."]
+        notes = [
+            *notes,
+            _undefined("So few rows always lie on a line, so there is no test or interval."),
+        ]
     elif r is not None:
         # √(1 − r²), taken from the residuals since the subtraction would cancel near r = ±1.
         dx, dy = deviations(x), deviations(y)
@@ -158,7 +182,10 @@ def _with_test(
         perfect = abs(r) == 1 and unexplained < 1e-14
         p_value = 0.0 if perfect else t_p_value(r * math.sqrt(df) / unexplained, df)
         if method == "pearson" and df < 2:
-            notes = [*notes, "Fisher's interval needs one more row, so it is undefined."]
+            notes = [
+                *notes,
+                _undefined("Fisher's interval needs one more row, so it is undefined."),
+            ]
         elif method == "pearson":
             z = math.copysign(math.inf, r) if perfect else math.asinh(r / unexplained)
             margin = t_critical(level, math.inf) / math.sqrt(df - 1)

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from .errors import FitlensError
 
+KNOWN_VARIANCE_DF = 10**20  # As good as infinite.
 _LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
 
 
@@ -33,7 +34,7 @@ def f_p_value(f: float, df_top: float, df_bottom: float) -> float:
 
 def chi2_p_value(chi2: float, df: float) -> float:
     """P(χ² > chi2). χ²/df is an F whose denominator has infinitely many degrees of freedom."""
-    return f_p_value(chi2 / df, df, 1e20) if df > 0 else math.nan
+    return f_p_value(chi2 / df, df, KNOWN_VARIANCE_DF) if df > 0 else math.nan
 
 
 def normal_p_value(z: float) -> float:

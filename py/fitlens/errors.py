@@ -11,6 +11,11 @@ ErrorKind = Literal[
     "not nested",
     "formula",
     "convergence",
+    # Of tables
+    "unreadable",
+    "option",
+    "no pair",
+    "no column",
 ]
 
 

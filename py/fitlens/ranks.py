@@ -16,6 +16,12 @@ def run_lengths(changes: Mask) -> Indices:
     return np.diff(np.flatnonzero(np.concatenate(([True], changes, [True]))))
 
 
+def tie_sizes(values: Array) -> tuple[int, ...]:
+    """How many times each different value occurs, from the least value upwards."""
+    ordered = np.sort(values)
+    return tuple(run_lengths(ordered[1:] != ordered[:-1]).tolist())
+
+
 def ranks(values: Array) -> Array:
     """Ranks from 1. Tied values share the mean of their ranks."""
     order = np.argsort(values)
@@ -47,11 +53,12 @@ def inversions(permutation: Indices) -> Iterator[tuple[Indices, Indices, Indices
 
 
 def count_inversions(permutation: Indices) -> int:
+    """How many pairs stand out of order."""
     return sum(int(counts.sum(dtype=np.int64)) for _, counts, _, _ in inversions(permutation))
 
 
 def kendall(x: Array, y: Array) -> tuple[float, float]:
-    """τ-b and its p-value: exact for a small sample without ties, else by the normal curve."""
+    """τ-b and its p-value: exact up to 33 rows without ties, else by the normal curve."""
     n = len(x)
     order = np.lexsort((y, x))
     x, y = x[order], y[order]

@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..distributions import t_critical, t_p_value
-from ..errors import FitlensError, FormulaError
-from ..formatting import format_list, format_number, listed, shortened, state_p
+from ..errors import FitlensError
+from ..formatting import format_list, format_number, shortened, state_p
 from ..formulas.expressions import Node, coefficient
+from ..inputs import as_number
 from ..numerics import Array, defined, length
-from ..sample import as_number
 from ..solvers.terms import TermKind
 
 Alternative = Literal["two-sided", "less", "greater"]
@@ -99,7 +99,7 @@ def derive(estimates: Estimates, expression: str | int, level: float) -> Derived
 
 
 def _read(estimates: Estimates, expression: str | int) -> tuple[str, Node]:
-    from ..formulas.parsing import parse_formula
+    from ..formulas.parsing import parse_quantity
 
     names, kinds = estimates.names, estimates.kinds
     if not isinstance(expression, str):
@@ -112,10 +112,4 @@ def _read(estimates: Estimates, expression: str | int) -> tuple[str, Node]:
             known.setdefault(kind, coefficient(kinds.index(kind)))
     if expression in known:
         return expression, known[expression]
-    formula = parse_formula(expression, known)
-    if formula.coefficients:
-        raise FormulaError(
-            f"The fit has no coefficient {shortened(formula.coefficients[0])!r}. "
-            f"Use {listed(list(known), 12)}."
-        )
-    return expression.strip(), formula.expression
+    return expression.strip(), parse_quantity(expression, known)

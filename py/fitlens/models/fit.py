@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from ..distributions import t_critical, t_p_value
-from ..errors import FitlensError
+from ..errors import ConvergenceError, FitlensError
 from ..formatting import Summary, format_number, format_p, state_p
 from ..formulas.equation import Equation, Latex, Spreadsheet, Text, default_cell
 from ..notes import Note
-from ..numerics import Array, finite_or_nan, lazy, length, quiet
+from ..numerics import Array, finite_or_nan, is_constant, lazy, length, quiet
 from ..sample import Sample, Values
 from ..solvers.influence import Influence
 from ..solvers.terms import TermKind, polynomial_effects
 from .anova import Anova
 from .derived import Alternative, CoefficientTest, Derived, Estimates, derive
+from .detection import Convention, DetectionLimits, detection_limits
 from .predictions import Predictions, around
 from .r_squared import R2Definition, definitions, r2_with_intercept
 
@@ -63,7 +64,7 @@ class Fit(Predictions):
     @property
     def term_kinds(self) -> tuple[TermKind, ...]:
         """What each term is, whatever it is called. A curve's coefficients are "parameter"."""
-        return ("parameter",) * len(self._terms)
+        return tuple("parameter" for _ in self._terms)
 
     @lazy
     def coefficients(self) -> Array:
@@ -144,6 +145,23 @@ class Fit(Predictions):
             weight = float(self._sample.new_weights(1, weight, sigma)[0])
         return inverse_predict(self, y, level, weight)
 
+    def detection_limits(
+        self, convention: Convention | None = None, blanks: Values | None = None
+    ) -> DetectionLimits:
+        """A calibration line's limits of detection, 3.3σ/slope, and of quantification, 10σ/slope.
+
+        σ is the "residual" standard deviation, the standard error of the "intercept", or the
+        standard deviation of some "blanks". A weighted line has no one residual σ, so it defaults
+        to the intercept's.
+        """
+        if not (self.is_straight_line and self.is_least_squares):
+            raise FitlensError("Limits of detection need a straight least-squares line. Fit one.")
+        weights = self._sample.weights
+        even = weights is None or is_constant(weights)
+        residual = self._sigma / math.sqrt(1 if weights is None else weights[0]) if even else None
+        intercept = self.standard_errors[0] if self.term_kinds[0] == "intercept" else None
+        return detection_limits(self._coefficients[-1], residual, intercept, convention, blanks)
+
     # Rows
 
     @property
@@ -216,14 +234,24 @@ class Fit(Predictions):
     @quiet
     def without(self, rows: int | Values) -> Self:
         """The same model without some rows (indices from 0). The others keep their places."""
-        return self._refit(self._sample.drop(self._row_mask(rows), "of an exclusion", "excluded"))
+        return self._refit(
+            self._sample.drop(self._sample.row_mask(rows), "of an exclusion", "excluded")
+        )
 
     # Checks on the model
 
     @property
     def log_fit(self) -> "Fit | None":
-        """The regression on the logs, if that is how the curve was fitted."""
+        """The regression on the logs, or on another function of y, if the model was fitted so."""
         return None
+
+    @quiet
+    def distance_to(self, y: Array) -> float:
+        """√SSE of this model when fitted to other values of y, one for each usable row."""
+        try:
+            return self._refit(self._sample._replace(y=y))._error.root
+        except ConvergenceError:
+            return math.inf
 
     @lazy
     def lack_of_fit(self) -> Anova | None:
@@ -300,7 +328,8 @@ class Fit(Predictions):
         elif not self._error.root and self._total.root:
             yield (
                 "The fit passes through every point. With no scatter to compare against, "
-                f"{'F' if stated else 't, F, p, AIC'}, standardised residuals and Cook's distance are undefined."
+                f"{'F' if stated else 't, F, p, AIC'}, standardised residuals and Cook's "
+                "distance are undefined."
             )
         elif self._error.root:
             yield from self._influence_notes()

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..inputs import encode, is_text
 from ..numerics import EPSILON, Array, length
 from ..ranks import run_lengths
 from ..sample import Sample
@@ -10,9 +11,12 @@ from .anova import Anova, Variation
 
 def lack_of_fit(sample: Sample, residuals: Array, rank: int) -> Anova | None:
     """F = ((SSE − pure error)/(g − p)) / (pure error/(n − g)), for g different x."""
-    order = np.lexsort(list(sample.x.values()))
+    columns = [encode(x)[0] if is_text(x) else x for x in sample.x.values()]
+    if not columns:
+        return None
+    order = np.lexsort(columns)
     changes = np.zeros(len(order) - 1, dtype=bool)
-    for column in sample.x.values():
+    for column in columns:
         changes |= column[order[1:]] != column[order[:-1]]
     sizes = run_lengths(changes)
     if not rank < len(sizes) < len(order):

@@ -10,12 +10,14 @@ from ..errors import FitlensError
 from ..formatting import format_list, format_number, listed
 from ..formulas.equation import Equation, round_origin
 from ..formulas.expressions import Node, apply, coefficient, number, shifted
+from ..inputs import Columns, Predictors, Values, is_text
 from ..notes import Note
 from ..numerics import Array, finite_or_nan, lazy, length, quiet, squared_ratio
-from ..sample import Columns, Predictors, Sample, Values, is_text, make_sample
+from ..sample import LeaveOut, Sample, make_sample
 from ..solvers.design import DesignMatrix
 from ..solvers.influence import Influence
 from ..solvers.least_squares import Solution
+from ..solvers.qr import orthogonalise
 from ..solvers.terms import (
     Effect,
     Term,
@@ -39,15 +41,16 @@ def fit_linear(
     weights: Values | None = None,
     *,
     sigma: Values | float | None = None,
+    leave_out: LeaveOut | None = None,
     y_name: str = "y",
 ) -> "LinearFit":
     """Fit a line, a polynomial or several predictors by least squares.
 
     `x` is a column or {name: column}. A text column becomes indicator terms. Weights are inverse
     variances; `sigma` states each y's standard deviation outright. Rows with a missing value are
-    left out, with a note.
+    left out, with a note, and so are those in `leave_out`, which is {reason: rows}.
     """
-    return LinearFit(make_sample(x, y, weights, y_name, sigma), degree, bool(intercept))
+    return LinearFit(make_sample(x, y, weights, y_name, sigma, leave_out), degree, bool(intercept))
 
 
 class AddedVariable(NamedTuple):
@@ -101,6 +104,11 @@ class LinearFit(Fit):
     @property
     def _degree(self) -> int:
         return self.degree
+
+    def columns_of(self, variable: str) -> tuple[str, ...]:
+        """The predictors that one of the design's variables is made from: area, for log(area)."""
+        nodes = self._expression(variable, 0.0).walk()
+        return tuple(dict.fromkeys(node.value for node in nodes if node.kind == "variable"))
 
     @property
     def has_intercept(self) -> bool:
@@ -213,6 +221,18 @@ class LinearFit(Fit):
             if convention.lower() == "climent":
                 error = Variation(math.hypot(error.root, added.root), error.df + added.df)
         return Anova(reversed(rows))
+
+    @lazy
+    def term_tests(self) -> Anova:
+        """Type II tests: what each effect adds to all the others, but for those that contain it."""
+        from .term_tests import term_tests
+
+        return term_tests(self._solution, self._error, self._sample.has_sigma)
+
+    @quiet
+    def distance_to(self, y: Array) -> float:
+        weighted = self._sample.weighted(y).copy()
+        return orthogonalise(self._solution.qr.qt, weighted, length(weighted))[1]
 
     @lazy
     def _linear_r2(self) -> float | None:

@@ -8,8 +8,9 @@ import numpy as np
 from ..errors import FitlensError
 from ..formulas.equation import Equation, round_origin
 from ..formulas.expressions import apply, coefficient, shifted
+from ..inputs import Columns, Predictors, Values, as_number, row_count
 from ..numerics import EPSILON, Array, is_constant, lazy, median, quiet
-from ..sample import Columns, Predictors, Sample, Values, as_number, make_sample, row_count
+from ..sample import LeaveOut, Sample, make_sample
 from ..solvers.influence import Influence
 from ..solvers.qr import QR
 from ..solvers.terms import TermKind, intercept_name
@@ -25,17 +26,20 @@ def score_line(
     weights: Values | None = None,
     *,
     sigma: Values | float | None = None,
+    leave_out: LeaveOut | None = None,
     y_name: str = "y",
 ) -> "GivenLine":
     """Score a line of one's own choosing, like any fit."""
     line = as_number(intercept, "The intercept"), as_number(slope, "The slope")
-    return GivenLine(make_sample(x, y, weights, y_name, sigma), 0.0, *line)
+    return GivenLine(make_sample(x, y, weights, y_name, sigma, leave_out), 0.0, *line)
 
 
 @quiet
-def fit_theil_sen(x: Predictors, y: Values, *, y_name: str = "y") -> "TheilSenFit":
+def fit_theil_sen(
+    x: Predictors, y: Values, *, leave_out: LeaveOut | None = None, y_name: str = "y"
+) -> "TheilSenFit":
     """The resistant line whose slope is the median of the slopes between all pairs of points."""
-    return TheilSenFit(make_sample(x, y, None, y_name))
+    return TheilSenFit(make_sample(x, y, None, y_name, leave_out=leave_out))
 
 
 class GivenLine(Fit):

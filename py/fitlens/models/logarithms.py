@@ -9,12 +9,13 @@ import numpy as np
 from ..formatting import format_number
 from ..formulas.equation import Equation
 from ..formulas.expressions import Node, apply, variable
-from ..numerics import Array, lazy, mean, quiet
+from ..notes import Note
+from ..numerics import Array, lazy, quiet
 from ..sample import Columns, Sample
-from .anova import Anova
-from .fit import Fit
+from ..solvers.terms import TermKind
 from .linear import LinearFit
 from .named_curves import OUT_OF_RANGE, Frame
+from .transformed import BackTransformedFit, Transform
 
 
 def _logs(columns: Columns) -> Columns:
@@ -47,7 +48,7 @@ class LogarithmicFit(LinearFit):
         yield "transformed predictor"
 
 
-class LogFit(Fit):
+class LogFit(BackTransformedFit):
     """a·exp(bx) or a·xᵇ from a straight line through the logs, as a spreadsheet's trendline is."""
 
     def __init__(self, sample: Sample, name: str) -> None:
@@ -56,75 +57,39 @@ class LogFit(Fit):
         if name == "power":
             unusable, names = unusable | (x <= 0), f"{next(iter(sample.x))} or {names}"
         sample = sample.drop(unusable, f"{names} is zero or negative and has no logarithm")
-        self._sample, self._name, self._terms = sample, name, ("a", "b")
-        columns, y_name = self._variables(sample.x), f"ln({sample.y_name})"
+        self._name, logarithm = name, Transform(apply("ln", variable(sample.y_name)))
+        columns, y_name = self._inner_columns(sample.x), f"ln({sample.y_name})"
+        on_logs = logarithm.of_sample(sample, y_name)
         logged = (y_name, *columns.keys() - sample.x)
-        on_logs = sample._replace(x=columns, y=np.log(sample.y), y_name=y_name, logged=logged)
-        if sample.has_sigma and sample.weights is not None:  # The σ of ln y is σ/y.
-            on_logs = on_logs._replace(weights=sample.weights * sample.y**2)
-        self._line = line = LinearFit(on_logs, 1, True)
-        self._rank, self._influence = line.rank, line._influence
-        self._coefficients = _undo_log(line.coefficients)
-        self._residuals = self._on_y_scale(line._residuals)
-
-    def _on_y_scale(self, log_residuals: Array) -> Array:
-        return -self._sample.y * np.expm1(-log_residuals) + 0.0
-
-    def _variables(self, columns: Columns) -> Columns:
-        return _logs(columns) if self._name == "power" else columns
+        line = LinearFit(on_logs._replace(x=columns, logged=logged), 1, True)
+        super().__init__(sample, line, logarithm)
+        self._terms, self._coefficients = ("a", "b"), _undo_log(line.coefficients)
 
     @property
-    def log_fit(self) -> LinearFit:
-        """The regression on the natural logs, as a fit of its own."""
-        return self._line
+    def term_kinds(self) -> tuple[TermKind, ...]:
+        return "parameter", "parameter"
 
-    def _predict(self, columns: Columns) -> Array:
-        return np.exp(self._line._predict(self._variables(columns)))
+    def _on_y_scale(self, inner_residuals: Array) -> Array:
+        return -self._sample.y * np.expm1(-inner_residuals) + 0.0
+
+    def _inner_columns(self, columns: Columns) -> Columns:
+        return _logs(columns) if self._name == "power" else columns
 
     @lazy
     def _fitted(self) -> Array:
-        return self._sample.y * np.exp(-self._line._residuals)
+        return self._sample.y * np.exp(-self._inner._residuals)
 
     def _responses(self, step: float) -> Array:
         by_logs: Array = np.array([[self._coefficients[0]], [1]])  # da = a·d(ln a)
-        return self._line._responses(step) * by_logs
-
-    def _standard_error(self, columns: Columns, new_variance: Array | float) -> Array:
-        relative = self._line._standard_error(self._variables(columns), new_variance)
-        return self._predict(columns) * relative
-
-    def _band(self, columns: Columns, level: float, new_variance: Array | float) -> Array:
-        bounds = np.exp(self._line._band(self._variables(columns), level, new_variance))
-        return np.where(np.isinf(bounds), np.nan, bounds)
-
-    def average(self, measurements: Array) -> float:
-        return float(np.exp(mean(np.log(measurements))))
+        return self._inner._responses(step) * by_logs
 
     @quiet
     def coefficient_intervals(self, level: float = 0.95) -> Array:
-        return _undo_log(self._line.coefficient_intervals(level))
+        return _undo_log(self._inner.coefficient_intervals(level))
 
     @lazy
     def _coefficients_without(self) -> Array:
-        return _undo_log(self._line._coefficients_without.T).T
-
-    @lazy
-    def _deleted_residuals(self) -> Array:
-        return self._on_y_scale(self._line._deleted_residuals)
-
-    @lazy
-    def log_likelihood(self) -> float | None:
-        """Of y itself, so that AIC compares with other models: the Jacobian is 1/y."""
-        on_logs = self._line.log_likelihood
-        return None if on_logs is None else on_logs - float(self._line._sample.y.sum())
-
-    @lazy
-    def lack_of_fit(self) -> Anova | None:
-        return self._line.lack_of_fit
-
-    @lazy
-    def _linear_r2(self) -> float | None:
-        return self._line.r2
+        return _undo_log(self._inner._coefficients_without.T).T
 
     def _refit(self, sample: Sample) -> Self:
         return type(self)(sample, self._name)
@@ -140,20 +105,17 @@ class LogFit(Fit):
         return Equation(frame.shown(origin), values)
 
     def _model_notes(self) -> Iterator[str]:
-        line, y = self._line, self.y_name
-        yield (
+        line, y = self._inner, self.y_name
+        yield Note(
             f"Fitted on logs, as a line of {line.y_name} on {line.predictors[0]}. R² and s are on "
             f"{y}'s own scale; on the log scale R² is {format_number(line.r2)}. Undoing the log "
-            f"predicts the geometric mean of {y}."
+            f"predicts the geometric mean of {y}.",
+            "method",
         )
-        if self._sample.weights is not None:
-            yield f"The weights are taken as inverse variances of {line.y_name}."
+        yield from self._transform.weight_notes(self._sample, line.y_name)
         if math.isnan(self._coefficients[0]):
-            yield OUT_OF_RANGE
+            yield Note(OUT_OF_RANGE, "undefined")
         yield from line._model_notes()
-
-    def _reasons_r2_differs(self) -> Iterator[str]:
-        yield "transformed response"
 
 
 def _undo_log(coefficients: Array) -> Array:

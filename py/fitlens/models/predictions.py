@@ -9,20 +9,22 @@ import numpy as np
 from ..distributions import t_critical
 from ..errors import FitlensError
 from ..formatting import format_list, shortened
-from ..numerics import Array, finite_or_nan, lazy, mean, quiet
-from ..sample import (
+from ..inputs import (
     Columns,
     Predictors,
     Values,
     as_array,
-    as_column,
     as_columns,
+    as_labels,
     as_numbers,
+    by_name,
+    check_same_rows,
     is_named,
     is_text,
-    make_sample,
     row_count,
 )
+from ..numerics import Array, finite_or_nan, lazy, mean, quiet
+from ..sample import complete_rows
 from ..solvers.influence import Influence
 from .scores import NewDataScores, Scores
 
@@ -86,6 +88,7 @@ class Predictions(Scores):
         sigma: Values | float | None = None,
     ) -> Array:
         """Where one new y will lie at x. A weighted fit needs the new `weights` or `sigma`."""
+        check_same_rows(x, weights, sigma)
         columns = self._new_columns(x)
         variance = 1 / self._sample.new_weights(row_count(columns), weights, sigma)
         bounds = self._band(columns, level, variance)
@@ -110,7 +113,9 @@ class Predictions(Scores):
     @quiet
     def score(self, x: Predictors, y: Values, weights: Values | None = None) -> Scores:
         """How well this fit predicts other data."""
-        sample = make_sample(self._new_columns(x), y, weights, self.y_name)
+        check_same_rows(x, y, weights)
+        columns, response = self._new_columns(x), as_numbers(y, self.y_name)
+        sample = complete_rows(columns, response, weights, self.y_name, None)
         sample = sample.drop(np.isnan(self._predict_new(sample.x)), "the curve is undefined there")
         sample.require_rows(1, "A score")
         return NewDataScores(sample, sample.y - self._predict(sample.x))
@@ -136,19 +141,25 @@ class Predictions(Scores):
 
     def _new_columns(self, x: Any, strict: bool = True) -> Columns:
         known = self._sample.x
+        if not known:  # The model is only a mean, so x says just how many rows there are.
+            first = next(iter(by_name(x).values()), 0.0) if is_named(x) else x
+            return {"": np.zeros(len(np.atleast_1d(as_array(first, "x"))))}
+        if _is_labelled_row(x, known):
+            x = dict(x) if x.index.is_unique else x.to_frame().T
         if not is_named(x):
             array = as_array(x, "x")
             given = as_columns(np.atleast_2d(array)) if len(known) > 1 else {"x": array}
             if len(given) != len(known):
                 raise FitlensError(f"Give a value for each of {format_list(known)}.")
             x = dict(zip(known, given.values(), strict=True))
-        x = {str(name): values for name, values in x.items()}
+        x = by_name(x)
         if absent := [name for name in known if name not in x]:
             raise FitlensError(f"To predict, give {format_list(absent)} too.")
+        check_same_rows(*(x[name] for name in known))
         columns = []
         for name in known:
             levels = self._levels.get(name)
-            column = as_column(x[name], name) if levels else as_numbers(x[name], name)
+            column = as_labels(x[name], name) if levels else as_numbers(x[name], name)
             if levels and (new := set(column.tolist()) - levels):
                 if strict:
                     raise FitlensError(
@@ -161,6 +172,15 @@ class Predictions(Scores):
         if len({len(column) for column in columns} - {1}) > 1:
             raise FitlensError("The new columns differ in length. Give one value for every row.")
         return dict(zip(known, np.broadcast_arrays(*columns), strict=True))
+
+
+def _is_labelled_row(x: Any, known: Columns) -> bool:
+    """True of a pandas Series that holds one row's values under their names."""
+    if is_named(x) or not hasattr(x, "iloc"):
+        return False
+    if len(known) == 1:
+        return x.name not in known and next(iter(known)) in x.index
+    return list(x.index) != list(range(len(x))) or all(map(str.isdigit, known))
 
 
 def around(centres: Array, margins: Array) -> Array:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..distributions import chi2_p_value
-from ..errors import FitlensError
 from ..formatting import format_number
 from ..numerics import (
     EPSILON,
@@ -268,18 +267,6 @@ class Scores(Immutable):
     def bic(self) -> float | None:
         """The Bayesian information criterion, k·ln n − 2·log-likelihood for k parameters."""
         return self._penalised(math.log(self.n))
-
-    def _row_mask(self, rows: object) -> Mask:
-        """Input rows, given as an index, indices or a mask, as a mask of the usable rows."""
-        chosen = np.zeros(len(self._sample.used), dtype=bool)
-        index = np.atleast_1d(np.asarray(sorted(rows) if isinstance(rows, set) else rows))
-        try:
-            chosen[index if index.size else []] = True
-        except IndexError:
-            raise FitlensError(
-                f"Rows are chosen by index, from 0 to {len(chosen) - 1}, or by a mask of them all."
-            ) from None
-        return chosen[self._sample.used]
 
 
 class NewDataScores(Scores):

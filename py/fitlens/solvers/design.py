@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..numerics import EPSILON, Array, Indices, binary_exponent, extremes, largest, mean
-from ..sample import Column, Columns, Sample, is_text, row_count
+from ..inputs import Columns, encode, is_text, row_count
+from ..numerics import EPSILON, Array, binary_exponent, extremes, largest, mean
+from ..sample import Sample
 from .double_double import DoubleDouble
 from .terms import Term
 
@@ -66,14 +67,16 @@ class DesignMatrix:
 
     def columns(self, variables: Columns) -> Array:
         """Xᵀ in Newton's basis at the given rows: terms × rows."""
-        matrix = np.empty((len(self.terms), row_count(variables)))
+        matrix = np.empty(
+            (len(self.terms), row_count(variables) if variables else len(self.sample.y))
+        )
         for k, column in enumerate(self.each_column(variables)):
             matrix[k] = column
         return matrix
 
     def each_column(self, variables: Columns, exact: bool = False) -> Iterator[Any]:
         """The columns one at a time, as double-doubles if `exact`. The intercept's is just 1.0."""
-        codes = {name: _encode(x) for name, x in variables.items() if is_text(x)}
+        codes = {name: encode(x) for name, x in variables.items() if is_text(x)}
         latest, chain = None, list[Any]()  # Terms in one variable are neighbours: keep just one.
         for term in self.terms:
             column: Any = None
@@ -176,10 +179,3 @@ def _newton_columns(basis: NewtonBasis, x: Array, exact: bool) -> list[Any]:
             column *= columns[-1]
         columns.append(column)
     return columns
-
-
-def _encode(column: Column) -> tuple[Indices, dict[str, int]]:
-    """Labels as numbers, which compare far faster, and the number of each label."""
-    labels = column.tolist()
-    places = {label: k for k, label in enumerate(set(labels))}
-    return np.fromiter(map(places.__getitem__, labels), np.int32, len(labels)), places

@@ -40,8 +40,8 @@ class Solution:
         self._root_n = math.sqrt(len(y)) if roots is None else length(roots)  # √Σw
         self._roundings = np.array(design.roundings) * self._root_n
         self.qr = factorise(columns, self._roundings)
-        self._plain_r_inverse = np.array(design.to_plain(list(self.qr.r_inverse)))
-        self._unit_errors = np.hypot.reduce(self._plain_r_inverse, axis=1, initial=0.0)  # SE/s
+        self.scaled_r_inverse = np.array(design.to_plain(list(self.qr.r_inverse)))
+        self._unit_errors = np.hypot.reduce(self.scaled_r_inverse, axis=1, initial=0.0)  # SE/s
 
         self._solve()
         if self._needs_refinement():
@@ -156,9 +156,16 @@ class Solution:
 
     def r_inverse(self, scale: float) -> Array:
         """scale·R⁻¹ for the plain terms, in the data's units: terms × rank."""
-        values = self._in_data_units(self._plain_r_inverse * (scale / self._y_unit))
+        values = self._in_data_units(self.scaled_r_inverse * (scale / self._y_unit))
         values[list(self.qr.dependencies)] = np.nan
         return values
+
+    def null_vectors(self) -> Array:
+        """For each dropped term, a change to the plain coefficients that leaves Xβ as it is.
+
+        They and `scaled_r_inverse` are in the same inner units, which suit tests and no more.
+        """
+        return np.array(self.design.to_plain(list(self.qr.null_vectors.T))).T
 
     @property
     def residuals(self) -> Array:

@@ -18,6 +18,7 @@ class QR(NamedTuple):
     kept: list[int]
     dependencies: dict[int, list[int]]  # each dropped column, and the columns that make it up
     condition: float
+    null_vectors: Array = np.empty((0, 0))  # dropped columns × columns; X times each is zero
 
     @property
     def directions(self) -> Array:
@@ -69,7 +70,7 @@ def factorise(columns: Array, roundings: Array | None = None) -> QR:
     r_inverse = np.zeros((count, count))
     kept: list[int] = []
     dependencies: dict[int, list[int]] = {}
-    condition = 1.0
+    condition, null_vectors = 1.0, []
     for k, column in enumerate(columns):
         rank = len(kept)
         projections, size = orthogonalise(columns[:rank], column, sizes[k])
@@ -80,14 +81,17 @@ def factorise(columns: Array, roundings: Array | None = None) -> QR:
         # Even a column far from zero, such as a timestamp, is sound until most of it cancels.
         rounding = min(_DEPENDENT * amounts.dot(roundings), 1e-3 * bulk)
         if size <= rounding or size == 0:  # An overflow in an earlier column makes `rounding` NaN.
-            parts = np.flatnonzero(amounts * sizes > 1e-7 * sizes[k]).tolist()
-            dependencies[k] = [part for part in parts if part != k]
+            combination[:k][amounts[:k] * sizes[:k] <= 1e-7 * sizes[k]] = 0
+            dependencies[k] = np.flatnonzero(combination[:k]).tolist()
+            null_vectors.append(combination)
             continue
         np.divide(column, size, out=columns[rank])
         r_inverse[:, rank] = combination / size
         condition = max(condition, bulk / size)
         kept.append(k)
-    return QR(columns[: len(kept)], r_inverse[:, : len(kept)], kept, dependencies, condition)
+    rank, nulls = len(kept), np.array(null_vectors).reshape(len(null_vectors), count)
+    return QR(columns[:rank], r_inverse[:, :rank], kept, dependencies, condition, nulls)
 
 
-Factors, remove_directions = QR, orthogonalise  # The old names.
+Factors = QR  # The old names.
+remove_directions = orthogonalise

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from ..errors import FitlensError
 from ..formatting import listed, shortened, superscript
-from ..sample import MAX_PREDICTORS, Column, Columns, is_text
+from ..inputs import MAX_PREDICTORS, Column, Columns, is_text
 
 MAX_DEGREE = 15
 

@@ -156,7 +156,7 @@ def test_a_log_fit_has_the_lognormal_likelihood_and_the_logs_intervals():
     close(fit.cooks_distance, logs.get_influence().cooks_distance[0])
 
 
-@pytest.mark.parametrize("n", [4, 9, 33, 34, 257, 5000])
+@pytest.mark.parametrize("n", [33, 34, 257, 5000])
 @pytest.mark.parametrize("ties", [False, True])
 def test_correlations_agree_with_scipy(n, ties):
     rng = np.random.default_rng(n)

@@ -1,0 +1,114 @@
+"""Columns as they come from pandas, long text, and rows that the caller leaves out."""
+
+import copy
+import datetime
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import fitlens
+from fitlens import FitlensError
+
+DATA = pd.DataFrame({"a": [1, 2, 3, 5, 8, 9], "b": [4, 1, 6, 2, 2, 7], "y": [2, 1, 7, 5, 9, 15]})
+
+
+def test_a_series_is_a_row_by_its_labels_or_else_a_column():
+    two, one = (fitlens.fit_linear(DATA[names], DATA.y) for names in (["a", "b"], ["b"]))
+    assert_allclose(two.predict(pd.Series({"b": 4, "a": 1})), two.fitted[0])
+    assert_allclose(one.predict(DATA.iloc[0]), one.fitted[:1])
+    assert_allclose(one.predict(DATA.b.set_axis(list("abcdef"))), one.fitted)
+    with pytest.raises(FitlensError, match="give b too"):
+        two.predict(pd.Series({"a": 1, "c": 4}))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda other: fitlens.fit_linear(DATA.a, other),
+        lambda other: fitlens.fit_linear(DATA[["a"]], DATA.y, weights=other),
+        lambda other: fitlens.fit_linear({"a": DATA.a, "b": other}, DATA.y.tolist()),
+        lambda other: fitlens.fit_model("y ~ a", DATA, sigma=other),
+        lambda other: fitlens.fit_curve("power", DATA.a, other),
+        lambda other: fitlens.fit_linear(DATA.a, DATA.y).score(DATA.a, other),
+        lambda other: fitlens.correlate(DATA.a, other),
+        lambda other: fitlens.partial_correlation(DATA.a, DATA.y, other),
+        lambda other: fitlens.correlation_matrix({"a": DATA.a, "b": other}),
+        lambda other: fitlens.bootstrap(DATA.a, other),
+    ],
+)
+def test_series_with_different_indexes_are_not_paired(call):
+    with pytest.raises(FitlensError, match="different pandas indexes"):
+        call(DATA.b.sort_values())
+
+
+def test_categories_are_groups_in_their_own_order():
+    doses = pd.Series([10, 5, 20, 5, 10, 20], dtype="category")
+    for x in (doses, doses.array, {"x": doses}):
+        fit = fitlens.fit_linear(x, DATA.y)
+        assert fit.terms == ("Intercept", "x[10]", "x[20]")
+        assert fit.predict(20) == pytest.approx(11)
+    bands = pd.cut(DATA.a, [0, 2, 8])
+    fit = fitlens.fit_linear({"band": bands}, DATA.y)
+    assert_allclose(fit.coefficients, [1.5, 5.5])
+    assert_allclose(fit.predict({"band": bands}), [1.5, 1.5, 7, 7, 7, np.nan])
+
+
+def test_two_columns_of_one_name_are_refused():
+    for x in (DATA.set_axis(["a", "a", "c"], axis=1), {1: DATA.a, "1": DATA.b}):
+        with pytest.raises(FitlensError, match="Two columns are named"):
+            fitlens.fit_linear(x, DATA.y)
+
+
+def test_periods_and_time_differences_are_days():
+    days = DATA.a.tolist()
+    periods = pd.Series([pd.Period("1970-01-01") + day for day in days])
+    for x in (periods, pd.to_timedelta(DATA.a, "D"), [datetime.timedelta(day) for day in days]):
+        fit = fitlens.fit_linear(x, DATA.y)
+        assert_allclose(fit.coefficients, np.polyfit(days, DATA.y, 1)[::-1])
+
+
+def test_one_long_label_costs_no_more_than_itself():
+    labels, y = ["a", "b"] * 10_000 + ["c" * 5000], np.arange(20_001.0)
+    tracemalloc.start()
+    fit = fitlens.fit_linear({"g": labels}, y)
+    fit.predict({"g": labels}), fit.lack_of_fit, fitlens.fit_linear(labels, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20e6
+
+
+def test_rows_that_the_caller_leaves_out_go_first_and_keep_their_reason():
+    x, weights = [0, 1, 2, np.inf, 4, None, 6], [np.inf, 1, 1, 1, -1, 1, 1]
+    reasons = {"the weight is infinite": [0], "you excluded it": [0, 3, 4]}
+    fit = fitlens.fit_linear(x, range(7), weights=weights, leave_out=reasons)
+    assert [(rows.reason, rows.kind, rows.rows.tolist()) for rows in fit.left_out] == [
+        ("the weight is infinite", "excluded", [0]),
+        ("you excluded it", "excluded", [3, 4]),
+        ("a value is missing", "missing", [5]),
+    ]
+
+
+def test_an_unseen_group_spoils_only_its_own_prediction():
+    x = {"x": range(6), "lab": list("AABBBC")}
+    fit = fitlens.fit_linear(x, DATA.y).without([2, 5])
+    assert np.isnan(fit.predict(x, strict=False)).tolist() == [False] * 5 + [True]
+    with pytest.raises(FitlensError) as refusal:
+        fit.predict(x)
+    assert refusal.value.kind == "unknown level"
+
+
+def test_a_name_never_decides_a_kind():
+    fit = fitlens.fit_linear({"Intercept": DATA.a, "Residual": DATA.b, "undefined": DATA.a}, DATA.y)
+    assert fit.terms[:2] == ("(Intercept)", "Intercept")
+    assert fit.term_kinds == ("intercept", "slope", "slope", "slope")
+    assert [row.kind for row in fit.sequential_anova()] == ["term", "term", "residual"]
+    assert [note.kind for note in copy.deepcopy(fit.notes)] == ["dropped term"]
+
+
+def test_a_notebook_shows_names_as_text():
+    html = fitlens.fit_linear({"<b>": ["<i>", "<u>"] * 3}, DATA.y, y_name="<s>")._repr_html_()
+    assert "<th>&lt;b&gt;[&lt;u&gt;]</th>" in html
+    assert not any(tag in html for tag in ("<b>", "<i>", "<u>", "<s>"))

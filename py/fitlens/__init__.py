@@ -7,7 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .checks.findings import Finding as Finding
+    from .checks.finding import Finding as Finding
+    from .checks.finding import Remedy as Remedy
     from .checks.findings import check_fit as check_fit
     from .correlation import Correlation as Correlation
     from .correlation import CorrelationMatrix as CorrelationMatrix
@@ -30,6 +31,11 @@ if TYPE_CHECKING:
     from .models.calibration import InversePrediction as InversePrediction
     from .models.comparison import Comparison as Comparison
     from .models.comparison import compare as compare
+    from .models.curve_groups import GroupDifference as GroupDifference
+    from .models.curve_groups import GroupedCurveFit as GroupedCurveFit
+    from .models.curve_groups import GroupEstimate as GroupEstimate
+    from .models.curve_table import CURVES as CURVES
+    from .models.curve_table import NamedCurve as NamedCurve
     from .models.curves import CURVE_NAMES as CURVE_NAMES
     from .models.curves import fit_curve as fit_curve
     from .models.derived import CoefficientTest as CoefficientTest
@@ -72,7 +78,10 @@ _EXPORTS = {
     "models.curves": ("CURVE_NAMES", "fit_curve"),
     "distributions": ("chi2_p_value", "f_p_value", "t_critical", "t_p_value"),
     "errors": ("ConvergenceError", "FitlensError", "FormulaError"),
-    "checks.findings": ("Finding", "check_fit"),
+    "checks.finding": ("Finding", "Remedy"),
+    "checks.findings": ("check_fit",),
+    "models.curve_table": ("CURVES", "NamedCurve"),
+    "models.curve_groups": ("GroupDifference", "GroupedCurveFit", "GroupEstimate"),
     "formulas.model_formula": ("ModelFormula", "parse_model"),
     "models.comparison": ("Comparison", "compare"),
     "models.derived": ("CoefficientTest", "Derived"),

@@ -10,7 +10,7 @@ from ..distributions import t_critical
 from ..errors import FitlensError
 from ..formatting import format_list, format_number
 from ..notes import Note
-from ..numerics import EPSILON, Array, defined, extremes, is_constant, mean, quiet
+from ..numerics import EPSILON, Array, defined, extremes, is_constant, largest, mean, quiet
 from ..sample import Columns, Sample, Values, as_numbers
 
 _OUTWARDS = 2.0 ** (np.arange(-64, 320) / 8)  # up to 10¹² widths of the data
@@ -107,9 +107,10 @@ def _solve(fit: Calibration, target: float, grid: Array, low: float, high: float
             raise FitlensError(f"No single {name} gives {wanted}, because the curve is flat.")
         nearest = heights[np.abs(heights - target).argmin()]
         side = "higher" if nearest < target else "lower"
+        limit = format_number(nearest * (abs(nearest) > 1e-4 * largest(fit.sample.y)))
         raise FitlensError(
-            f"The curve never reaches {wanted}: it gets no {side} than about "
-            f"{format_number(nearest, 3)}. Check the measurement, or bring it within that range."
+            f"The curve never reaches {wanted}: it gets no {side} than about {limit}. "
+            f"No single {name} gives this reading, so check it, or bring it within that range."
         )
     inside = [root for root in roots if low <= root <= high]
     if len(inside) > 1:

@@ -83,5 +83,5 @@ def test_a_reading_above_the_plateau_is_never_reached(model, side):
     top, half = fit.coefficients
     assert fit.inverse_predict(8).x == pytest.approx(8 * half / (top - 8))
     for reading in (9, 50, 1e6):
-        with pytest.raises(fitlens.FitlensError, match=f"never reaches .* about {top:.2f}"):
+        with pytest.raises(fitlens.FitlensError, match=f"never reaches .* about {top:.3f}"):
             fit.inverse_predict(reading)

@@ -29,6 +29,7 @@ from fitlens.tables.values import JOINER, Cells, Floats, Group
 _DATE_NAME = re.compile(r"(?i)date|datum|fecha|yyyymmdd")
 _NINES = re.compile(r"-99(\.9+)?|-?999+(\.9+)?")
 _NEGATIVE_NINES = re.compile(r"-9\.99+|-99+(\.9+)?")
+_SERIAL_OF_1970 = 25569
 _POINT_CURRENCIES = ("$", "US$", "£", "¥", "₹")
 _ORDER_WORDS = {"mdy": "month first", "dmy": "day first", "ymd": "year first"}
 
@@ -85,6 +86,10 @@ class Column:
             self.kind = "date"
         if self._options.get("kind", "number") == "number" and _are_seasons(cells, filled):
             self._read_seasons(cells, filled)
+        elif self._are_serial_dates(cells, filled):
+            self._read_numbers(cells, filled, [])
+            self.kind, self.values = "date", self.values - _SERIAL_OF_1970
+            self.notes.append(f"The numbers in “{self.name}” were read as a spreadsheet’s dates.")
         elif self.kind == "number":
             blanks = self._read_numbers(cells, filled, blanks)
         else:
@@ -233,6 +238,15 @@ class Column:
             return False
         dates = [(group, form) for group in filled if (form := date_form(group.shape))]
         return all((abs(values.days(cells.digits(g), f, "", "")) < 1e5).all() for g, f in dates)
+
+    def _are_serial_dates(self, cells: Cells, filled: list[Group]) -> bool:
+        """Whether they are like 45365, as a spreadsheet writes a date that has lost its format."""
+        is_named = _DATE_NAME.fullmatch(self.name) and self._options.get("kind", "date") == "date"
+        return bool(is_named and filled and self._context.edition > 1) and all(
+            re.fullmatch(r"0{5}([.,]0+)?", tidy(group.shape))
+            and np.isin(cells.digits(group, 1), (3, 4)).all()  # from 1982 to 2036
+            for group in filled
+        )
 
     def _read_seasons(self, cells: Cells, filled: list[Group]) -> None:
         self.kind = "number"

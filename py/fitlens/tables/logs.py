@@ -28,6 +28,7 @@ _PAIR = re.compile(
     r"[\s,;|]*+([^\W\d][^:=,;|\t]{0,39}?) ?[:=] *+([^\s,;|:=]++(?:[,:]\d[\d.]*+)*+"
     rf"(?: (?:{UNIT.pattern})(?=[\s,;|]|$)(?! ?[:=]))?)[\s,;|]*+"
 )
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # as copied from a terminal
 _TIME = "Time"
 
 

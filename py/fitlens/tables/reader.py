@@ -73,6 +73,8 @@ def read_text(
 ) -> Table:
     """The table in a text, which came from bytes in `encoding` unless it was pasted."""
     text = delimited.normalised(text)
+    if options["edition"] > 1 and "\x1b" in text:
+        text = logs.COLOUR_CODE.sub("", text)
     separator, last_line = options.get("separator"), text.count("\n") + 1
     reading = {"format": "text", "encoding": encoding, "separator": LOG}
     if separator in (None, LOG) and options["edition"] > 1 and (log := logs.recognise(text)):

@@ -31,7 +31,7 @@ CASES = {
     "labelled-log-tight.txt": (["temp", "pH"], 4, [23.1, 6.8], []),
     "serial-monitor.txt": (NUMBERED[:3], 4, [36004.122 / 86400, 22.9, 47], []),
     "day-first-log.txt": (NUMBERED[:2], 4, [430, NOVEMBER_4 + 1 / 1440], ["date_order"]),
-    "merged.xlsx": (["Group", "x", "y"], 6, ["Treated", 6, 11.5], []),
+    "merged.xlsx": (["Group", "x", "y"], 6, ["B", 6, 11.5], []),
     "timepast24.xlsx": (["t", "y"], 5, [1.5, 10.1], []),
     "othersheet.xlsx": (["x", "y"], 10, [13.5, 81], []),
     "code-9.99.txt": (["year", "sd"], 8, [2008, 0.6], ["missing"]),
@@ -133,6 +133,13 @@ def test_a_logs_names_need_not_name_its_time(header):
 )
 def test_names(text, names):
     assert parse_table(text).names == names
+
+
+def test_a_spreadsheets_day_numbers_are_dates_and_a_terminals_colours_are_dropped():
+    text = "Date,v\n45365,\x1b[32m1\x1b[0m\n45366,2"
+    assert last_row(parse_table(text)) == [MARCH_14 + 1, 2]
+    assert parse_table(text)["v"][0] == 1
+    assert parse_table(text, columns={"Date": {"kind": "number"}})["Date"][0] == 45365
 
 
 def test_values_that_touch_are_parted():

@@ -3,19 +3,20 @@ import { h } from "preact";
 import { useEffect, useLayoutEffect, useReducer } from "preact/hooks";
 import { Announcer } from "./controls/Announcer";
 import { Icon } from "./controls/Icon";
-import { Notices, Progress } from "./controls/Notices";
+import { Notices, Progress, StorageWarning } from "./controls/Notices";
 import { useKeys } from "./controls/useKeys";
 import { homeAddress } from "./engine/assets";
 import { pageOf } from "./engine/routes";
 import { Lesson } from "./lessons/Lesson";
 import { Home } from "./pages/Home";
-import { Assignment, OtherWork } from "./share/Brief";
+import { Assignment } from "./share/Assignment";
+import { OtherWork } from "./share/OtherWork";
+import { RecentWork } from "./share/RecentWork";
 import { EmbedBar, NewTabLink } from "./share/Embed";
 import { ProjectorBar, ProjectorButton } from "./share/Projector";
-import { SaveButton } from "./share/Save";
+import { SaveButton } from "./share/SaveButton";
 import { ShareButton } from "./share/ShareDialog";
-import { isFramed } from "./work/desk";
-import { isEmbed } from "./work/navigation";
+import { isEmbed, isFramed, mode } from "./work/mode";
 import { store } from "./work/store";
 import { DropZone } from "./workbench/opening";
 import { Workbench } from "./workbench/Workbench";
@@ -38,6 +39,7 @@ function Header() {
       </nav>
       <Progress />
       {isFramed ? <NewTabLink /> : <ProjectorButton />}
+      <RecentWork />
       <SaveButton />
       <ShareButton />
     </header>
@@ -73,8 +75,9 @@ export function App() {
     <>
       <CopyNote />
       {isEmbed ? <EmbedBar /> : <Header />}
-      {store.projector && <ProjectorBar />}
-      <OtherWork key={store.desk} />
+      {mode() === "projector" && <ProjectorBar />}
+      <StorageWarning />
+      <OtherWork key={store.document} />
       <Assignment />
       {page === "home" ? <Home /> : page === "workbench" ? <Workbench /> : <Lesson key={page} />}
       <Notices />

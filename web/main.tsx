@@ -1,8 +1,9 @@
 import { options, render } from "preact";
 import { App } from "./App";
 import { startEmbed } from "./share/Embed";
-import { keepWork } from "./work/current";
-import { isEmbed, startNavigation } from "./work/navigation";
+import { isEmbed, mode } from "./work/mode";
+import { startNavigation } from "./work/navigation";
+import { checkStorage, isSaving, saveChanges } from "./work/saving";
 import { store } from "./work/store";
 import "./styles/index.css";
 
@@ -10,19 +11,20 @@ import "./styles/index.css";
 options.debounceRendering = queueMicrotask;
 
 store.subscribe(() => {
+  if (!store.dragging) saveChanges();
   const html = document.documentElement;
   const marks = {
     engine: store.status,
-    mode: isEmbed ? "embed" : store.projector ? "projector" : "page",
+    mode: mode(),
     omit: store.omitted.join(" "),
   };
   for (const [name, value] of Object.entries(marks)) {
     if (html.dataset[name] !== value) html.dataset[name] = value;
   }
-  html.toggleAttribute("data-busy", store.busy);
+  html.toggleAttribute("data-busy", store.busy || isSaving());
 });
 startNavigation();
-keepWork();
+checkStorage();
 if (isEmbed) startEmbed();
 
 const root = document.getElementById("app") as HTMLElement;

@@ -1,7 +1,7 @@
 /** Write the site's page and the one-file page: `assemble.ts WORK SITE ONE_FILE`. */
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { assemblePage, type PageParts } from "../work/html";
+import { assemblePage, type PageParts } from "../export/html";
 
 const [work, site, oneFile] = process.argv.slice(2);
 const read = (name: string) => readFileSync(join(work, name), "utf8");
@@ -13,7 +13,7 @@ const parts = {
   manifest: read("manifest.json"),
   title: "Fitlens",
   home: "",
-  still: read("still.html"),
+  staticHtml: read("still.html"),
 };
 
 async function write(path: string, assets: PageParts["assets"]): Promise<void> {

@@ -20,6 +20,7 @@ export function useWindowEvent<Name extends keyof WindowEventMap>(
 /** Hear the keys that are not meant for a text box or a dialog. */
 export function useKeys(handle: (event: KeyboardEvent) => void): void {
   useWindowEvent("keydown", (event) => {
-    if (!isTyping(event) && !document.querySelector("dialog[open]")) handle(event);
+    const isTaken = event.defaultPrevented || isTyping(event);
+    if (!isTaken && !document.querySelector("dialog[open]")) handle(event);
   });
 }

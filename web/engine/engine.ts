@@ -1,7 +1,7 @@
 /** Keeps one Python running for the page: starts it, restarts it, and hands it the user's file. */
 import { AssetError } from "./assets";
 import { Python } from "./python";
-import type { Action, Reply } from "./view";
+import type { Action, Answer, Failure, Query, QueryId, Reply } from "./view";
 
 /** All that there is to know about a page: Python's state, and the file that it may refer to. */
 export interface Snapshot {
@@ -17,6 +17,7 @@ const MODULE = "fitlens_app.engine";
 export class Engine {
   private python?: Python;
   private file: Uint8Array | null = null;
+  private lastCall: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly onProgress: (fraction: number) => void) {}
 
@@ -57,11 +58,22 @@ export class Engine {
     return this.call("next_step", route, snapshot, action && JSON.stringify(action));
   }
 
-  ask<T>(route: string, snapshot: Snapshot, query: Action): Promise<{ answer: T; error?: string }> {
-    return this.call("ask", route, snapshot, JSON.stringify(query));
+  /** Rejects with Python's message, if it has no answer. */
+  async ask<Id extends QueryId>(route: string, at: Snapshot, query: Query<Id>): Promise<Answer<Id>> {
+    type Answered = { answer: Answer<Id> } | Failure;
+    const reply = await this.call<Answered>("ask", route, at, JSON.stringify(query));
+    if ("error" in reply) throw new Error(reply.error);
+    return reply.answer;
   }
 
-  private async call<T>(name: string, route: string, at: Snapshot, request?: string): Promise<T> {
+  /** Python holds one file, so a call waits for the last: they may be about different files. */
+  private call<T>(name: string, route: string, at: Snapshot, request?: string): Promise<T> {
+    const calling = this.lastCall.then(() => this.callNow<T>(name, route, at, request));
+    this.lastCall = calling.catch(() => {});
+    return calling;
+  }
+
+  private async callNow<T>(name: string, route: string, at: Snapshot, request?: string): Promise<T> {
     const python = await this.start();
     try {
       if (at.file && at.file !== this.file) {

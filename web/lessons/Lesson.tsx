@@ -9,17 +9,25 @@ import { useTitle } from "../controls/useTitle";
 import { manifest } from "../engine/assets";
 import { hashOf, pageOf } from "../engine/routes";
 import type { LessonView, Sentence } from "../engine/view";
+import { BLANK } from "../work/contents";
+import { fingerprint } from "../work/identity";
+import { adopt } from "../work/library";
 import { goTo } from "../work/navigation";
+import { notice } from "../work/notice";
 import { store } from "../work/store";
 import { StepWords } from "./StepWords";
 
+/** The step's data and model open as a document of their own, apart from the user's. */
 async function openInWorkbench(): Promise<void> {
+  const { route } = store;
   try {
-    const state = await store.ask<string>({ id: "workbench" });
-    store.restore("workbench", { state, file: null });
-    goTo("workbench");
+    await store.settled();
+    const state = await store.ask({ id: "workbench" });
+    const open = async () => ({ ...BLANK, snapshot: { state, file: null } });
+    const source = { route: "workbench", origin: `lesson ${fingerprint(state)}`, open };
+    if (store.route === route) goTo("workbench", adopt(source));
   } catch (error) {
-    store.set({ message: (error as Error).message });
+    notice.show((error as Error).message);
   }
 }
 
@@ -39,7 +47,7 @@ export function Lesson() {
   useEffect(() => void scrollTo(0, 0), [place]);
   useKeys((event) => {
     const by = { PageUp: -1, PageDown: 1 }[event.key];
-    if (!by || event.ctrlKey || event.metaKey) return;
+    if (!by || event.ctrlKey || event.metaKey || !store.shows("steps")) return;
     event.preventDefault();
     if (routes[place + by]) goTo(routes[place + by]);
   });
@@ -72,7 +80,7 @@ export function Lesson() {
         </span>
         <div class="group">
           <UndoButtons />
-          {view?.has_data && (
+          {view?.has_data && store.shows("workbench") && (
             <button type="button" class="quiet" onClick={openInWorkbench}>
               Open in the workbench
             </button>

@@ -4,7 +4,6 @@ import { useTitle } from "../controls/useTitle";
 import { manifest } from "../engine/assets";
 import type { HomeView } from "../engine/view";
 import { Picture } from "../plot/Plot";
-import { KeptWork } from "../share/KeptWork";
 import { store } from "../work/store";
 import { OpenButton } from "../workbench/opening";
 import { Licences } from "./Licences";
@@ -56,7 +55,6 @@ export function Home() {
           <cite>Uses and Misuses of R² and r in Curve Fitting</cite>, and Maxwell Azubuike Ijomah,{" "}
           <cite>On the Misconception of R² for (r)² in a Regression Model</cite>.
         </p>
-        <KeptWork />
         <Licences />
       </footer>
     </main>

@@ -1,30 +1,23 @@
-import { currentParcel, useLink } from "../work/current";
-import {
-  EVERY_RESULT,
-  isAssignment,
-  LONGEST,
-  PLAIN,
-  type Presentation,
-  RESULTS,
-} from "../work/presentation";
+import { useContext } from "preact/hooks";
+import { Check } from "../controls/Check";
+import { EVERY_RESULT, isAssignment, LONGEST, PLAIN, type Presentation, RESULTS } from "../work/presentation";
 import { store } from "../work/store";
-import { Check, withItem } from "./fields";
-import { LinkBox } from "./LinkTab";
+import { ChosenColumns, ColumnChoice } from "./ColumnChoice";
+import { withItem } from "./fields";
+import { LinkBox } from "./LinkBox";
+import { useLink, useOutgoing } from "./outgoing";
 
 const EXAMPLES = { fit: "", equation: ", slope and intercept", statistics: ": r, R² and the rest" };
 
-function change(changes: Partial<Presentation>): void {
-  const { desk } = store;
-  desk.presentation = { ...desk.presentation, ...changes };
-  desk.concealed = null;
-  store.set({});
-}
+const change = (changes: Partial<Presentation>) => store.document.setPresentation(changes);
 
 /** The page behind the dialog changes too, so the instructor sees what the students will. */
 export function AssignmentTab() {
-  const { presentation } = store.desk;
+  const { presentation } = store;
   const { title, instructions, hidden } = presentation;
-  const link = useLink(currentParcel());
+  const { columns } = useContext(ChosenColumns);
+  const outgoing = useOutgoing({ columns, answers: false });
+  const link = useLink(outgoing);
   return (
     <div class="stack">
       <label class="field">
@@ -64,10 +57,11 @@ export function AssignmentTab() {
           Hidden is not secret: a student can reveal a result at any time, and you will not know.
         </p>
       </fieldset>
+      <ColumnChoice outgoing={outgoing} />
       <LinkBox link={link} rows={2} />
       <div class="dialog-actions">
         <p class="sentence note">
-          Embeds and offline copies carry the assignment too. Students hand in a link or the printed
+          Embeds and offline copies carry the assignment too, and none carries your answers. Students hand in a link or the printed
           report through your course site.
         </p>
         <button

@@ -6,12 +6,12 @@ import { Progress } from "../controls/Notices";
 import { homeAddress } from "../engine/assets";
 import { hashOf, pageOf, routeOf } from "../engine/routes";
 import { CopyButton } from "../export/deliver";
-import { currentParcel, useLink } from "../work/current";
 import { linkHash } from "../work/links";
 import { goTo } from "../work/navigation";
-import { BLANK } from "../work/parcel";
 import { store } from "../work/store";
 import { Selectable } from "./fields";
+import { outgoing, useLink, whole } from "./outgoing";
+import { RecentWork } from "./RecentWork";
 
 const LIGHT_FILE_BYTES = 100_000;
 
@@ -19,9 +19,9 @@ let firstRoute = "";
 
 /** Python costs seconds and memory, so it waits: for a touch if there is a picture to show. */
 async function startWhenWanted(): Promise<void> {
-  const start = () => store.started || store.busy || store.refresh();
+  const start = () => store.queue.engine.started || store.busy || store.refresh();
   for (const name of ["click", "keydown"]) addEventListener(name, start, { once: true });
-  await store.show(store.route);
+  await store.show(store.route, store.visit);
   if (store.whole) return;
   const observer = new IntersectionObserver((entries) => {
     if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
@@ -51,12 +51,18 @@ export function NewTabLink() {
   const base = homeAddress || location.href.split("#")[0];
   const plain = base + hashOf(store.route);
   // The link is kept ready for a middle click, unless making it after each change would be felt.
-  const isLight = !store.dragging && (store.desk.present.file?.length ?? 0) < LIGHT_FILE_BYTES;
-  const href = useLink(isLight ? currentParcel() : BLANK, undefined, base) || plain;
+  const { origin, present } = store.document;
+  const isLight = !store.dragging && (present.file?.length ?? 0) < (origin ? LIGHT_FILE_BYTES : 1);
+  const contents = isLight ? whole(store.document) : undefined;
+  const href = useLink({ contents }, undefined, base).address || plain;
   const open = async (event: MouseEvent) => {
     event.preventDefault();
-    await store.desk.loaded;
-    const hash = await linkHash(store.route, currentParcel());
+    await store.visit.found;
+    // What came in a link can go as it is, and need not wait for Python.
+    const { contents } = store.document.origin
+      ? { contents: whole(store.document) }
+      : await outgoing(store.document, { columns: "all", answers: true });
+    const hash = contents && (await linkHash(store.route, contents));
     const link = hash ? base + hash : plain;
     const tab = window.open(link);
     if (tab) tab.opener = null;
@@ -97,6 +103,7 @@ export function EmbedBar() {
         </a>
       )}
       <Progress />
+      {store.route === "workbench" && store.shows("opening") && <RecentWork />}
       <NewTabLink />
     </header>
   );

@@ -3,13 +3,17 @@ import { useWindowEvent } from "../controls/useKeys";
 import type { LessonView, View, WorkbenchView } from "../engine/view";
 import { CopyButton } from "../export/deliver";
 import { escaped } from "../plot/svg";
-import { currentTitle, useLink } from "../work/current";
-import type { Parcel } from "../work/parcel";
+import { Check } from "../controls/Check";
+import type { Contents } from "../work/contents";
 import { isAssignment } from "../work/presentation";
-import { previewPage } from "../work/saved";
+import { nameOf } from "../work/record";
 import { store } from "../work/store";
-import { Cautions, Check, FileInstead, Selectable, whyNoLink, withItem } from "./fields";
-import { useStartingPoint } from "./LinkTab";
+import { ColumnChoice } from "./ColumnChoice";
+import { Selectable, withItem } from "./fields";
+import { FileInstead, LocalCaution, whenMade, whyNoLink } from "./LinkBox";
+import { useSharedContents } from "./LinkTab";
+import { previewPage } from "./offlineCopy";
+import { useLink } from "./outgoing";
 
 /** About the width of a course page's text. The snippet's height is measured at this width. */
 const PREVIEW_WIDTH = 760;
@@ -30,8 +34,9 @@ function partsOf(view: View): [id: string, label: string, shown: boolean][] {
   return [
     ...part(values, "words", "The lesson’s words"),
     ...part(values, "steps", "The other steps"),
+    ...part(values, "workbench", "Open in the workbench"),
     ...part(panels, "opening", "Opening other data", false),
-    ...part(panels, "export", "Export and report", isAssignment(store.desk.presentation)),
+    ...part(panels, "export", "Export and report", isAssignment(store.presentation)),
     ...part(panels, "variables", "Choice of variables", false),
     ...part(panels || values, "undo", "Undo and Reset"),
     ...part(scene.figures.length > 1, "more-plots", panels ? "Residual plot" : "Further plots"),
@@ -54,25 +59,23 @@ function snippet(embed: string, plain: string, title: string, height: number): s
 }
 
 interface PreviewProps {
-  parcel: Parcel;
+  contents: Contents;
   height: number;
   onHeight: (height: number) => void;
 }
 
 /** The real embed, scaled to fit. */
-function Preview({ parcel, height, onHeight }: PreviewProps) {
+function Preview({ contents, height, onHeight }: PreviewProps) {
   const holder = useRef<HTMLDivElement>(null);
   const [page, setPage] = useState("");
   const [scale, setScale] = useState(1);
-  const { route, whole, desk } = store;
   useEffect(() => {
     let wanted = true;
-    const view = parcel.snapshot === desk.present ? whole : null;
-    previewPage(route, parcel, view).then((text) => wanted && setPage(text));
+    previewPage(store.route, contents).then((text) => wanted && setPage(text));
     return () => {
       wanted = false;
     };
-  }, [parcel.snapshot, JSON.stringify(parcel.presentation)]);
+  }, [contents.snapshot, JSON.stringify(contents.presentation)]);
   useLayoutEffect(() => {
     const observer = new ResizeObserver(([{ contentRect }]) =>
       setScale(contentRect.width / PREVIEW_WIDTH),
@@ -106,14 +109,24 @@ export function EmbedTab({ view }: { view: View }) {
   const [omitted, setOmitted] = useState(parts.flatMap(([id, , shown]) => (shown ? [] : id)));
   const [height, setHeight] = useState(520);
   const [fitting, setFitting] = useState(false);
-  const { parcel: whole, choice } = useStartingPoint();
-  const parcel = { ...whole, presentation: { ...whole.presentation, omitted } };
-  const [embed, plain] = [useLink(parcel, "embed"), useLink(whole)];
+  const { outgoing, choice } = useSharedContents();
+  const whole = outgoing.contents;
+  const contents = whole && { ...whole, presentation: { ...whole.presentation, omitted } };
+  const [embed, plain] = [useLink({ ...outgoing, contents }, "embed"), useLink(outgoing)];
+  const columns = <ColumnChoice outgoing={outgoing} />;
 
   const refusal = whyNoLink(embed);
-  if (refusal || embed === null) return <FileInstead>{refusal}</FileInstead>;
-  const frame = snippet(embed, plain ?? "", currentTitle(), height);
-  const code = fitting ? `${HEIGHT_SCRIPT}\n${frame}` : frame;
+  if (refusal) {
+    return (
+      <div class="stack">
+        {columns}
+        <FileInstead>{refusal}</FileInstead>
+      </div>
+    );
+  }
+  const frame = snippet(embed.address, plain.address, nameOf(store.document), height);
+  const script = fitting ? `${HEIGHT_SCRIPT}\n` : "";
+  const code = embed.address && plain.address && script + frame;
   return (
     <div class="embed-tab">
       <div>
@@ -139,9 +152,10 @@ export function EmbedTab({ view }: { view: View }) {
         {choice}
       </div>
       <div class="stack">
+        {columns}
         <div class="take">
-          <Selectable label="Embed code" text={embed && plain ? code : ""} rows={2} />
-          <CopyButton class="primary" clip={() => ({ text: code })}>
+          <Selectable label="Embed code" text={code} rows={2} />
+          <CopyButton class="primary" clip={() => whenMade(code)}>
             Copy code
           </CopyButton>
         </div>
@@ -157,8 +171,8 @@ export function EmbedTab({ view }: { view: View }) {
             the saved page is safer.
           </FileInstead>
         )}
-        <Cautions />
-        <Preview parcel={parcel} height={height} onHeight={setHeight} />
+        <LocalCaution />
+        {contents && <Preview contents={contents} height={height} onHeight={setHeight} />}
       </div>
     </div>
   );

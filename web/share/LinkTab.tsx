@@ -1,13 +1,11 @@
-import { useMemo, useState } from "preact/hooks";
+import { useContext, useMemo, useState } from "preact/hooks";
 import { encode } from "uqr";
-import { CopyButton } from "../export/deliver";
-import { currentParcel, useLink } from "../work/current";
-import { BLANK, type Parcel } from "../work/parcel";
+import { Check } from "../controls/Check";
+import { isSettingAssignment, useLink, useOutgoing } from "./outgoing";
 import { store } from "../work/store";
-import { Cautions, Check, FileInstead, Selectable, whyNoLink } from "./fields";
+import { ChosenColumns, ColumnChoice } from "./ColumnChoice";
+import { LinkBox, whyNoLink } from "./LinkBox";
 
-/** Beyond this, some mail programs and course sites cut a link. */
-const LONGEST_TRUSTED = 2000;
 /** Beyond this, a code's squares are too small to scan from a screen. */
 const LONGEST_IN_CODE = 1200;
 
@@ -30,63 +28,44 @@ function QrCode({ link }: { link: string }) {
   );
 }
 
-/** A link with its Copy button, or the reason why the saved page is the better way. */
-export function LinkBox({ link, rows }: { link: string | null; rows: number }) {
-  const refusal = whyNoLink(link);
-  if (refusal || link === null) return <FileInstead>{refusal}</FileInstead>;
-  return (
-    <>
-      <div class="take">
-        <Selectable label="Link" text={link} rows={rows} />
-        <CopyButton class="primary" clip={() => ({ text: link })}>
-          Copy link
-        </CopyButton>
-      </div>
-      {link.length > LONGEST_TRUSTED && (
-        <FileInstead>
-          This link is too long to trust: it has {link.length.toLocaleString("en")} characters, and
-          mail or a course site may cut it. The saved page is safer.
-        </FileInstead>
-      )}
-      <Cautions />
-    </>
-  );
-}
-
-/** A lesson can be shared as it first opens, without the sharer's own answers. */
-export function useStartingPoint() {
+/** What a link or embed is to hold. A lesson can go as it first opens, without the sharer's work. */
+export function useSharedContents() {
+  const { columns } = useContext(ChosenColumns);
   const [withChanges, setWithChanges] = useState(true);
-  const current = currentParcel();
-  const parcel: Parcel = withChanges ? current : { ...current, snapshot: BLANK.snapshot };
-  const choice = store.route.startsWith("lessons/") && current.snapshot.state && (
+  const answers = !isSettingAssignment(store.document);
+  const outgoing = useOutgoing({ columns, answers, blank: !withChanges });
+  const choice = store.route.startsWith("lessons/") && store.snapshot.state && (
     <Check checked={withChanges} onChange={setWithChanges}>
-      Include my changes and answers
+      Include my changes{answers && " and answers"}
     </Check>
   );
-  return { parcel, choice };
+  return { outgoing, choice };
 }
 
 export function LinkTab() {
-  const { parcel, choice } = useStartingPoint();
+  const { outgoing, choice } = useSharedContents();
   const [projector, setProjector] = useState(false);
-  const link = useLink(parcel, projector ? "projector" : undefined);
-  if (whyNoLink(link) || link === null) return <LinkBox link={link} rows={3} />;
+  const link = useLink(outgoing, projector ? "projector" : undefined);
+  const { length } = link.address;
   return (
     <div class="link-tab">
       <div class="stack">
-        <p>This link opens what you see now. The data are inside it, and no server sees them.</p>
-        <LinkBox link={link} rows={3} />
-        <div>
-          {choice}
-          <Check checked={projector} onChange={setProjector}>
-            Open in projector mode
-          </Check>
-        </div>
-        {link.length > LONGEST_IN_CODE && (
-          <p class="sentence note">It is too long for a QR code.</p>
+        {!whyNoLink(link) && (
+          <p>This link opens what you see now. The data are inside it, and no server sees them.</p>
         )}
+        <ColumnChoice outgoing={outgoing} />
+        <LinkBox link={link} rows={3} />
+        {!whyNoLink(link) && (
+          <div>
+            {choice}
+            <Check checked={projector} onChange={setProjector}>
+              Open in projector mode
+            </Check>
+          </div>
+        )}
+        {length > LONGEST_IN_CODE && <p class="sentence note">It is too long for a QR code.</p>}
       </div>
-      {link.length <= LONGEST_IN_CODE && <QrCode link={link} />}
+      {!whyNoLink(link) && length > 0 && length <= LONGEST_IN_CODE && <QrCode link={link.address} />}
     </div>
   );
 }

@@ -3,10 +3,12 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { Icon, IconButton } from "../controls/Icon";
 import { isTyping } from "../controls/useKeys";
 import { stepsOf } from "../engine/routes";
+import { setProjecting } from "../work/mode";
+import { opened } from "../work/saving";
 import { goTo } from "../work/navigation";
 import { EVERY_RESULT, type Result } from "../work/presentation";
 import { store } from "../work/store";
-import { isHidden, RevealButton, toggleResults } from "./Brief";
+import { isHidden, RevealButton, toggleResults } from "./RevealButton";
 
 const FIT: Result[] = ["fit", "equation"];
 const STATISTICS: Result[] = ["statistics"];
@@ -15,9 +17,9 @@ const BUTTON_ID = "projector-button";
 const fillScreen = () => document.documentElement.requestFullscreen?.().catch(() => {});
 
 function leave(): void {
-  for (const desk of store.desks.values()) desk.concealed = null;
+  for (const one of opened) one.setHidden(null);
   if (document.fullscreenElement) document.exitFullscreen();
-  store.set({ projector: false });
+  setProjecting(false);
   queueMicrotask(() => document.getElementById(BUTTON_ID)?.focus());
 }
 
@@ -66,7 +68,7 @@ export function ProjectorButton() {
       type="button"
       id={BUTTON_ID}
       class="quiet"
-      onClick={() => store.set({ projector: true })}
+      onClick={() => setProjecting(true)}
     >
       <Icon name="projector" />
       <span class="roomy">Projector</span>

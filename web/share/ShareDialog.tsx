@@ -4,6 +4,7 @@ import { Dialog } from "../controls/Dialog";
 import { Icon } from "../controls/Icon";
 import { store } from "../work/store";
 import { AssignmentTab } from "./AssignmentTab";
+import { ChosenColumns } from "./ColumnChoice";
 import { EmbedTab } from "./EmbedTab";
 import { LinkTab } from "./LinkTab";
 
@@ -11,6 +12,7 @@ const TABS = ["Link", "Embed", "Assignment"] as const;
 
 function Tabs() {
   const [tab, setTab] = useState<(typeof TABS)[number]>("Link");
+  const [columns, setColumns] = useState<number[]>([]);
   const id = useId();
   const tabs = store.route === "home" ? TABS.slice(0, 1) : TABS;
   const onKeyDown = (event: KeyboardEvent) => {
@@ -23,7 +25,7 @@ function Tabs() {
   // A link must not leave out what Python has yet to hear of.
   const view = store.pending.length > 0 ? null : store.whole;
   return (
-    <>
+    <ChosenColumns.Provider value={{ columns, setColumns }}>
       <div class="tabs" role="tablist" aria-label="Ways to share" onKeyDown={onKeyDown}>
         {tabs.map((name) => (
           <button
@@ -45,7 +47,7 @@ function Tabs() {
         {view && tab === "Embed" && <EmbedTab view={view} />}
         {view && tab === "Assignment" && <AssignmentTab />}
       </div>
-    </>
+    </ChosenColumns.Provider>
   );
 }
 

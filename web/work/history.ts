@@ -2,7 +2,7 @@ import type { Snapshot } from "../engine/engine";
 
 const DEPTH = 200;
 
-/** A page's snapshots, for undo and redo. */
+/** A document's snapshots, for undo and redo. */
 export class History {
   present: Snapshot = { state: null, file: null };
   private readonly stacks = { undo: [] as Snapshot[], redo: [] as Snapshot[] };

@@ -1,12 +1,12 @@
-/** A parcel in an address's fragment, which browsers never send: `#/workbench?s=…&v=1`. */
+/** A document's contents in an address's fragment, which browsers never send: `#/workbench?s=…&v=1`. */
 import { hashOf } from "../engine/routes";
 import { fromBase64, toBase64 } from "../engine/wire";
-import { BLANK, type Parcel, pack, TooLarge, unpack, unpacked } from "./parcel";
+import { BLANK, type Contents, pack, TooLarge, unpack, unpacked } from "./contents";
 
 export type Mode = "embed" | "projector";
 
 const VERSION = 1;
-const LARGEST_UNPACKED_MB = 10;
+export const LARGEST_UNPACKED_MB = 10;
 /** Browsers refuse addresses not far beyond this. */
 const LONGEST_ADDRESS = 1_000_000;
 
@@ -20,11 +20,17 @@ export const hasMode = (query: string, mode: Mode): boolean => parameters(query)
 export const isLink = (query: string): boolean =>
   ["s", "v"].some((name) => parameters(query).has(name));
 
-/** The fragment for a parcel, or null if no link can hold it. */
-export async function linkHash(route: string, parcel: Parcel, mode?: Mode): Promise<string | null> {
-  const { size } = unpacked(parcel);
+/** The stored document that an address names, if any. */
+export const documentIn = (query: string) => parameters(query).get("d") ?? undefined;
+
+/** The link as it was sent, before the address came to name the reader's document too. */
+export const linkIn = (query: string): string => query.replace(/&d=[^&]*/, "");
+
+/** The fragment for these contents, or null if no link can hold them. */
+export async function linkHash(route: string, contents: Contents, mode?: Mode): Promise<string | null> {
+  const { size } = unpacked(contents);
   if (size > LARGEST_UNPACKED_MB * 1e6) return null;
-  const base64 = size > unpacked(BLANK).size ? toBase64(await pack(parcel)) : "";
+  const base64 = size > unpacked(BLANK).size ? toBase64(await pack(contents)) : "";
   const text = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
   // The version goes last, as mail programs leave a final "-" or "_" out of a link.
   const query = [mode, text && `s=${text}`, `v=${VERSION}`].filter(Boolean).join("&");
@@ -32,7 +38,7 @@ export async function linkHash(route: string, parcel: Parcel, mode?: Mode): Prom
 }
 
 /** Rejects with a message for the reader. */
-export async function readLink(query: string): Promise<Parcel> {
+export async function readLink(query: string): Promise<Contents> {
   const given = parameters(query);
   if (Number(given.get("v")) > VERSION) {
     throw new Error("This link was made by a newer Fitlens. Open it in the current release.");

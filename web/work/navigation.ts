@@ -1,100 +1,118 @@
-/** Keeps the address, the browser's history and the page in step. */
+/** Keeps the address, the browser's history and the document on screen in step. */
 
 import { hashOf, pageOf, routeOf } from "../engine/routes";
-import { COPY, Desk, newWriter } from "./desk";
-import { hasMode, isLink, queryOf, readLink } from "./links";
-import type { Parcel } from "./parcel";
-import { savedHere } from "./saved";
-import { newId } from "./storage";
+import { subscribe } from "./changes";
+import { type Source, Visit, type WorkDocument } from "./document";
+import { fingerprint, packedName } from "./identity";
+import * as library from "./library";
+import { documentIn, hasMode, isLink, linkIn, queryOf, readLink } from "./links";
+import { isEmbed, openingAddress, setProjecting } from "./mode";
+import { savedAddress, savedHere } from "./savedPage";
+import { catchUp, opened } from "./saving";
+import { ifAllowed, SITE } from "./storage";
 import { store } from "./store";
 
-/** Kept with each entry of the browser's history, so that Back and a reload find its desk. */
-type Stamp =
-  | { from: "own" }
-  | { from: "this page" | "elsewhere"; writer: string }
-  | { from: "link"; writer: string; query: string };
+/** For each page that has been shown, the document that its plain address stays with. */
+const visits = new Map<string, Visit>();
 
-const saved = savedHere();
-const openingAddress = location.hash || saved?.address || "";
-const desks = new Map<string, Desk>();
-const stamps = new WeakMap<Desk, Stamp>();
+/** Through a reload, a tab remembers its own document on each page, and an embed its document. */
+const memoryOf = (page: string) => `${SITE} ${page} ${isEmbed ? fingerprint(openingAddress) : ""}`;
+const remembered = (page: string) =>
+  ifAllowed(() => sessionStorage.getItem(memoryOf(page))) ?? undefined;
 
-/** An embed moves between steps without touching the history of the page around it. */
-export const isEmbed = hasMode(queryOf(openingAddress), "embed");
+export const ownDocument = (route: string) => library.own(route, remembered(pageOf(route)));
 
-/** Packed text ends in its checksum, so its end and its length make a name for it. */
-const nameOf = (packed: string) => `${packed.length} ${packed.slice(-24)}`;
-
-function newDesk(page: string, stamp: Stamp, parcel?: Parcel): Desk {
-  if (stamp.from === "own") return new Desk(page);
-  const { writer } = stamp;
-  if (stamp.from === "link") {
-    return new Desk(page, `link ${nameOf(stamp.query)}`, writer, () => readLink(stamp.query));
-  }
-  if (stamp.from === "elsewhere" || !saved) {
-    return new Desk(page, `${COPY} ${writer}`, writer, parcel && (async () => parcel));
-  }
-  const desk = new Desk(page, `page ${nameOf(saved.packed)}`, writer, saved.open);
-  return Object.assign(desk, { views: saved.views });
+/** What a page opens on: what this file was saved with, or else the user's own work. */
+function firstDocument(route: string): Promise<WorkDocument> {
+  const saved = savedHere.find((source) => pageOf(source.route) === pageOf(route));
+  return saved ? library.fromSource(saved) : ownDocument(route);
 }
 
-function deskFor(page: string, stamp: Stamp, parcel?: Parcel): Desk {
-  const key = JSON.stringify([page, stamp]);
-  const desk = desks.get(key) ?? newDesk(page, stamp, parcel);
-  desks.set(key, desk);
-  stamps.set(desk, stamp);
-  return desk;
+/** The visit that a plain address goes on with, or begins. */
+export function visitTo(route: string): Visit {
+  const visit = visits.get(pageOf(route));
+  const lasts = visit && (!visit.isFound || opened.has(visit.document));
+  return lasts ? visit : new Visit(route, firstDocument(route));
 }
 
-export const ownDesk = (page: string): Desk => deskFor(page, { from: "own" });
-
-function firstDesk(page: string): Desk {
-  const isSaved = saved && page === pageOf(routeOf(saved.address));
-  return isSaved ? deskFor(page, { from: "this page", writer: newWriter() }) : ownDesk(page);
+function linkSource(route: string, link: string): Source {
+  return { route, link, origin: `link ${packedName(link)}`, open: () => readLink(link) };
 }
 
-function enter(route: string, desk: Desk): void {
-  const isOpening = store.desks.size === 0;
-  if (route === store.route && desk === store.desks.get(desk.page)) return;
-  store.desks.set(desk.page, desk);
-  store.show(route);
+async function documentAt(route: string, query: string, id?: string): Promise<WorkDocument> {
+  if (isLink(query)) return library.fromSource(linkSource(route, linkIn(query)), id);
+  const document = await library.byId(pageOf(route), id);
+  const saved = savedHere.find(({ origin }) => origin === document?.origin);
+  if (document) return saved ? library.fromSource(saved, id) : document;
+  return documentIn(query) ? library.missing(route) : firstDocument(route);
+}
+
+function enter(route: string, visit: Visit): void {
+  const isOpening = visits.size === 0;
+  if (route === store.route && visit === store.visit) return;
+  if (visit !== store.visit) catchUpWithOtherTabs(visit);
+  visits.set(pageOf(route), visit);
+  store.show(route, visit);
   if (!(isEmbed && isOpening)) store.refresh();
 }
 
-const currentDesk = (page: string) => store.desks.get(page) ?? firstDesk(page);
-
-/** A link opens a new desk. A plain address stays with the desk that its page already has. */
 function followAddress(): void {
-  const address = location.hash || saved?.address || "";
-  const [route, query] = [routeOf(address), queryOf(address)];
-  const fresh = isLink(query) ? { from: "link", writer: newWriter(), query } : null;
-  const stamp: Stamp | null = history.state ?? fresh;
-  const desk = stamp ? deskFor(pageOf(route), stamp) : currentDesk(pageOf(route));
-  if (!history.state && !isEmbed) history.replaceState(stamps.get(desk), "", address || null);
-  if (hasMode(query, "projector") && desk !== store.desks.get(desk.page)) store.projector = true;
-  enter(route, desk);
+  const address = location.hash || savedAddress;
+  const route = routeOf(address);
+  // Format 1 took a link out of the address at the first edit, and left it in the history.
+  const query: string = history.state?.query ?? queryOf(address);
+  const named = history.state?.id ?? documentIn(query);
+  const id = isEmbed && visits.size === 0 ? remembered(pageOf(route)) : named;
+  const isCurrent = id ? id === store.document.id : !isLink(query);
+  if (!isCurrent && hasMode(query, "projector")) setProjecting(true);
+  shown.address = "";
+  enter(route, isCurrent ? visitTo(route) : new Visit(route, documentAt(route, query, id)));
 }
 
-/** Go there now, so that an action dispatched next is for the new page. */
-export function goTo(route: string, desk = currentDesk(pageOf(route))): void {
-  if (route === store.route && desk === store.desk) return;
-  if (!isEmbed) history.pushState(stamps.get(desk), "", hashOf(route));
-  enter(route, desk);
+/** Go there now, to the page's usual document or to another, so that the next action is for it. */
+export function goTo(route: string, document?: WorkDocument | Promise<WorkDocument>): void {
+  if (route === store.route && !document) return;
+  if (!isEmbed) history.pushState(null, "", hashOf(route));
+  shown.address = "";
+  enter(route, document ? new Visit(route, document) : visitTo(route));
 }
 
-/** Open work from a file or from storage at a desk of its own. */
-export function visit(route: string, parcel: Parcel): void {
-  goTo(route, deskFor(pageOf(route), { from: "elsewhere", writer: newId() }, parcel));
+/** A link stays in the address, so that a bookmark opens at least that in any browser. */
+function addressOf(route: string, { id, page, stored, source }: WorkDocument): string {
+  const isNamed = stored !== null && id !== library.usualId(page);
+  const query = [source?.link, isNamed && `d=${id}`].filter(Boolean).join("&");
+  return hashOf(route) + (query && `?${query}`);
+}
+
+/** What the current entry of the browser's history was last written for. */
+const shown: { visit?: Visit; document?: WorkDocument; id?: string; address: string } = { address: "" };
+
+function followDocument(): void {
+  const { route, visit, document } = store;
+  if (!visit.isFound || store.dragging) return;
+  if (!opened.has(document) && !document.problem) {
+    // It was deleted, here or in another tab.
+    enter(route, new Visit(route, ownDocument(route)));
+    return;
+  }
+  const { id, page } = document;
+  const address = addressOf(route, document);
+  if (address === shown.address && id === shown.id) return;
+  const hasStarted = shown.visit === visit && shown.document !== document;
+  Object.assign(shown, { visit, document, id, address });
+  if (isEmbed || !document.origin) ifAllowed(() => sessionStorage.setItem(memoryOf(page), id));
+  if (!isEmbed) history[hasStarted ? "pushState" : "replaceState"]({ id }, "", address);
+}
+
+/** The user may have changed the document elsewhere, since they were last at it here. */
+function catchUpWithOtherTabs(visit: Visit): void {
+  if (store.busy || !visit.isFound) return;
+  visit.found = catchUp(visit.document).then((isNewer) => isNewer && store.refresh());
 }
 
 export function startNavigation(): void {
-  store.newDesk = firstDesk;
-  store.embedded = isEmbed;
   addEventListener("popstate", followAddress);
+  addEventListener("focus", () => catchUpWithOtherTabs(store.visit));
   followAddress();
-  store.subscribe(() => {
-    // Once the work has changed, its link no longer says what is on screen.
-    const isStale = !isEmbed && location.hash.includes("?") && store.desk.changed;
-    if (isStale) history.replaceState(history.state, "", hashOf(store.route));
-  });
+  subscribe(followDocument);
 }

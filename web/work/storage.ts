@@ -1,31 +1,31 @@
-/** Work kept in this browser. Each tab writes records of its own, so none overwrites another's. */
-import type { Parcel } from "./parcel";
-import type { Presentation } from "./presentation";
+/** The documents that this browser stores for this site, in IndexedDB. */
+import { type DBSchema, type IDBPDatabase, openDB } from "idb";
+import { forgetFormat1, readFormat1 } from "./format1";
+import { newId } from "./identity";
+import type { DocumentRecord } from "./record";
 
-export interface Kept {
-  page: string;
-  /** What the work began from: `OWN`, or a name for a link or a saved page. */
-  source: string;
-  /** The tab, or the visit to a link, that wrote it. */
-  writer: string;
-  route: string;
-  title: string;
-  time: number;
-  state: string | null;
-  presentation: Presentation;
-  /** Files are kept apart, so that an edit does not write a large one again. */
-  fileId: string | null;
+interface Schema extends DBSchema {
+  documents: { key: string; value: DocumentRecord; indexes: { page: string; file: string } };
+  files: { key: string; value: Uint8Array };
+  /** Under "imported", the time of the newest record taken over from format 1. */
+  facts: { key: "imported"; value: number };
 }
+type Database = IDBPDatabase<Schema>;
 
-export const OWN = "own";
-const MOST_PER_SOURCE = 10;
-const MOST_FROM_LINKS = 100;
-/** Until this is set there is nothing to recall, and the first picture need not wait. */
+/** Sites that share an origin differ by path. Files on a disk get moved, so they are one site. */
+const path = location.protocol === "file:" ? "" : location.pathname.replace(/index\.html$/, "");
+export const SITE = `fitlens ${path}`;
+/** Until this is set there is nothing to resume, and the first picture need not wait. */
 const IN_USE = "fitlens.keeps-work";
+/** Storage that does not answer must not keep the page blank. */
+const PATIENCE_MS = 5000;
+/** An embed's preview keeps nothing. */
+export const isPreview = location.protocol === "about:";
 
-export const newId = (): string => crypto.getRandomValues(new Uint32Array(2)).join("-");
+const fileIds = new WeakMap<Uint8Array, string>();
+let connection: Promise<Database> | undefined;
 
-/** Even naming the storage throws where it is refused. */
+/** Even naming a storage throws where it is refused. */
 export function ifAllowed<T>(use: () => T): T | undefined {
   try {
     return use();
@@ -34,119 +34,115 @@ export function ifAllowed<T>(use: () => T): T | undefined {
   }
 }
 
-/**
- * A name for this tab that outlasts a reload. It is in storage only between two pages, since
- * "Duplicate tab" copies the storage.
- */
-export function tabId(): string {
-  const name = "fitlens.tab";
-  const id = ifAllowed(() => sessionStorage.getItem(name)) ?? newId();
-  addEventListener("pageshow", () => ifAllowed(() => sessionStorage.removeItem(name)));
-  addEventListener("pagehide", () => ifAllowed(() => sessionStorage.setItem(name, id)));
-  return id;
-}
+export const mayHoldWork = (): boolean => ifAllowed(() => localStorage.getItem(IN_USE)) !== null;
 
-/** One name for all the frames in a tab, which have no other way to know a reload. */
-export function framesId(): string {
-  const name = "fitlens.frames";
-  const id = ifAllowed(() => sessionStorage.getItem(name)) ?? newId();
-  ifAllowed(() => sessionStorage.setItem(name, id));
-  return id;
-}
-
-const result = <T>(request: IDBRequest<T>) =>
-  new Promise<T>((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
+async function connect(): Promise<Database> {
+  if (isPreview) throw new Error("A preview has no storage.");
+  const opening = openDB<Schema>(SITE, 1, {
+    upgrade(database) {
+      const documents = database.createObjectStore("documents", { keyPath: "id" });
+      documents.createIndex("page", "page");
+      documents.createIndex("file", "fileIds", { multiEntry: true });
+      database.createObjectStore("files");
+      database.createObjectStore("facts");
+    },
+    blocking: () => database.close(),
   });
-
-async function openDatabase(): Promise<IDBDatabase | null> {
-  if (location.protocol === "about:") return null; // An embed's preview keeps nothing.
-  const request = indexedDB.open("fitlens", 1);
-  request.onupgradeneeded = () => {
-    request.result.createObjectStore("work", { keyPath: ["page", "source", "writer"] });
-    request.result.createObjectStore("files");
-  };
-  return result(request);
+  const silence = new Promise<never>((_, reject) => setTimeout(reject, PATIENCE_MS));
+  const database: Database = await Promise.race([opening, silence]);
+  // If this fails, as when storage is full, the old records wait for the next visit.
+  await importFormat1(database).catch(() => {});
+  return database;
 }
 
-/** Null where storage is refused. */
-const database = openDatabase().catch(() => null);
-const fileIds = new WeakMap<Uint8Array, string>();
-let pruned = false;
-
-async function change(edit: (work: IDBObjectStore, files: IDBObjectStore) => Promise<void>) {
-  const transaction = (await database)?.transaction(["work", "files"], "readwrite");
-  if (!transaction) return;
-  const finished = new Promise((resolve, reject) => {
-    transaction.oncomplete = resolve;
-    transaction.onabort = () => reject(transaction.error);
-  });
-  const editing = edit(transaction.objectStore("work"), transaction.objectStore("files"));
-  await Promise.all([finished, editing]);
+/** The old records are copied and not moved, since pages saved earlier still read them. */
+async function importFormat1(database: Database): Promise<void> {
+  const { records, files } = await readFormat1((await database.get("facts", "imported")) ?? 0);
+  if (records.length === 0) return;
+  const transaction = database.transaction(["documents", "files", "facts"], "readwrite");
+  const documents = transaction.objectStore("documents");
+  const known = new Set(await documents.getAllKeys());
+  await Promise.all([
+    ...records.map((record) => known.has(record.id) || documents.put(record)),
+    ...files.map(([id, file]) => transaction.objectStore("files").put(file, id)),
+    transaction.objectStore("facts").put(Math.max(...records.map((one) => one.edited)), "imported"),
+    transaction.done,
+  ]);
 }
 
-const newestFirst = (records: Kept[]) => records.sort((a, b) => b.time - a.time);
-
-/** All the records, or those of one page and source. */
-export async function recall(...key: [page: string, source: string] | []): Promise<Kept[]> {
-  if (!ifAllowed(() => localStorage.getItem(IN_USE))) return [];
-  const work = (await database)?.transaction("work").objectStore("work");
-  const range = IDBKeyRange.bound(key, [...key, []]);
-  return work ? newestFirst(await result(work.getAll(range))) : [];
-}
-
-export async function parcelOf({ state, presentation, fileId }: Kept): Promise<Parcel> {
-  const files = (await database)?.transaction("files").objectStore("files");
-  const file: Uint8Array | undefined = files && fileId && (await result(files.get(fileId)));
-  if (file && fileId) fileIds.set(file, fileId);
-  return { snapshot: { state, file: file || null }, presentation };
-}
-
-/** Rejects if the storage is full. Where it is refused, this quietly does nothing. */
-export async function keep(
-  about: Omit<Kept, "state" | "presentation" | "fileId">,
-  { snapshot: { state, file }, presentation }: Parcel,
-): Promise<void> {
-  const isNew = file !== null && !fileIds.has(file);
-  if (isNew) fileIds.set(file, newId());
-  const fileId = (file && fileIds.get(file)) ?? null;
-  // This waits for no answer from the storage, so that a reload straight after cannot undo it.
-  await change(async (work, files) => {
-    ifAllowed(() => localStorage.setItem(IN_USE, "yes"));
-    if (isNew && fileId) files.put(file, fileId);
-    work.put({ ...about, state, presentation, fileId } satisfies Kept);
-    work.transaction.commit();
-  });
-  await change(async (work, files) => {
-    // Another tab may have pruned or forgotten the file meanwhile.
-    if (fileId && !(await result(files.getKey(fileId)))) files.put(file, fileId);
-    if (isNew || !pruned) await prune(work, files);
-  });
-}
-
-/** Links, however many, never push out the user's own work. */
-async function prune(work: IDBObjectStore, files: IDBObjectStore): Promise<void> {
-  pruned = true;
-  const counts = new Map<string, number>();
-  const isPast = (kind: string, most: number) => {
-    counts.set(kind, (counts.get(kind) ?? 0) + 1);
-    return (counts.get(kind) as number) > most;
-  };
-  const wanted = new Set<unknown>();
-  for (const { page, source, writer, fileId } of newestFirst(await result(work.getAll()))) {
-    const old =
-      isPast(`${page} ${source}`, MOST_PER_SOURCE) ||
-      (source !== OWN && isPast("links", MOST_FROM_LINKS));
-    if (old) work.delete([page, source, writer]);
-    else wanted.add(fileId);
+/** Browsers close the connection of a tab in the background, so a failure gets a new one. */
+async function using<T>(use: (database: Database) => Promise<T>): Promise<T> {
+  connection ??= connect();
+  const tried = connection;
+  try {
+    return await use(await tried);
+  } catch {
+    if (connection === tried) connection = connect();
+    return use(await connection);
   }
-  for (const id of await result(files.getAllKeys())) if (!wanted.has(id)) files.delete(id);
 }
 
-export function forgetAll(): Promise<void> {
-  return change(async (work, files) => {
-    work.clear();
-    files.clear();
+/** Whether anything can be stored here. */
+export const isAvailable = (): Promise<boolean> =>
+  using(async () => true).catch(() => false);
+
+export const read = (id: string) => using((database) => database.get("documents", id));
+
+/** The records of a page, or all of them, newest first. */
+export async function list(page?: string): Promise<DocumentRecord[]> {
+  const records = await using((database) => database.getAllFromIndex("documents", "page", page));
+  return records.sort((a, b) => b.edited - a.edited);
+}
+
+export async function readFile(id: string): Promise<Uint8Array | null> {
+  const file = await using((database) => database.get("files", id));
+  if (file) fileIds.set(file, id);
+  return file ?? null;
+}
+
+/** The name under which a file is, or will be, stored. */
+export function idOfFile(file: Uint8Array): string {
+  if (!fileIds.has(file)) fileIds.set(file, newId());
+  return fileIds.get(file) as string;
+}
+
+type Revise = (stored: DocumentRecord | undefined) => DocumentRecord | undefined;
+
+/** Store what `revise` makes of a record, if anything, with no other tab coming in between. */
+export function write(id: string, revise: Revise, files: Uint8Array[] = []): Promise<boolean> {
+  return using(async (database) => {
+    const transaction = database.transaction(["documents", "files"], "readwrite");
+    const [documents, stored] = [transaction.objectStore("documents"), transaction.objectStore("files")];
+    const change = async () => {
+      const keys = files.map((file) => stored.getKey(idOfFile(file)));
+      const [before, ...known] = await Promise.all([documents.get(id), ...keys]);
+      const record = revise(before);
+      if (!record) return false;
+      ifAllowed(() => localStorage.setItem(IN_USE, "yes"));
+      const adding = files.map((file, i) => known[i] ?? stored.put(file, idOfFile(file)));
+      await Promise.all([documents.put(record), ...adding]);
+      return true;
+    };
+    // When storage is full, it is the transaction that says so.
+    const [changed] = await Promise.allSettled([change(), transaction.done]);
+    await transaction.done;
+    if (changed.status === "rejected") throw changed.reason;
+    return changed.value;
   });
+}
+
+/** Delete one document, or with no id all of them, and the files that no other one uses. */
+export async function remove(id?: string): Promise<void> {
+  await using(async (database) => {
+    const transaction = database.transaction(["documents", "files"], "readwrite");
+    const [documents, files] = [transaction.objectStore("documents"), transaction.objectStore("files")];
+    const change = async () => {
+      await (id ? documents.delete(id) : documents.clear());
+      for (const file of await files.getAllKeys()) {
+        if (!(await documents.index("file").count(file))) await files.delete(file);
+      }
+    };
+    await Promise.all([change(), transaction.done]);
+  });
+  await forgetFormat1(id);
 }

@@ -1,13 +1,14 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Action, View } from "../engine/view";
+import type { Answer, Query, QueryId, View } from "../engine/view";
 import { store } from "./store";
 
 /** Python's latest answer to a query, asked again when the query or the view changes. */
-export const useAnswer = <T>(query: Action): T | null => useAnswered<T>(query).answer;
+export const useAnswer = <Id extends QueryId>(query: Query<Id>): Answer<Id> | null =>
+  useAnswered(query).answer;
 
 /** The same, with the view that was showing when it was asked for. */
-export function useAnswered<T>(query: Action): { answer: T | null; view: View | null } {
-  const [answered, setAnswered] = useState({ answer: null as T | null, view: store.view });
+export function useAnswered<Id extends QueryId>(query: Query<Id>): { answer: Answer<Id> | null; view: View | null } {
+  const [answered, setAnswered] = useState({ answer: null as Answer<Id> | null, view: store.view });
   const asked = useRef({ text: "", view: store.view, waiting: false });
   const text = JSON.stringify(query);
   useLayoutEffect(() => {
@@ -17,7 +18,7 @@ export function useAnswered<T>(query: Action): { answer: T | null; view: View | 
     if (last.text === text && last.view === store.view) return;
     asked.current = { text, view: store.view, waiting: true };
     store
-      .ask<T>(query)
+      .ask(query)
       .catch(() => answered.answer)
       .then((answer) => {
         asked.current.waiting = false;

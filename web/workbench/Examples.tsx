@@ -4,12 +4,10 @@ import { Dialog } from "../controls/Dialog";
 import { store } from "../work/store";
 import { useAnswer } from "../work/useAnswer";
 
-type Example = Record<"name" | "title" | "about" | "credit", string>;
-
 function ExampleList({ onClose }: { onClose: () => void }) {
-  const examples = useAnswer<Example[]>({ id: "examples" });
+  const examples = useAnswer({ id: "examples" });
   const choose = (name: string) => {
-    store.dispatch({ id: "example", name });
+    store.change({ kind: "start", action: { id: "example", name } });
     onClose();
   };
   if (!examples) return <p class="sentence note">Waiting for Python…</p>;

@@ -1,8 +1,9 @@
 /** The code behind the numbers, to read, change and run. */
 import { useLayoutEffect, useReducer, useRef } from "preact/hooks";
-import { ownPython } from "../engine/console";
 import { CopyButton } from "../export/deliver";
+import { store } from "../work/store";
 import { useAnswer } from "../work/useAnswer";
+import { ownPython } from "./console";
 
 const MOST_ROWS = 18;
 const STATUS = {
@@ -17,10 +18,11 @@ export function PythonPanel() {
   const [, redraw] = useReducer((count: number) => count + 1, 0);
   useLayoutEffect(() => {
     ownPython.onChange = () => redraw(null);
-    return () => ownPython.stop();
-  }, [redraw]);
-  const written = useAnswer<string>({ id: "code" });
-  const { edited, status, output, error, busy } = ownPython;
+    return () => ownPython.clear();
+  }, [redraw, store.document]);
+  const written = useAnswer({ id: "code" });
+  const edited = store.document.code;
+  const { status, output, error, busy } = ownPython;
   const results = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     if (status === "done") results.current?.scrollIntoView({ block: "nearest" });
@@ -30,8 +32,8 @@ export function PythonPanel() {
 
   const run = () => ownPython.run();
   const reset = () => {
-    ownPython.stop();
-    ownPython.set({ edited: null, status: "idle", output: "", error: "" });
+    ownPython.clear();
+    store.document.setCode(null);
   };
   return (
     <div class="stack python" data-status={status}>
@@ -48,7 +50,7 @@ export function PythonPanel() {
         autocomplete="off"
         autocorrect="off"
         value={code}
-        onInput={({ currentTarget }) => ownPython.set({ edited: currentTarget.value })}
+        onInput={({ currentTarget }) => store.document.setCode(currentTarget.value)}
         onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run()}
       />
       <div class="group">
@@ -79,7 +81,7 @@ export function PythonPanel() {
       )}
       {edited !== null && (
         <p class="sentence note">
-          Edited code no longer follows the screen, and is not kept in links or saved copies.
+          Edited code no longer follows the screen. It is kept on this device, and never goes into a link or a saved copy.
         </p>
       )}
     </div>

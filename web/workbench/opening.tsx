@@ -3,44 +3,58 @@ import { useState } from "preact/hooks";
 import { Dialog } from "../controls/Dialog";
 import { Icon } from "../controls/Icon";
 import { isTyping, useWindowEvent } from "../controls/useKeys";
-import type { Action } from "../engine/view";
-import { openedSavedPage } from "../share/Save";
+import { adopt } from "../work/library";
 import { goTo } from "../work/navigation";
+import { notice } from "../work/notice";
+import { isFitlensPage, savedIn } from "../work/savedPage";
 import { store } from "../work/store";
 
 // Python holds files to the same limit, but one far past it should not even be read.
 const LARGEST_FILE_MB = 100;
 const ANYWAY = "Open it anyway";
 
-const openAnyway = (action: Action, file: Uint8Array) =>
-  store.dispatch({ ...action, anyway: true }, { file });
+const start = (name: string, pasted: boolean, file: Uint8Array, anyway = false) =>
+  store.change({ kind: "start", action: { id: "open", name, pasted, anyway }, file });
 
 /** Data that are refused leave the work as it was, but may only need to be read another way. */
-async function open(name: string, pasted: boolean, file: Uint8Array): Promise<string | null> {
-  const action = { id: "open", name, pasted };
-  const message = await store.dispatch(action, { file });
-  const act = () => openAnyway(action, file);
-  store.set({ remedy: message && file.length > 0 ? { message, label: ANYWAY, act } : undefined });
-  return message;
+async function open(name: string, pasted: boolean, file: Uint8Array): Promise<void> {
+  const refusal = await start(name, pasted, file);
+  const act = () => start(name, pasted, file, true);
+  if (refusal && file.length > 0) notice.show(refusal, { label: ANYWAY, act });
+}
+
+/** Each document in a saved page joins Recent work, and the first comes on screen. */
+async function openSavedPage(file: File): Promise<void> {
+  const sources = (await savedIn(file)).filter(({ route }) => route !== "home");
+  if (sources.length === 0) {
+    const remedy = "“Save offline copy” writes one with.";
+    return notice.show(`${file.name} is a page of Fitlens with no work in it. ${remedy}`);
+  }
+  const documents = await Promise.all(sources.map(adopt));
+  const problem = documents.find((document) => document.problem)?.problem;
+  const first = documents.findIndex((document) => !document.problem);
+  if (first >= 0) goTo(sources[first].route, documents[first]);
+  if (problem) notice.show(problem);
+  else if (sources.length > 1) notice.tell(`The rest of the work in ${file.name} is in Recent work.`);
 }
 
 async function openFile(file: File): Promise<void> {
-  if (await openedSavedPage(file)) return;
-  if (file.size > LARGEST_FILE_MB * 1e6) {
-    const remedy = "Save only the rows and columns that you need.";
-    store.set({ message: `${file.name} is over the limit of ${LARGEST_FILE_MB} MB. ${remedy}` });
-    return;
-  }
   try {
+    if (await isFitlensPage(file)) return await openSavedPage(file);
+    if (file.size > LARGEST_FILE_MB * 1e6) {
+      const remedy = "Save only the rows and columns that you need.";
+      return notice.show(`${file.name} is over the limit of ${LARGEST_FILE_MB} MB. ${remedy}`);
+    }
     const content = new Uint8Array(await file.arrayBuffer());
     goTo("workbench");
     open(file.name, false, content);
   } catch (error) {
-    store.set({ message: `${file.name} could not be read. ${(error as Error).message}` });
+    notice.show(`${file.name} could not be read. ${(error as Error).message}`);
   }
 }
 
-const openText = (text: string) => open("Pasted data", true, new TextEncoder().encode(text));
+const PASTED = "Pasted data";
+const asBytes = (text: string) => new TextEncoder().encode(text);
 
 export function OpenButton() {
   return (
@@ -59,21 +73,25 @@ export function OpenButton() {
   );
 }
 
-function PasteDialog({ onClose }: { onClose: () => void }) {
-  const [text, setText] = useState("");
+interface PasteProps {
+  text: string;
+  setText: (text: string) => void;
+  onClose: () => void;
+}
+
+function PasteDialog({ text, setText, onClose }: PasteProps) {
   const [problem, setProblem] = useState("");
-  const submit = async () => {
-    const refusal = await openText(text);
-    if (!refusal) return onClose();
-    store.set({ message: "" });
+  const submit = async (anyway: boolean) => {
+    const refusal = await start(PASTED, true, asBytes(text), anyway);
+    if (!refusal) {
+      setText("");
+      return onClose();
+    }
+    notice.dismiss();
     setProblem(refusal);
   };
-  const insist = () => {
-    store.remedy?.act();
-    onClose();
-  };
-  const startTyping = () => {
-    store.dispatch({ id: "blank" });
+  const startEmptyTable = () => {
+    store.change({ kind: "start", action: { id: "blank" } });
     onClose();
   };
   return (
@@ -99,16 +117,16 @@ function PasteDialog({ onClose }: { onClose: () => void }) {
         </p>
       )}
       <div class="dialog-actions">
-        <button type="button" onClick={startTyping}>
-          Start an empty table
+        <button type="button" class="primary" onClick={() => submit(false)}>
+          Fit these data
         </button>
-        {problem && store.remedy?.message === problem && (
-          <button type="button" onClick={insist}>
+        {problem && text && (
+          <button type="button" onClick={() => submit(true)}>
             {ANYWAY}
           </button>
         )}
-        <button type="button" class="primary" onClick={submit}>
-          Fit these data
+        <button type="button" onClick={startEmptyTable}>
+          Start an empty table
         </button>
       </div>
     </Dialog>
@@ -117,21 +135,23 @@ function PasteDialog({ onClose }: { onClose: () => void }) {
 
 export function PasteButton() {
   const [isOpen, setOpen] = useState(false);
+  // What was typed outlasts the dialog, which one key can close.
+  const [text, setText] = useState("");
   useWindowEvent("paste", (event) => {
-    const text = event.clipboardData?.getData("text/plain") ?? "";
-    const blockIntoGrid = /\n./.test(text) && (event.target as Element).closest?.(".grid");
-    if (document.querySelector("dialog[open]") || (isTyping(event) && !blockIntoGrid)) return;
+    const isTaken = event.defaultPrevented || isTyping(event) || !store.shows("opening");
+    if (isTaken || document.querySelector("dialog[open]")) return;
     event.preventDefault();
+    const pasted = event.clipboardData?.getData("text/plain") ?? "";
     const file = event.clipboardData?.files[0];
-    if (file && !text) openFile(file);
-    else openText(text);
+    if (file && !pasted) openFile(file);
+    else open(PASTED, true, asBytes(pasted));
   });
   return (
     <>
       <button type="button" onClick={() => setOpen(true)}>
         Paste or type
       </button>
-      {isOpen && <PasteDialog onClose={() => setOpen(false)} />}
+      {isOpen && <PasteDialog text={text} setText={setText} onClose={() => setOpen(false)} />}
     </>
   );
 }
@@ -142,7 +162,7 @@ export function DropZone() {
   useWindowEvent("dragover", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    setOver(true);
+    setOver(store.shows("opening"));
   });
   useWindowEvent("dragleave", (event) => event.relatedTarget || setOver(false));
   useWindowEvent("drop", (event) => {
@@ -150,7 +170,7 @@ export function DropZone() {
     const file = event.dataTransfer?.files[0];
     if (!file) return;
     event.preventDefault();
-    openFile(file);
+    if (store.shows("opening")) openFile(file);
   });
   return over ? <div class="drop-zone">Drop the file to fit it</div> : null;
 }

@@ -4,6 +4,12 @@ import { toDense } from "../engine/base116";
 import template from "../index.html" with { type: "text" };
 import { escaped } from "../plot/svg";
 
+export interface PackedDocument {
+  address: string;
+  name: string;
+  packed: Uint8Array;
+}
+
 export interface PageParts {
   policy: string;
   style: string;
@@ -14,9 +20,9 @@ export interface PageParts {
   /** The address of Fitlens on the web, where that is known. */
   home: string;
   /** HTML for where scripts do not run. */
-  still: string;
-  /** What the page opens on: an address, a packed parcel, and the JSON of its view if small. */
-  saved?: { address: string; parcel: Uint8Array; view: string };
+  staticHtml: string;
+  /** The page opens on the first of the documents, and `view` is the JSON of its view if small. */
+  saved?: { documents: PackedDocument[]; view: string };
   assets: [name: string, content: Uint8Array][];
 }
 
@@ -29,19 +35,22 @@ const bytesElement = (attributes: string, content: Uint8Array): BlobPart[] => [
   "</script>",
 ];
 
+function savedElement({ address, name, packed }: PackedDocument, place: number): BlobPart[] {
+  const where = `data-address="${address}"`;
+  const other = `class="saved" ${where} data-name="${encodeURIComponent(name.toWellFormed())}"`;
+  return bytesElement(place === 0 ? `id="saved" ${where}` : other, packed);
+}
+
 export function assemblePage({ saved, assets, ...parts }: PageParts): Blob {
   const slots: Record<string, BlobPart[]> = {
     policy: [parts.policy],
     title: [escaped(parts.title)],
     home: [escaped(parts.home)],
     style: [`<style id="style">${parts.style}</style>`],
-    still: [parts.still],
+    static: [parts.staticHtml],
     manifest: [jsonElement("manifest", parts.manifest)],
     saved: saved
-      ? [
-          ...bytesElement(`id="saved" data-address="${saved.address}"`, saved.parcel),
-          jsonElement("saved-view", saved.view),
-        ]
+      ? [...saved.documents.flatMap(savedElement), jsonElement("saved-view", saved.view)]
       : [],
     script: [`<script id="program" data-assets="${assets.length}">${parts.program}</script>`],
     assets: assets.flatMap(([name, content]) => bytesElement(`data-asset="${name}"`, content)),

@@ -1,13 +1,16 @@
-/** A page's state and presentation as compressed bytes. `docs/state-format.md` gives the format. */
+/** A document's contents, and their form as compressed bytes. `docs/state-format.md` gives the format. */
 import type { Snapshot } from "../engine/engine";
 import { checkedPresentation, PLAIN, type Presentation } from "./presentation";
 
-export interface Parcel {
+export interface Contents {
   snapshot: Snapshot;
   presentation: Presentation;
 }
 
-export const BLANK: Parcel = { snapshot: { state: null, file: null }, presentation: PLAIN };
+export const BLANK: Contents = { snapshot: { state: null, file: null }, presentation: PLAIN };
+
+export const sameFile = (a: Uint8Array | null, b: Uint8Array | null): boolean =>
+  a === b || (!!a && a.length === b?.length && a.every((byte, i) => byte === b[i]));
 
 export class TooLarge extends Error {}
 
@@ -15,14 +18,14 @@ export class TooLarge extends Error {}
 const PIECE_BYTES = 4096;
 const NEWLINE = 10;
 
-export function unpacked({ snapshot, presentation }: Parcel): Blob {
+export function unpacked({ snapshot, presentation }: Contents): Blob {
   const given = Object.entries(presentation).filter(([, value]) => value.length > 0);
   const lines = `${JSON.stringify(Object.fromEntries(given))}\n${snapshot.state ?? ""}\n`;
   return new Blob([lines, (snapshot.file as BlobPart | null) ?? ""]);
 }
 
-export async function pack(parcel: Parcel): Promise<Uint8Array> {
-  const stream = unpacked(parcel).stream().pipeThrough(new CompressionStream("deflate"));
+export async function pack(contents: Contents): Promise<Uint8Array> {
+  const stream = unpacked(contents).stream().pipeThrough(new CompressionStream("deflate"));
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
@@ -51,11 +54,11 @@ async function inflate(packed: Uint8Array<ArrayBuffer>, limit: number): Promise<
 }
 
 /** Throws if the bytes are cut, altered or too many. The state is left for Python to check. */
-export async function unpack(packed: Uint8Array<ArrayBuffer>, limit: number): Promise<Parcel> {
+export async function unpack(packed: Uint8Array<ArrayBuffer>, limit: number): Promise<Contents> {
   const bytes = await inflate(packed, limit);
   const first = bytes.indexOf(NEWLINE);
   const second = bytes.indexOf(NEWLINE, first + 1);
-  if (second < 0) throw new TypeError("Not a parcel.");
+  if (second < 0) throw new TypeError("Not a document.");
   const text = (from: number, to: number) => new TextDecoder().decode(bytes.subarray(from, to));
   const file = second + 1 < bytes.length ? bytes.slice(second + 1) : null;
   return {

@@ -1,14 +1,12 @@
 /** The user's own Python, in an interpreter apart from the page's, so that it can break nothing. */
 
+import { LATER_PACKS } from "../engine/packs";
+import { Python, Stopped } from "../engine/python";
 import { store } from "../work/store";
-import { LATER_PACKS } from "./packs";
-import { Python, Stopped } from "./python";
 
 const CRASHED = "Python ended before the code had finished, perhaps for lack of memory.";
 
 class Console {
-  /** Null while the code follows the screen. It is kept here, so no link or saved page holds it. */
-  edited: string | null = null;
   status: "idle" | "starting" | "running" | "done" | "stopped" = "idle";
   output = "";
   error = "";
@@ -34,7 +32,7 @@ class Console {
       await python.ready;
       // A call that lacked a module would be made again, and the user's code must run only once.
       for (const pack of LATER_PACKS) await python.install(pack);
-      const code = this.edited ?? (await store.ask<string>({ id: "code" }));
+      const code = store.document.code ?? (await store.ask({ id: "code" }));
       const columns = await store.ask({ id: "columns" });
       if (python !== this.python) return;
       this.set({ status: "running" });
@@ -58,6 +56,12 @@ class Console {
     this.python?.stop();
     this.python = undefined;
     if (this.busy) this.set({ status: "stopped" });
+  }
+
+  /** Stop, and forget the last run. */
+  clear(): void {
+    this.stop();
+    this.set({ status: "idle", output: "", error: "" });
   }
 
   private hear(text: string): void {

@@ -1,0 +1,156 @@
+/** A document is one piece of work: data with their edits and model, or a lesson's progress. */
+import { manifest } from "../engine/assets";
+import type { Snapshot } from "../engine/engine";
+import { pageOf } from "../engine/routes";
+import type { Action, View } from "../engine/view";
+import { announce } from "./changes";
+import { BLANK, type Contents } from "./contents";
+import { History } from "./history";
+import { newId } from "./identity";
+import { isAssignment, PLAIN, type Presentation, type Result } from "./presentation";
+import type { DocumentRecord } from "./record";
+
+/** What a document can begin from: a link, a saved page, or a lesson's step. */
+export interface Source {
+  route: string;
+  /** The same whenever this source is opened, so that its document is resumed. */
+  origin: string;
+  /** Rejects with a message for the reader. */
+  open: () => Promise<Contents>;
+  title?: string;
+  /** A link's query, which stays in the address. */
+  link?: string;
+  /** The view of the contents at the route, to show before Python runs. */
+  view?: View;
+}
+
+/** The members that a `DocumentRecord` also has are defined there. */
+export class WorkDocument extends History {
+  id = newId();
+  readonly page: string;
+  title: string;
+  name = "";
+  origin = "";
+  assigned = false;
+  presentation: Presentation = PLAIN;
+  code: string | null = null;
+
+  /** The `edited` time of the version in storage that this one follows. Null if there is none. */
+  stored: number | null = null;
+  /** What storage has yet to hear of. A "look", such as opening a panel, makes no new version. */
+  unsaved: "look" | "edit" | null = null;
+  /** Where it was opened from on this visit, and what that held. */
+  source?: Source;
+  opening?: Contents;
+  /** Whether this visit began with changes from an earlier one. */
+  resumed = false;
+  /** The state came from outside, and Python has yet to accept it. */
+  unproven = false;
+  /** Why what was asked for could not be opened. */
+  problem = "";
+  /** The documents on either side of opening new data, which Undo and Redo lead to. */
+  readonly neighbours: { undo?: WorkDocument; redo?: WorkDocument } = {};
+  /** What the reader has chosen to hide, in place of the presentation's choice. Never shared. */
+  private concealed: Result[] | null = null;
+
+  /** `route` is the step at which it was last changed. */
+  constructor(public route: string) {
+    super();
+    this.page = pageOf(route);
+    this.title = manifest.lessons.find(({ name }) => this.page === `lessons/${name}`)?.title ?? "";
+  }
+
+  get contents(): Contents {
+    return { snapshot: this.present, presentation: this.presentation };
+  }
+
+  get hidden(): Result[] {
+    return this.concealed ?? this.presentation.hidden;
+  }
+
+  /** The action that fixes an assignment's base in its state, unless the state has one. */
+  get assignment(): Action | undefined {
+    const { opening } = this;
+    return opening && this.assigned ? { id: "assign", value: opening.snapshot.state } : undefined;
+  }
+
+  /** Begin with what a source holds. */
+  begin(contents: Contents): void {
+    this.present = contents.snapshot;
+    this.presentation = contents.presentation;
+    this.assigned = isAssignment(contents.presentation);
+    this.unproven = contents.snapshot.state !== null || this.assigned;
+  }
+
+  /** Take up a version from storage. */
+  resume(record: DocumentRecord, file: Uint8Array | null): void {
+    const { id, route, title, name, origin, assigned, presentation, code, state } = record;
+    Object.assign(this, { id, route, title, name, origin, assigned, presentation, code });
+    this.present = { state, file };
+    this.stored = record.edited;
+    this.unproven = state !== null;
+  }
+
+  /** Show the page as it first opens, since this cannot be shown. Its record is left alone. */
+  abandon(problem: string): void {
+    this.begin(BLANK);
+    Object.assign(this, { id: newId(), name: "", code: null, problem });
+    Object.assign(this, { stored: null, unsaved: null, opening: undefined, resumed: false });
+    this.origin &&= "example";
+  }
+
+  /** A change that Undo takes back. */
+  edit(snapshot: Snapshot, gesture?: symbol): void {
+    this.record(snapshot, gesture);
+    this.unsaved = "edit";
+  }
+
+  /** A change that Undo passes over. In a lesson that includes answers, which are work. */
+  adjust(snapshot: Snapshot): void {
+    if (snapshot.state === this.present.state) return;
+    this.present = snapshot;
+    this.unsaved = this.page === "workbench" ? (this.unsaved ?? "look") : "edit";
+  }
+
+  override travel(direction: "undo" | "redo"): void {
+    if (this.peek(direction)) this.unsaved = "edit";
+    super.travel(direction);
+  }
+
+  setPresentation(changes: Partial<Presentation>): void {
+    this.presentation = { ...this.presentation, ...changes };
+    this.unsaved = "edit";
+    this.setHidden(null);
+  }
+
+  setTitle(title: string): void {
+    if (title !== this.title && this.stored !== null) this.unsaved ??= "look";
+    this.title = title;
+  }
+
+  setCode(code: string | null): void {
+    this.code = code;
+    this.unsaved = "edit";
+    announce();
+  }
+
+  /** Hide these results for this reader. Null goes back to the presentation's choice. */
+  setHidden(results: Result[] | null): void {
+    this.concealed = results;
+    announce();
+  }
+}
+
+/** A stay with a page's document, which may take a moment to find and is blank until then. */
+export class Visit {
+  document: WorkDocument;
+  isFound = false;
+  found: Promise<unknown>;
+
+  constructor(route: string, finding: WorkDocument | Promise<WorkDocument>) {
+    this.document = finding instanceof WorkDocument ? finding : new WorkDocument(route);
+    this.found = Promise.resolve(finding)
+      .catch((error: Error) => Object.assign(this.document, { problem: error.message }))
+      .then((document) => Object.assign(this, { document, isFound: true }));
+  }
+}

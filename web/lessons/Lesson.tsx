@@ -2,13 +2,14 @@
 import { useEffect } from "preact/hooks";
 import { Controls } from "../controls/Controls";
 import { Icon } from "../controls/Icon";
-import { Figures, Sentences, Stats, Tables } from "../controls/Results";
+import { Sentences, Stats, Tables } from "../controls/Results";
 import { UndoButtons } from "../controls/UndoButtons";
 import { useKeys } from "../controls/useKeys";
 import { useTitle } from "../controls/useTitle";
 import { manifest } from "../engine/assets";
 import { hashOf, pageOf } from "../engine/routes";
 import type { LessonView, Sentence } from "../engine/view";
+import { Figures } from "../plot/Figures";
 import { BLANK } from "../work/contents";
 import { fingerprint } from "../work/identity";
 import { adopt } from "../work/library";

@@ -14,7 +14,7 @@ export const ChosenColumns = createContext({
 export function ColumnChoice({ outgoing: { table } }: { outgoing: Outgoing }) {
   const { columns, setColumns } = useContext(ChosenColumns);
   if (!table || columns === "all") return null;
-  const others = table.columns.filter(({ needed }) => !needed);
+  const others = table.spare;
   const isAll = others.every(({ position }) => columns.includes(position));
   const tickAll = (wanted: boolean) => setColumns(wanted ? others.map((one) => one.position) : []);
   return (

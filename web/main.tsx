@@ -1,5 +1,6 @@
 import { options, render } from "preact";
 import { App } from "./App";
+import { Guard } from "./controls/Guard";
 import { startEmbed } from "./share/Embed";
 import { isEmbed, mode } from "./work/mode";
 import { startNavigation } from "./work/navigation";
@@ -29,4 +30,9 @@ if (isEmbed) startEmbed();
 
 const root = document.getElementById("app") as HTMLElement;
 root.replaceChildren();
-render(<App />, root);
+render(
+  <Guard subscribe={store.subscribe} undo={() => store.travel("undo")}>
+    <App />
+  </Guard>,
+  root,
+);

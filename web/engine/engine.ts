@@ -1,5 +1,6 @@
 /** Keeps one Python running for the page: starts it, restarts it, and hands it the user's file. */
 import { AssetError } from "./assets";
+import { keepForOffline } from "./offline";
 import { Python } from "./python";
 import type { Action, Answer, Failure, Query, QueryId, Reply } from "./view";
 
@@ -51,6 +52,7 @@ export class Engine {
     python
       ?.install("extra")
       .then(() => python.call(MODULE, "warm_up"))
+      .then(keepForOffline)
       .catch(() => {});
   }
 
@@ -59,7 +61,11 @@ export class Engine {
   }
 
   /** Rejects with Python's message, if it has no answer. */
-  async ask<Id extends QueryId>(route: string, at: Snapshot, query: Query<Id>): Promise<Answer<Id>> {
+  async ask<Id extends QueryId>(
+    route: string,
+    at: Snapshot,
+    query: Query<Id>,
+  ): Promise<Answer<Id>> {
     type Answered = { answer: Answer<Id> } | Failure;
     const reply = await this.call<Answered>("ask", route, at, JSON.stringify(query));
     if ("error" in reply) throw new Error(reply.error);
@@ -73,7 +79,12 @@ export class Engine {
     return calling;
   }
 
-  private async callNow<T>(name: string, route: string, at: Snapshot, request?: string): Promise<T> {
+  private async callNow<T>(
+    name: string,
+    route: string,
+    at: Snapshot,
+    request?: string,
+  ): Promise<T> {
     const python = await this.start();
     try {
       if (at.file && at.file !== this.file) {

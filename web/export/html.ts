@@ -36,8 +36,9 @@ const bytesElement = (attributes: string, content: Uint8Array): BlobPart[] => [
 ];
 
 function savedElement({ address, name, packed }: PackedDocument, place: number): BlobPart[] {
+  const encoded = String(new URLSearchParams({ name })).slice("name=".length);
   const where = `data-address="${address}"`;
-  const other = `class="saved" ${where} data-name="${encodeURIComponent(name.toWellFormed())}"`;
+  const other = `class="saved" ${where} data-name="${encoded}"`;
   return bytesElement(place === 0 ? `id="saved" ${where}` : other, packed);
 }
 

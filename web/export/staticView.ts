@@ -5,7 +5,7 @@ import { PALETTES } from "../plot/palette";
 import { escaped, paintSvg } from "../plot/svg";
 
 const HOW_TO_RUN =
-  "This is a still picture, because scripts are not running here. To use Fitlens, open it in a " +
+  "This is only a picture, because scripts are not running here. To use Fitlens, open it in a " +
   "current browser with JavaScript on. If this is a file in a preview, download it first. For a " +
   "working copy of your own, choose “Save offline copy” in Fitlens.";
 
@@ -18,11 +18,11 @@ function table({ caption, columns, rows }: Table): string {
   return `<div class="table"><table>${element("caption", caption)}${row("th", columns)}${body}</table></div>`;
 }
 
-export function still(title: string, scene: Scene | undefined, instructions = ""): string {
+export function staticHtml(title: string, scene: Scene | undefined, instructions = ""): string {
   const { figures = [], stats = [], sentences = [], tables = [] } = scene ?? {};
   const size = { width: 720, height: 400, fontSize: BASE_FONT_SIZE };
   return [
-    `<main class="still stack">${element("h1", title)}<p class="sentence note">${HOW_TO_RUN}</p>`,
+    `<main class="still static-page stack">${element("h1", title)}<p class="sentence note">${HOW_TO_RUN}</p>`,
     ...instructions.split("\n").map((line) => line && element("p", line)),
     '<dl class="stats">',
     ...stats.map(({ label, text }) => `<div>${element("dt", label)}${element("dd", text)}</div>`),
@@ -33,3 +33,5 @@ export function still(title: string, scene: Scene | undefined, instructions = ""
     "</main>",
   ].join("");
 }
+
+export { staticHtml as still };

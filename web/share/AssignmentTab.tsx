@@ -1,6 +1,13 @@
 import { useContext } from "preact/hooks";
 import { Check } from "../controls/Check";
-import { EVERY_RESULT, isAssignment, LONGEST, PLAIN, type Presentation, RESULTS } from "../work/presentation";
+import {
+  EVERY_RESULT,
+  isAssignment,
+  LONGEST,
+  PLAIN,
+  type Presentation,
+  RESULTS,
+} from "../work/presentation";
 import { store } from "../work/store";
 import { ChosenColumns, ColumnChoice } from "./ColumnChoice";
 import { withItem } from "./fields";
@@ -61,8 +68,8 @@ export function AssignmentTab() {
       <LinkBox link={link} rows={2} />
       <div class="dialog-actions">
         <p class="sentence note">
-          Embeds and offline copies carry the assignment too, and none carries your answers. Students hand in a link or the printed
-          report through your course site.
+          Embeds and offline copies carry the assignment too, and none carries your answers.
+          Students hand in a link or the printed report through your course site.
         </p>
         <button
           type="button"

@@ -1,9 +1,9 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Check } from "../controls/Check";
 import { useWindowEvent } from "../controls/useKeys";
 import type { LessonView, View, WorkbenchView } from "../engine/view";
 import { CopyButton } from "../export/deliver";
 import { escaped } from "../plot/svg";
-import { Check } from "../controls/Check";
 import type { Contents } from "../work/contents";
 import { isAssignment } from "../work/presentation";
 import { nameOf } from "../work/record";

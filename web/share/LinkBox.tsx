@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
-import { homeAddress, isLocal } from "../engine/assets";
 import { useContext } from "preact/hooks";
-import { ChosenColumns } from "./ColumnChoice";
+import { homeAddress, isLocal } from "../engine/assets";
 import { type Clip, CopyButton, DownloadButton } from "../export/deliver";
+import { ChosenColumns } from "./ColumnChoice";
 import { Selectable } from "./fields";
 import { offlineCopy } from "./offlineCopy";
 import type { Link } from "./outgoing";
@@ -35,7 +35,9 @@ export function whyNoLink({ tooLarge, problem }: Link): string {
 export function LocalCaution() {
   if (!isLocal(homeAddress)) return null;
   return (
-    <p class="sentence note">Fitlens is running on this computer, so the address works only here.</p>
+    <p class="sentence note">
+      Fitlens is running on this computer, so the address works only here.
+    </p>
   );
 }
 

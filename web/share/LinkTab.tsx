@@ -1,10 +1,10 @@
 import { useContext, useMemo, useState } from "preact/hooks";
 import { encode } from "uqr";
 import { Check } from "../controls/Check";
-import { isSettingAssignment, useLink, useOutgoing } from "./outgoing";
 import { store } from "../work/store";
 import { ChosenColumns, ColumnChoice } from "./ColumnChoice";
 import { LinkBox, whyNoLink } from "./LinkBox";
+import { isSettingAssignment, useLink, useOutgoing } from "./outgoing";
 
 /** Beyond this, a code's squares are too small to scan from a screen. */
 const LONGEST_IN_CODE = 1200;
@@ -65,7 +65,9 @@ export function LinkTab() {
         )}
         {length > LONGEST_IN_CODE && <p class="sentence note">It is too long for a QR code.</p>}
       </div>
-      {!whyNoLink(link) && length > 0 && length <= LONGEST_IN_CODE && <QrCode link={link.address} />}
+      {!whyNoLink(link) && length > 0 && length <= LONGEST_IN_CODE && (
+        <QrCode link={link.address} />
+      )}
     </div>
   );
 }

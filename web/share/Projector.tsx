@@ -4,9 +4,9 @@ import { Icon, IconButton } from "../controls/Icon";
 import { isTyping } from "../controls/useKeys";
 import { stepsOf } from "../engine/routes";
 import { setProjecting } from "../work/mode";
-import { opened } from "../work/saving";
 import { goTo } from "../work/navigation";
 import { EVERY_RESULT, type Result } from "../work/presentation";
+import { opened } from "../work/saving";
 import { store } from "../work/store";
 import { isHidden, RevealButton, toggleResults } from "./RevealButton";
 
@@ -64,12 +64,7 @@ function onKey(event: KeyboardEvent): void {
 
 export function ProjectorButton() {
   return (
-    <button
-      type="button"
-      id={BUTTON_ID}
-      class="quiet"
-      onClick={() => setProjecting(true)}
-    >
+    <button type="button" id={BUTTON_ID} class="quiet" onClick={() => setProjecting(true)}>
       <Icon name="projector" />
       <span class="roomy">Projector</span>
     </button>

@@ -13,7 +13,9 @@ import { store } from "../work/store";
 function about({ id, page, assigned, edited }: DocumentRecord): string {
   const kind = assigned ? "Assignment" : page === "workbench" ? "Workbench" : "Lesson";
   const style = { dateStyle: "medium", timeStyle: "short" } as const;
-  const when = edited ? new Date(edited).toLocaleString(undefined, style) : "not in the browser’s storage";
+  const when = edited
+    ? new Date(edited).toLocaleString(undefined, style)
+    : "not in the browser’s storage";
   return [kind, when, id === store.document.id && "open now"].filter(Boolean).join(" · ");
 }
 
@@ -45,7 +47,13 @@ function Row({ record, onOpen, onChange }: RowProps) {
     <li ref={row}>
       {doing === "renaming" && (
         <form onSubmit={rename}>
-          <input type="text" aria-label="Name" data-first maxLength={LONGEST.title} defaultValue={name} />
+          <input
+            type="text"
+            aria-label="Name"
+            data-first
+            maxLength={LONGEST.title}
+            defaultValue={name}
+          />
           <button type="submit" class="primary">
             Save
           </button>
@@ -94,7 +102,10 @@ function List({ onClose }: { onClose: () => void }) {
   useEffect(() => void listAfter(), []);
   const open = ({ id, page, route }: DocumentRecord) => {
     const step = resolveRoute(route);
-    goTo(step, library.byId(page, id).then((found) => found ?? library.missing(step)));
+    goTo(
+      step,
+      library.byId(page, id).then((found) => found ?? library.missing(step)),
+    );
     onClose();
   };
   if (!records) return null;

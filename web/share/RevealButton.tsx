@@ -30,4 +30,3 @@ export function RevealButton({ results, label, shortcut }: RevealProps) {
     </button>
   );
 }
-

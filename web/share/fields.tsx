@@ -1,5 +1,4 @@
 /** Small parts of the dialogs that share. */
-export { Check } from "../controls/Check";
 
 /** A list with an item put in or taken out. */
 export const withItem = <T,>(list: T[], item: T, wanted: boolean): T[] => [
@@ -20,4 +19,3 @@ export function Selectable({ label, text, rows }: { label: string; text: string;
     />
   );
 }
-

@@ -5,7 +5,7 @@ import type { View } from "../engine/view";
 import { encode } from "../engine/wire";
 import { assemblePage, type PackedDocument, type PageParts } from "../export/html";
 import { fileName } from "../export/Report";
-import { still as staticHtml } from "../export/staticView";
+import { staticHtml } from "../export/staticView";
 import { type Contents, pack, unpacked } from "../work/contents";
 import type { WorkDocument } from "../work/document";
 import { inThisFile } from "../work/library";
@@ -99,11 +99,17 @@ export async function offlineCopy(columns: Choice["columns"] = "all"): Promise<F
   ];
   const page = copyOfThisPage(saved, view, {
     title,
-    staticHtml: staticHtml(title, shown ? present(shown, hidden, []).scene : undefined, instructions),
+    staticHtml: staticHtml(
+      title,
+      shown ? present(shown, hidden, []).scene : undefined,
+      instructions,
+    ),
     assets: await Promise.all(Object.keys(manifest.assets).map(stored)),
   });
   const held = ["Fitlens", ...saved.flatMap(({ description }) => description || [])];
-  notice.tell(`The saved page holds ${new Intl.ListFormat("en-GB").format(held)}, and no other work.`);
+  notice.tell(
+    `The saved page holds ${new Intl.ListFormat("en-GB").format(held)}, and no other work.`,
+  );
   const name = fileName(route === "home" ? title : `Fitlens ${title}`);
   return new File([page], `${name}.html`, { type: "text/html" });
 }

@@ -5,6 +5,8 @@ const DEPTH = 200;
 /** A document's snapshots, for undo and redo. */
 export class History {
   present: Snapshot = { state: null, file: null };
+  /** Counts the edits, undoings and redoings, so that a result can tell that it is out of date. */
+  changes = 0;
   private readonly stacks = { undo: [] as Snapshot[], redo: [] as Snapshot[] };
   private gesture?: symbol;
 
@@ -18,6 +20,7 @@ export class History {
     this.stacks.redo = [];
     this.gesture = gesture;
     this.present = snapshot;
+    this.changes++;
   }
 
   travel(direction: "undo" | "redo"): void {
@@ -26,5 +29,6 @@ export class History {
     this.stacks[direction === "undo" ? "redo" : "undo"].push(this.present);
     this.gesture = undefined;
     this.present = snapshot;
+    this.changes++;
   }
 }

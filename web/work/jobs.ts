@@ -120,7 +120,10 @@ export function commit(job: Job, { snapshot, edited, view }: Outcome): void {
 /** Why Python gave no reply. If a mere look fails there is no way on, so that is thrown. */
 export function explain(error: Error, job: Job): Failure {
   if (job.visit.document.unproven && !(error instanceof AssetError)) {
-    return { kind: "memory", error: "Python stopped while opening this, perhaps for want of memory." };
+    return {
+      kind: "memory",
+      error: "Python stopped while opening this, perhaps for want of memory.",
+    };
   }
   if (job.kind === "look") throw error;
   if (error instanceof AssetError) {

@@ -60,7 +60,9 @@ export const usualId = (page: string): string => (isFramed ? `framed ${page}` : 
 /** The user's own document on a page: the one preferred, or the latest, or a new one. */
 export async function own(route: string, preferred?: string): Promise<WorkDocument> {
   const page = pageOf(route);
-  const records = (await storedOn(page)).filter(({ origin, frame }) => !origin && !!frame === isFramed);
+  const records = (await storedOn(page)).filter(
+    ({ origin, frame }) => !origin && !!frame === isFramed,
+  );
   const isOwn = (document: WorkDocument) => document.page === page && !document.origin;
   const record = records.find(({ id }) => id === preferred) ?? records[0];
   const unstored = isOpen((one) => isOwn(one) && one.id === preferred && one.stored === null);
@@ -83,7 +85,9 @@ export async function fromSource(source: Source, id?: string): Promise<WorkDocum
   const record =
     records.find((one) => one.id === id && isVisible(one)) ??
     records.find((one) => one.origin === origin && (one.frame ?? FRAME) === FRAME);
-  let document = record ? await load(record) : isOpen((one) => one.origin === origin && one.page === page);
+  let document = record
+    ? await load(record)
+    : isOpen((one) => one.origin === origin && one.page === page);
   if (opening instanceof Error) {
     document ??= missing(route, opening.message);
     return Object.assign(document, { source });

@@ -27,7 +27,11 @@ export const documentIn = (query: string) => parameters(query).get("d") ?? undef
 export const linkIn = (query: string): string => query.replace(/&d=[^&]*/, "");
 
 /** The fragment for these contents, or null if no link can hold them. */
-export async function linkHash(route: string, contents: Contents, mode?: Mode): Promise<string | null> {
+export async function linkHash(
+  route: string,
+  contents: Contents,
+  mode?: Mode,
+): Promise<string | null> {
   const { size } = unpacked(contents);
   if (size > LARGEST_UNPACKED_MB * 1e6) return null;
   const base64 = size > unpacked(BLANK).size ? toBase64(await pack(contents)) : "";

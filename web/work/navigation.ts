@@ -85,7 +85,9 @@ function addressOf(route: string, { id, page, stored, source }: WorkDocument): s
 }
 
 /** What the current entry of the browser's history was last written for. */
-const shown: { visit?: Visit; document?: WorkDocument; id?: string; address: string } = { address: "" };
+const shown: { visit?: Visit; document?: WorkDocument; id?: string; address: string } = {
+  address: "",
+};
 
 function followDocument(): void {
   const { route, visit, document } = store;

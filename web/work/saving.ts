@@ -94,7 +94,9 @@ export async function keepCopy(document: WorkDocument, when: string): Promise<vo
   const id = fingerprint(`${document.id} ${document.present.state}`);
   const name = `${nameOf(document)} (${when})`;
   const copy = { ...recordOf(document, (document.stored ?? Date.now()) - 1), id, name };
-  await storage.write(id, (stored) => (stored ? undefined : copy), filesOf(document)).catch(() => {});
+  await storage
+    .write(id, (stored) => (stored ? undefined : copy), filesOf(document))
+    .catch(() => {});
 }
 
 /** Take up a version that another tab has stored meanwhile. Tells whether there was one. */

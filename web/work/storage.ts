@@ -83,8 +83,7 @@ async function using<T>(use: (database: Database) => Promise<T>): Promise<T> {
 }
 
 /** Whether anything can be stored here. */
-export const isAvailable = (): Promise<boolean> =>
-  using(async () => true).catch(() => false);
+export const isAvailable = (): Promise<boolean> => using(async () => true).catch(() => false);
 
 export const read = (id: string) => using((database) => database.get("documents", id));
 
@@ -112,7 +111,10 @@ type Revise = (stored: DocumentRecord | undefined) => DocumentRecord | undefined
 export function write(id: string, revise: Revise, files: Uint8Array[] = []): Promise<boolean> {
   return using(async (database) => {
     const transaction = database.transaction(["documents", "files"], "readwrite");
-    const [documents, stored] = [transaction.objectStore("documents"), transaction.objectStore("files")];
+    const [documents, stored] = [
+      transaction.objectStore("documents"),
+      transaction.objectStore("files"),
+    ];
     const change = async () => {
       const keys = files.map((file) => stored.getKey(idOfFile(file)));
       const [before, ...known] = await Promise.all([documents.get(id), ...keys]);
@@ -135,7 +137,10 @@ export function write(id: string, revise: Revise, files: Uint8Array[] = []): Pro
 export async function remove(id?: string): Promise<void> {
   await using(async (database) => {
     const transaction = database.transaction(["documents", "files"], "readwrite");
-    const [documents, files] = [transaction.objectStore("documents"), transaction.objectStore("files")];
+    const [documents, files] = [
+      transaction.objectStore("documents"),
+      transaction.objectStore("files"),
+    ];
     const change = async () => {
       await (id ? documents.delete(id) : documents.clear());
       for (const file of await files.getAllKeys()) {

@@ -71,7 +71,9 @@ class Store {
 
   /** Actions that the view does not reflect yet, so that controls can show them at once. */
   get pending(): Action[] {
-    return this.queue.jobs.flatMap((job) => (this.isShowing(job) && "action" in job ? job.action : []));
+    return this.queue.jobs.flatMap((job) =>
+      this.isShowing(job) && "action" in job ? job.action : [],
+    );
   }
 
   /** A field's value as the user last set it, which may be ahead of the view's. */
@@ -83,6 +85,10 @@ class Store {
   /** Whether a part, such as `undo`, is there. An embed's omitted parts must not answer keys. */
   shows(part: string): boolean {
     return !this.omitted.includes(part);
+  }
+
+  set({ dragging }: { dragging: boolean }): void {
+    this.setDragging(dragging);
   }
 
   setDragging(dragging: boolean): void {
@@ -100,7 +106,8 @@ class Store {
       if (!this.isShowing({ route, visit })) return;
       const { present, opening, source, problem } = visit.document;
       if (present.state === null) this.whole ??= decode<{ view: View }>(content.views[route]).view;
-      if (present === opening?.snapshot && route === source?.route) this.whole ??= source.view ?? null;
+      if (present === opening?.snapshot && route === source?.route)
+        this.whole ??= source.view ?? null;
       if (problem) notice.show(`${problem} ${INSTEAD}`);
       announce();
     } catch (error) {

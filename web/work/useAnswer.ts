@@ -7,7 +7,9 @@ export const useAnswer = <Id extends QueryId>(query: Query<Id>): Answer<Id> | nu
   useAnswered(query).answer;
 
 /** The same, with the view that was showing when it was asked for. */
-export function useAnswered<Id extends QueryId>(query: Query<Id>): { answer: Answer<Id> | null; view: View | null } {
+export function useAnswered<Id extends QueryId>(
+  query: Query<Id>,
+): { answer: Answer<Id> | null; view: View | null } {
   const [answered, setAnswered] = useState({ answer: null as Answer<Id> | null, view: store.view });
   const asked = useRef({ text: "", view: store.view, waiting: false });
   const text = JSON.stringify(query);

@@ -30,6 +30,7 @@ export function PythonPanel() {
   const code = edited ?? written;
   if (code === null) return <p class="sentence note">Waiting for Python…</p>;
 
+  const isOutOfDate = ownPython.isOutOfDate(code);
   const run = () => ownPython.run();
   const reset = () => {
     ownPython.clear();
@@ -69,10 +70,10 @@ export function PythonPanel() {
           </button>
         )}
         <span class="sentence note" aria-live="polite">
-          {error ? "Failed" : STATUS[status]}
+          {isOutOfDate ? "Out of date: run again" : error ? "Failed" : STATUS[status]}
         </span>
       </div>
-      {(output || error) && (
+      {(output || error) && !isOutOfDate && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
         <section ref={results} class="output" aria-label="Output" tabIndex={0}>
           {error && <pre class="traceback">{error}</pre>}
@@ -81,7 +82,8 @@ export function PythonPanel() {
       )}
       {edited !== null && (
         <p class="sentence note">
-          Edited code no longer follows the screen. It is kept on this device, and never goes into a link or a saved copy.
+          Edited code no longer follows the screen. It is kept on this device, and never goes into a
+          link or a saved copy.
         </p>
       )}
     </div>

@@ -13,6 +13,8 @@ class Console {
   onChange = () => {};
   private python?: Python;
   private frame = 0;
+  /** The code and the version of the data that the last run was given. */
+  private ran = { code: "", changes: 0 };
 
   get busy(): boolean {
     return this.status === "starting" || this.status === "running";
@@ -25,6 +27,7 @@ class Console {
 
   async run(): Promise<void> {
     if (this.busy) return;
+    this.ran.code = "";
     this.set({ status: this.python ? "running" : "starting", output: "", error: "" });
     this.python ??= new Python(undefined, (text) => this.hear(text));
     const python = this.python;
@@ -35,6 +38,7 @@ class Console {
       const code = store.document.code ?? (await store.ask({ id: "code" }));
       const columns = await store.ask({ id: "columns" });
       if (python !== this.python) return;
+      this.ran = { code, changes: store.document.changes };
       this.set({ status: "running" });
       const { error } = await python.call<{ error: string }>(
         "fitlens_app.console",
@@ -56,6 +60,12 @@ class Console {
     this.python?.stop();
     this.python = undefined;
     if (this.busy) this.set({ status: "stopped" });
+  }
+
+  /** Whether the output is that of other code, or other data, than are on screen. */
+  isOutOfDate(code: string): boolean {
+    const isSame = code === this.ran.code && store.document.changes === this.ran.changes;
+    return this.status === "done" && this.ran.code !== "" && !isSame;
   }
 
   /** Stop, and forget the last run. */

@@ -35,7 +35,8 @@ async function openSavedPage(file: File): Promise<void> {
   const first = documents.findIndex((document) => !document.problem);
   if (first >= 0) goTo(sources[first].route, documents[first]);
   if (problem) notice.show(problem);
-  else if (sources.length > 1) notice.tell(`The rest of the work in ${file.name} is in Recent work.`);
+  else if (sources.length > 1)
+    notice.tell(`The rest of the work in ${file.name} is in Recent work.`);
 }
 
 async function openFile(file: File): Promise<void> {

@@ -65,7 +65,7 @@ def share(state: State, query: Sharing) -> Shared:
     sheet, base = sheet_of(state), BASE(state)
     # A base that was made under another reading speaks of other rows and columns.
     bases = [base] if base is not None and query["base"] and DATA(base) == DATA(state) else []
-    versions = [state, *bases]
+    versions = [BASE.set(version, None) for version in (state, *bases)]
     is_built_in = "example" in DATA(state)
     in_file = range(len(sheet.table.names))
     needed = {*in_file} if is_built_in else set()
@@ -90,7 +90,8 @@ def share(state: State, query: Sharing) -> Shared:
         version = shaping.with_source_columns(_without(version, withheld), new, len(kept), left)
         return {id: value for id, value in version.items() if id not in PRIVATE} | {DATA.id: data}
 
-    shared = BASE.set(moved(state), moved(bases[0])) if bases else moved(state)
+    shared, *moved_bases = map(moved, versions)
+    shared = BASE.set(shared, moved_bases[0]) if moved_bases else shared
     is_plain = is_built_in and not sheet.made
     text = json.dumps({"version": VERSION, **shared}, separators=(",", ":"))
     return {"state": text, "file": file, "table": None if is_plain else table}

@@ -31,6 +31,13 @@ class App:
         self.page.goto(url)
         return self.ready()
 
+    def reload(self):
+        self.settle().page.reload()
+        return self.ready()
+
+    def new_tab(self, url):
+        return App(self.page.context.new_page()).open(url)
+
     def ready(self):
         html = self.root.locator("html")
         expect(html).to_have_attribute("data-engine", "ready", timeout=PATIENCE_MS)
@@ -75,6 +82,20 @@ class App:
         file_input = self.root.get_by_label("Open data")
         file_input.set_input_files(chosen)
         expect(file_input).to_have_value("")
+        return self.settle()
+
+    def recent_work(self):
+        """Open Recent work, and give its rows."""
+        self.click("Recent work").root.get_by_role("dialog").get_by_role("status").wait_for()
+        return self.root.get_by_role("dialog").get_by_role("listitem")
+
+    def recent_names(self):
+        names = self.recent_work().locator("b").all_text_contents()
+        self.click("Close")
+        return names
+
+    def reopen(self, name):
+        self.recent_work().get_by_text(name, exact=True).first.click()
         return self.settle()
 
     def paste(self, text):

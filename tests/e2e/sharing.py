@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import zlib
 from urllib.parse import parse_qs
 
@@ -33,6 +34,24 @@ def contents_of(link):
         b"\n", 2
     )
     return json.loads(presentation), json.loads(state or "null"), file
+
+
+def documents_in(page):
+    """The unpacked bytes of each document in a saved page."""
+    digits = bytes(code for code in range(128) if code not in b"\0\t\n\v\f\r\x1a\x1b &<\x7f")
+    documents = []
+    for text in re.findall(rb'="saved" data-address="#[^"]*"[^>]*>([^<]*)', page):
+        *values, padding = map(digits.index, text)
+        groups = (values[start : start + 7] for start in range(0, len(values), 7))
+        numbers = (sum(value * 116 ** (6 - k) for k, value in enumerate(one)) for one in groups)
+        packed = b"".join(number.to_bytes(6) for number in numbers)
+        documents.append(zlib.decompress(packed[: len(packed) - padding]))
+    return documents
+
+
+def columns_in(file):
+    """The values that a link or saved page carries, by column."""
+    return {column["name"]: column["values"] for column in json.loads(file)}
 
 
 def share(app, tab="Link"):

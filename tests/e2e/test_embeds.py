@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 
 from e2e.driver import App, serving
 from e2e.examples import AGE, CIVICS, HOURS, PRICE, SCORE, STUDY, STUDY_CSV, line
-from e2e.sharing import contents_of, share, study_query, text_in, violations
+from e2e.sharing import contents_of, query_of, share, study_query, text_in, violations
+from fitlens_app import routes
 from sitebuild.server import QuietHandler
 from sitebuild.site import SITE
 
@@ -129,12 +130,45 @@ def test_an_embed_keeps_its_own_work_apart_from_the_users(workbench, site, tmp_p
     workbench.ready().expect_stats(**STUDY)
 
 
+def test_embedded_steps_keep_their_own_answers_and_omitted_parts_are_dead(new_page, site, tmp_path):
+    lesson = f"{site}#/lessons/spread-of-x"
+    first, second = [route.split("/")[2] for route in routes.every_route() if "spread-of-x" in route][:2]
+    query = query_of(omitted=["steps", "workbench"])
+    body = frame(f"{lesson}/{first}?embed&{query}") + frame(f"{lesson}/{second}?embed&{query}")
+    body += frame(f"{site}#/workbench?embed&{study_query(omitted=['opening', 'undo'])}")
+    page = new_page(viewport={"width": 2400, "height": 800})
+    with course_page(page, tmp_path, body) as [*steps, data]:
+        for step in steps:
+            step.click("Show the explanation").ready()
+            expect(step.button("Open in the workbench")).to_have_count(0)
+            title = step.root.get_by_role("heading", level=2).inner_text()
+            step.button("Back to the question").press("PageDown")
+            expect(step.settle().root.get_by_role("heading", level=2)).to_have_text(title)
+        data.ready().click("Swap axes").button("Swap axes").press("Control+z")
+        data.root.locator("body").evaluate(
+            """body => {
+                const given = new DataTransfer();
+                given.setData("text/plain", "a,b\\n1,2\\n2,5\\n3,5");
+                const init = { clipboardData: given, dataTransfer: given, bubbles: true };
+                body.dispatchEvent(new ClipboardEvent("paste", init));
+                given.items.add(new File([given.getData("text/plain")], "other.csv"));
+                body.dispatchEvent(new DragEvent("drop", init));
+            }"""
+        )
+        data.expect_stats(**line(SCORE, HOURS))
+        page.reload()
+        for step in steps:
+            expect(step.button("Back to the question")).to_be_visible()
+        data.ready().expect_stats(**line(SCORE, HOURS))
+
+
 def test_in_the_strictest_frame_everything_works_or_offers_text(new_page, tmp_path):
     page, strict = new_page(), 'sandbox="allow-scripts"'
     with serving(SITE, AllowsAnyOrigin) as site:
         address = f"{site}#/workbench?embed&{study_query(title='Homework')}"
         body = frame(address, strict) + frame(f"{site}#/workbench", strict)
         with course_page(page, tmp_path, body) as [embed, whole]:
+            expect(embed.root.get_by_text("Your work cannot be kept here")).to_be_visible()
             embed.ready().click("Swap axes").expect_stats(**line(SCORE, HOURS))
             embed.root.get_by_role("link", name="Open in a new tab").click()
             link = text_in(embed.root.get_by_role("dialog"), "Link")
@@ -143,7 +177,8 @@ def test_in_the_strictest_frame_everything_works_or_offers_text(new_page, tmp_pa
             inside = page.locator("iframe").first.element_handle().content_frame()
             assert violations(inside, page) == []
             embed.click("Close").click("Hand in")
-            assert text_in(embed.root.get_by_role("dialog"), "Link") == link
+            handed_in = contents_of(text_in(embed.root.get_by_role("dialog"), "Link"))
+            assert (handed_in[0], handed_in[1]["x"]) == ({"title": "Homework"}, "1")
             assert violations(inside, page) == []
 
             whole.ready().click("Save offline copy").click("Nothing arrived?")

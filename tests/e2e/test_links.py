@@ -1,7 +1,11 @@
-"""Links, the browser's history, and work kept in the browser."""
+"""Links: what they carry, and what happens to bad ones."""
 
+import html
+import io
 import random
+import re
 
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 
@@ -9,10 +13,13 @@ from e2e.driver import App
 from e2e.examples import AGE, CIVICS, HOURS, PRICE, SCORE, STUDY, STUDY_CSV, as_text, line
 from e2e.sharing import (
     STUDY_STATE,
+    columns_in,
     contents_of,
+    documents_in,
     link_of,
     query_of,
     query_of_bytes,
+    save,
     share,
     study_query,
     text_in,
@@ -23,17 +30,12 @@ OTHER_CSV, OTHER = as_text(a=[1, 2, 3, 4], b=[2, 1, 5, 9]), line([1, 2, 3, 4], [
 LESSON = "lessons/spread-of-x"
 
 
-def reloaded(app):
-    app.page.reload()
-    return app.ready()
-
-
 def test_a_link_carries_own_data_and_edits_and_shows_nothing_else_meanwhile(workbench, new_page):
     workbench.open_file("study.csv", STUDY_CSV).tap(HOURS[0], SCORE[0]).click("Exclude")
     dialog = share(workbench)
     expect(dialog.get_by_role("img", name="QR code")).to_be_visible()
     link = text_in(dialog, "Link")
-    assert contents_of(link)[2] == STUDY_CSV.encode()
+    assert columns_in(contents_of(link)[2]) == {"Hours": HOURS, "Score": SCORE}
     workbench.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     workbench.click("Copy link")
     expect(dialog.locator("[data-copied]")).to_be_visible()
@@ -52,6 +54,38 @@ def test_a_link_carries_own_data_and_edits_and_shows_nothing_else_meanwhile(work
     assert not [url for url in requested if "s=" in url and url.startswith("http")]
 
 
+def test_only_the_columns_in_use_or_ticked_leave_the_device(workbench, new_page, tmp_path):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Marks, as Dr Quill left them"])
+    book.active.append(["Hours", "Score", "Email", "Medical"])
+    for k, row in enumerate([*zip(HOURS, SCORE, strict=True), (99, 4242)]):
+        book.active.append([*row, f"pupil{k}@school", "asthma"])
+    book.active.column_dimensions["D"].hidden = book.active.row_dimensions[8].hidden = True
+    book.create_sheet("Roster").append(["Zebedee", 1])
+    book.save(content)
+    secrets = re.compile("Quill|Medical|asthma|4242|pupil5|Roster|Zebedee")
+
+    dialog = share(workbench.open_file("marks.xlsx", content.getvalue()))
+    expect(dialog).to_contain_text("5 rows of “Hours” and “Score”")
+    for tab, label in [("Assignment", "Link"), ("Embed", "Embed code"), ("Link", "Link")]:
+        dialog.get_by_role("tab", name=tab).click()
+        for link in re.findall(r'http[^"]*', html.unescape(text_in(dialog, label))):
+            assert list(columns_in(contents_of(link)[2])) == ["Hours", "Score"]
+            assert not secrets.search(str(contents_of(link)))
+    dialog.get_by_label("Email").check()
+    expect(dialog).to_contain_text("“Score” and “Email”")
+    link = text_in(dialog, "Link")
+    assert columns_in(contents_of(link)[2])["Email"][0] == "pupil0@school"
+    App(new_page()).open(link).expect_stats(**STUDY)
+
+    page = save(workbench.click("Close"), tmp_path).read_bytes()
+    (held,) = documents_in(page)
+    assert list(columns_in(held.split(b"\n", 2)[2])) == ["Hours", "Score", "Email"]
+    shown = b"".join(re.findall(rb'<main class.*?</main>|id="saved-view">.*?</script>', page))
+    assert b"Hours" in shown
+    assert not secrets.search((held + shown).decode())
+
+
 def test_a_lessons_link_keeps_its_step_and_state_or_leaves_the_state_out(new_page, site):
     app = App(new_page()).open(f"{site}#/{LESSON}")
     app.root.get_by_role("link", name="Step 2").click()
@@ -63,6 +97,14 @@ def test_a_lessons_link_keeps_its_step_and_state_or_leaves_the_state_out(new_pag
     assert plain == f"{app.page.url}?v=1"
     app.click("Close").open(plain)
     expect(app.button("Show the explanation")).to_be_visible()
+
+    # An assignment never carries the answers of the one who sets it.
+    app.open(link)
+    dialog = share(app, "Assignment")
+    dialog.get_by_label("Title").fill("Week 2")
+    assert contents_of(link)[1] and not contents_of(text_in(dialog, "Link"))[1].keys() - {"version"}
+    dialog.get_by_role("tab", name="Link").click()
+    assert "explained" not in str(contents_of(text_in(dialog, "Link")))
 
     # The link's state goes along from step to step.
     reader = App(new_page()).open(link)
@@ -83,6 +125,8 @@ def test_a_link_too_long_to_trust_or_to_make_offers_the_saved_page(workbench):
     # These compress to little, but could not be opened: the limit is on the unpacked size.
     rows = {"x": range(1100), "y": range(1100), "note": ["word " * 1900] * 1100}
     dialog = share(workbench.open_file("large.csv", as_text(**rows)))
+    assert text_in(dialog, "Link")
+    dialog.get_by_label("note").check()
     expect(dialog).to_contain_text("too large for a link")
     expect(dialog.get_by_role("textbox")).to_have_count(0)
     expect(workbench.button("Download the saved page")).to_be_visible()
@@ -104,7 +148,8 @@ def test_a_bad_link_gets_a_message_and_costs_no_work(workbench, site):
         query_of(title=["not text"]): "damaged",
         query_of(hidden=["everything"]): "damaged",
         query_of({"version": 1, "added": 10**9}): "“added” is not valid",
-        query_of({"version": 1, "__class__": 1}, title="Stray"): "is not valid",
+        query_of({"version": 1, "__class__": 1}, title="Stray"): "newer Fitlens",
+        query_of({"version": 1, "data": {"file": "a", "packed": True}}, "[1]"): "damaged",
         query_of(STUDY_STATE): "are missing",
     }
     page = workbench.open_file("other.csv", OTHER_CSV).page
@@ -127,77 +172,6 @@ def test_a_link_that_keeps_python_busy_is_stopped(workbench, site):
     page.clock.fast_forward(61_000)
     expect(page.get_by_role("alert")).to_contain_text("over a minute")
     workbench.ready().expect_stats(**CIVICS)
-
-
-def test_back_forward_and_reload_move_between_own_work_and_a_link(workbench, site):
-    page, link = workbench.page, f"{site}#/workbench?{study_query()}"
-    workbench.open_file("other.csv", OTHER_CSV)
-    reloaded(workbench).expect_stats(**OTHER)
-    workbench.open(link).expect_stats(**STUDY)
-    expect(page.get_by_text("Your own work is kept")).to_be_visible()
-    workbench.click("Swap axes")
-    swapped = line(SCORE, HOURS)
-    assert page.url == f"{site}#/workbench", "the old link would no longer say what is shown"
-
-    workbench.go(LESSON)
-    page.go_back()
-    reloaded(workbench).expect_stats(**swapped)
-    page.go_back()
-    expect(page.get_by_text("other.csv")).to_be_visible()
-    workbench.expect_stats(**OTHER)
-    page.go_forward()
-    workbench.click("Start again").expect_stats(**STUDY)
-    workbench.click("Undo").click("Back to my work").expect_stats(**OTHER)
-
-    # Opened afresh, a link shows its own state, and offers the changes made to it before.
-    later = App(page.context.new_page()).open(link)
-    later.expect_stats(**STUDY)
-    later.click("Continue from there")
-    expect(later.button("Continue from there")).to_have_count(0)
-    later.expect_stats(**swapped)
-
-
-def test_two_tabs_each_keep_their_work_and_all_of_it_can_be_found_or_forgotten(workbench, site):
-    workbench.open_file("study.csv", STUDY_CSV)
-    second = App(workbench.page.context.new_page()).open(f"{site}#/workbench")
-    second.expect_stats(**STUDY)
-    second.open_file("other.csv", OTHER_CSV)
-    reloaded(workbench).expect_stats(**STUDY)
-    reloaded(second).expect_stats(**OTHER)
-    workbench.page.close()
-
-    second.go("").click("Recent work")
-    expect(second.root.get_by_role("listitem").filter(has_text=".csv")).to_have_count(2)
-    assert violations(second.page) == []
-    second.root.get_by_role("button", name="study.csv").click()
-    expect(second.plot()).to_be_visible()
-    reloaded(second).expect_stats(**STUDY)
-    second.go("").click("Recent work").click("Forget all").click("Yes, forget it all for good")
-    expect(second.root.get_by_text("No work is kept")).to_be_visible()
-    reloaded(second).go("workbench").expect_stats(**CIVICS)
-
-
-def test_full_storage_is_reported_and_loses_nothing(new_page, site):
-    page = new_page()
-    quota = {"origin": site.rstrip("/"), "quotaSize": 20_000}
-    page.context.new_cdp_session(page).send("Storage.overrideQuotaForOrigin", quota)
-    generator = random.Random(2)
-    x, y = ([generator.random() for _ in range(5000)] for _ in range(2))
-    app = App(page).open(f"{site}#/workbench").open_file("many.csv", as_text(x=x, y=y))
-    expect(page.get_by_role("alert")).to_contain_text("storage is full")
-    app.expect_stats(**line(x, y))
-
-
-def test_with_storage_refused_a_link_works_quietly_and_survives_a_reload(new_page, site):
-    page = new_page()
-    page.add_init_script(
-        """for (const name of ["indexedDB", "localStorage", "sessionStorage"]) {
-            Object.defineProperty(window, name, { get() { throw new Error("refused"); } });
-        }"""
-    )
-    app = App(page).open(f"{site}#/workbench?{study_query()}").click("Swap axes")
-    expect(page.get_by_role("alert")).to_have_count(0)
-    reloaded(app).expect_stats(**STUDY)
 
 
 @pytest.mark.parametrize("width", [1280, 360])

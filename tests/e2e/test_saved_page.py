@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from e2e.driver import App
 from e2e.examples import CIVICS, HOURS, SCORE, STUDY, STUDY_CSV, as_text, line
-from e2e.sharing import link_of, run_python, save, share
+from e2e.sharing import columns_in, documents_in, link_of, run_python, save, share
 from sitebuild.site import DIST
 
 SWAPPED = line(SCORE, HOURS)
@@ -25,22 +25,13 @@ def workbook():
     return content.getvalue()
 
 
-def parcel_in(page):
-    """Read as docs/state-format.md says."""
-    digits = bytes(code for code in range(128) if code not in b"\0\t\n\v\f\r\x1a\x1b &<\x7f")
-    text = re.search(rb'id="saved" data-address="[^"]*">([^<]*)', page)[1]
-    *values, padding = map(digits.index, text)
-    groups = (values[start : start + 7] for start in range(0, len(values), 7))
-    numbers = (sum(value * 116 ** (6 - k) for k, value in enumerate(group)) for group in groups)
-    packed = b"".join(number.to_bytes(6) for number in numbers)
-    return zlib.decompress(packed[: len(packed) - padding])
-
-
 def test_a_saved_page_works_offline_and_saves_itself_again(workbench, new_page, site, tmp_path):
     saved = save(workbench.open_file("study.csv", STUDY_CSV), tmp_path)
     assert saved.name.endswith("fitlens-study.html")
     assert saved.stat().st_size < 13e6
-    assert parcel_in(saved.read_bytes()).endswith(STUDY_CSV.encode())
+    (held,) = documents_in(saved.read_bytes())
+    assert columns_in(held.split(b"\n", 2)[2]) == {"Hours": HOURS, "Score": SCORE}
+    expect(workbench.page.get_by_text("holds Fitlens and “study.csv” (5 rows")).to_be_visible()
 
     page, requested = new_page(offline=True), []
     page.context.on("request", lambda request: requested.append(request.url))
@@ -57,7 +48,7 @@ def test_a_saved_page_works_offline_and_saves_itself_again(workbench, new_page, 
     assert again.stat().st_size - saved.stat().st_size < 20_000
     assert {url for url in requested if not url.startswith(("data:", "blob:"))} == {saved.as_uri()}
 
-    # A reload keeps the changes, but what is in storage never stands in for the file's own state.
+    # A reload keeps the other file, which does not stand in for the page's own.
     page.reload()
     app.ready().expect_stats(**SWAPPED)
     App(page.context.new_page()).open(saved.as_uri()).expect_stats(**STUDY)
@@ -87,6 +78,23 @@ def test_a_saved_page_reads_without_scripts_and_opens_as_a_file(workbench, new_p
         workbench.open_file("page.html", file)
         expect(page.get_by_role("alert")).to_contain_text(message)
         workbench.expect_stats(**STUDY)
+
+
+def test_saving_again_keeps_what_the_file_held_and_home_saves_all(workbench, new_page, tmp_path):
+    lesson = "lessons/spread-of-x/widen"
+    saved = save(workbench.go(lesson).click("Show the explanation"), tmp_path)
+    app = App(new_page(offline=True)).open(saved.as_uri()).go("workbench")
+    app.open_file("study.csv", STUDY_CSV)
+    again = save(app, tmp_path)
+    expect(app.page.get_by_text("The saved page holds")).to_contain_text("with your answers")
+    from_home = save(workbench.go("workbench").open_file("study.csv", STUDY_CSV).go(""), tmp_path)
+
+    for page in (again, from_home):
+        app = App(new_page(offline=True)).open(page.as_uri())
+        assert len(app.recent_names()) == 2
+        app.go("workbench").expect_stats(**STUDY)
+        expect(app.go(lesson).button("Back to the question")).to_be_visible()
+    assert len(workbench.open_file("all.html", from_home.read_bytes()).recent_names()) == 4
 
 
 def test_a_large_file_adds_less_than_its_own_size(workbench, new_page, tmp_path):

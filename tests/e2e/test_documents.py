@@ -7,7 +7,15 @@ from playwright.sync_api import expect
 
 from e2e.driver import App, serving
 from e2e.examples import CIVICS, HOURS, SCORE, STUDY, STUDY_CSV, as_text, line
-from e2e.sharing import STUDY_STATE, contents_of, link_of, query_of, study_query, text_in, violations
+from e2e.sharing import (
+    STUDY_STATE,
+    contents_of,
+    link_of,
+    query_of,
+    study_query,
+    text_in,
+    violations,
+)
 from sitebuild.site import SITE
 
 OTHER_CSV, OTHER = as_text(a=[1, 2, 3, 4], b=[2, 1, 5, 9]), line([1, 2, 3, 4], [2, 1, 5, 9])
@@ -32,7 +40,8 @@ def test_new_data_a_lesson_and_reset_each_leave_earlier_work_whole(workbench):
     app.click("Undo").expect_stats(**without(0))
     app.click("Redo").expect_stats(**OTHER)
 
-    app.go("lessons/r2-versus-r-squared/origin").button("Open in the workbench").dblclick()
+    app.go("lessons/r2-versus-r-squared/origin").click("Show the explanation")
+    app.button("Open in the workbench").dblclick()
     page.locator("main.workbench").wait_for()
     assert round(app.reload().stat("r2"), 3) == -2.856
     app.click("Back to my work").expect_stats(**OTHER)
@@ -41,7 +50,7 @@ def test_new_data_a_lesson_and_reset_each_leave_earlier_work_whole(workbench):
     expect(page.get_by_label("Python code")).to_have_value("print('mine')")
     app.click("Reset").reload().expect_stats(**STUDY)
     app.reopen("study.csv (before Reset)").expect_stats(**without(0))
-    assert len(app.recent_names()) == 4
+    assert len(app.recent_names()) == 5
 
 
 def test_recent_work_renames_deletes_and_forgets_in_every_tab(workbench, site):

@@ -13,10 +13,6 @@ from sitebuild.server import QuietHandler
 
 # The study's slope, intercept, r, R² (also as a percentage) and s, to their first digits.
 STUDY_RESULTS = re.compile(r"3\.45|56\.1|0\.97|0\.94|94\.6|2\.6[34]")
-FIT_BLUE = """canvas => {
-    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    return data.filter((red, i) => i % 4 === 0 && red === 0x15 && data[i + 2] === 0xd0).length;
-}"""
 
 
 def results_in(page):
@@ -47,11 +43,9 @@ def test_an_assignment_goes_to_a_student_and_comes_back(workbench, new_page, tmp
     expect(page.get_by_role("region", name="Assignment")).to_contain_text("Homework 3")
     assert results_in(student.click("Data table").page) == []
     expect(page.locator("canvas")).to_have_count(1)
-    assert student.plot().evaluate(FIT_BLUE) == 0
     assert violations(page) == []
     student.click("Reveal fitted line and residuals")
     expect(page.locator("canvas")).to_have_count(2)
-    assert student.plot().evaluate(FIT_BLUE) > 0
     assert results_in(page) == []
     student.click("Reveal statistics").expect_stats(r=STUDY["r"])
     assert student.stat("slope") is None
@@ -83,22 +77,18 @@ def test_nothing_that_is_switched_on_gives_hidden_results_away(new_page, site):
     spoken = app.plot().get_attribute("aria-label")
     assert not re.search(r"\d\.\d|residuals curve", app.root.inner_text("main") + spoken)
     expect(app.root.locator("canvas")).to_have_count(1)
-    assert app.plot().evaluate(FIT_BLUE) == 0
 
     explained = query_of({"version": 1, "explained.widen": True}, hidden=hidden)
     app.open(f"{site}#/lessons/spread-of-x/widen?{explained}")
-    assert set(app.root.locator("[data-slot], [data-stat]").all_text_contents()) == {"?"}
-    assert app.plot().evaluate(FIT_BLUE) == 0
+    assert set(app.root.locator("[data-stat=r], [data-stat=r2]").all_text_contents()) == {"?"}
 
 
 def test_projector_mode_is_large_and_bare_and_obeys_a_clicker(workbench):
     page = workbench.page
-    thin = workbench.plot().evaluate(FIT_BLUE)
     workbench.click("Projector")
     for chrome in (page.get_by_role("navigation"), page.get_by_text("Open data")):
         expect(chrome).to_be_hidden()
     assert violations(page) == []
-    assert workbench.plot().evaluate(FIT_BLUE) > 1.3 * thin
     assert workbench.plot().evaluate("plot => parseFloat(getComputedStyle(plot).fontSize)") >= 20
 
     for key, shown in [

@@ -2,9 +2,7 @@
 
 import io
 import random
-import re
 import shutil
-import zlib
 
 import openpyxl
 from playwright.sync_api import expect

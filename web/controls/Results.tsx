@@ -1,8 +1,6 @@
-/** The parts of a scene that are read: figures, statistics, sentences and tables. */
+/** The parts of a scene that are read: statistics, sentences and tables. */
 
-import type { ComponentType } from "preact";
-import type { Figure, MatrixCell, Selection, Sentence, Stat, Table } from "../engine/view";
-import { Plot } from "../plot/Plot";
+import type { Selection, Sentence, Stat, Table } from "../engine/view";
 import { store } from "../work/store";
 
 const LONG_EQUATION = 70;
@@ -14,43 +12,6 @@ export const statAttributes = ({ name, value, upper, colour }: Stat) => ({
   class: value === null ? "undefined" : undefined,
   style: colour ? { color: `var(--${colour})` } : undefined,
 });
-
-export function Figures({ figures }: { figures: Figure[] }) {
-  if (figures.length === 0) return null;
-  return (
-    <div class="figures" data-count={figures.length}>
-      {figures.map((figure, place) => (
-        <Plot key={place} figure={figure} />
-      ))}
-    </div>
-  );
-}
-
-/** A scatter matrix: a name, a correlation or a plot in each cell. */
-export function Matrix({
-  cells,
-  Drawn = Plot,
-}: {
-  cells: MatrixCell[][];
-  Drawn?: ComponentType<{ figure: Figure }>;
-}) {
-  const shown = (cell: MatrixCell, place: number) => {
-    if ("figure" in cell) return <Drawn key={place} figure={cell.figure} />;
-    if ("name" in cell) return <b key={place}>{cell.name}</b>;
-    return (
-      <p key={place} title={cell.stat.label}>
-        <span class="visually-hidden">{cell.stat.label}</span>
-        <span {...statAttributes(cell.stat)}>{cell.stat.text}</span>
-        <small>{cell.detail}</small>
-      </p>
-    );
-  };
-  return (
-    <div class="matrix" style={{ "--count": cells.length }}>
-      {cells.flat().map(shown)}
-    </div>
-  );
-}
 
 export function Stats({ stats }: { stats: Stat[] }) {
   if (stats.length === 0) return null;

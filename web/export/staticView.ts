@@ -22,7 +22,7 @@ export function staticHtml(title: string, scene: Scene | undefined, instructions
   const { figures = [], stats = [], sentences = [], tables = [] } = scene ?? {};
   const size = { width: 720, height: 400, fontSize: BASE_FONT_SIZE };
   return [
-    `<main class="still static-page stack">${element("h1", title)}<p class="sentence note">${HOW_TO_RUN}</p>`,
+    `<main class="static-page stack">${element("h1", title)}<p class="sentence note">${HOW_TO_RUN}</p>`,
     ...instructions.split("\n").map((line) => line && element("p", line)),
     '<dl class="stats">',
     ...stats.map(({ label, text }) => `<div>${element("dt", label)}${element("dd", text)}</div>`),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bench.results import Result
-from fitlens import check_fit, fit_curve, fit_linear, score_line
+from fitlens import check_fit, fit_curve, fit_linear, fit_model, score_line
 from fitlens.formatting import counted
 
 SETS = {6: 1000, 10: 1000, 20: 1000, 50: 1000, 200: 500, 10_000: 100}  # {rows: data sets}
@@ -113,6 +113,12 @@ def groups_as_terms(random, n):
     return check_fit(fit_linear({"x": x, "group": group}, y))
 
 
+def crossed(random, n):
+    x, group = skewed(random, n), np.array(["a", "b"])[np.arange(n) % 2]
+    y = x ** np.where(group == "a", 1, 2) * random.lognormal(0, 0.3, n)
+    return check_fit(fit_model("log(y) ~ log(x) * group", {"x": x, "y": y, "group": group}))
+
+
 def groups_apart(random, n):
     x, group = even(random, n), np.arange(n) % (2 if n < 20 else 4)
     y = group * x + random.normal(size=n)
@@ -146,6 +152,7 @@ SOUND = {
     "Power, on logs": on_logs,
     "Groups that are alike": groups_alike,
     "Groups as a predictor": groups_as_terms,
+    "Logs and an interaction": crossed,
     "Groups fitted separately": groups_apart,
 }
 
@@ -265,7 +272,13 @@ class Case(NamedTuple):
     most_rows: float = np.inf
 
 
-MANY_TERMS = ("Cubic", "Three predictors", "Three skewed predictors", "Groups fitted separately")
+MANY_TERMS = (
+    "Cubic",
+    "Three predictors",
+    "Three skewed predictors",
+    "Logs and an interaction",
+    "Groups fitted separately",
+)
 CASES = {
     **{
         name: Case(check, least_rows=10 if name in MANY_TERMS else 6)

@@ -38,6 +38,7 @@ class Remedy(NamedTuple):
     """A change to the model or the data, which is offered only where it can be made.
 
     "add power" adds the term `column`^`power`, and "weights" weights by `column`^`power`.
+    A term's `column` is as the model writes it, such as log(area).
     "differences" fits the changes in y from row to row to the changes in the predictors.
     """
 

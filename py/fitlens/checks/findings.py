@@ -7,9 +7,9 @@ import numpy as np
 
 from ..errors import FitlensError
 from ..formatting import format_number, listed
+from ..inputs import Column, Values, as_column, is_named
 from ..models.fit import Fit
 from ..numerics import extremes, quiet
-from ..sample import Column, Values, as_column, is_named
 from .finding import Finding as Finding
 from .finding import FindingKind
 from .finding import Remedy as Remedy
@@ -119,7 +119,7 @@ def _too_many_terms(subject: Subject) -> Iterator[Finding]:
         and fit.predicted_r2 < fit.r2 / 2
     ):
         scores = f"{format_number(fit.r2, 2)} to {format_number(fit.predicted_r2, 2)}"
-        scale = " on the log scale" if subject.is_on_logs else ""
+        scale = subject.scale and f" {subject.scale}"
         cause = f"and R²{scale} falls from {scores} when each row is predicted from the others"
     else:
         return

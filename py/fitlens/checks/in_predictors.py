@@ -8,9 +8,9 @@ import numpy as np
 from ..distributions import t_p_value
 from ..errors import FitlensError
 from ..formatting import format_number, listed
+from ..inputs import Values, as_column, encode, is_text
 from ..models.fit import Fit
 from ..numerics import Array, Indices, lazy, length
-from ..sample import Column, Values, as_column, is_text
 from ..solvers.qr import QR, factorise
 from .finding import Finding, Remedy, advice
 from .residuals import inverse
@@ -19,15 +19,6 @@ from .subject import Subject
 LEAST_VIF = 10
 REVERSAL_LEVEL = 0.05
 _RIDGE = 1e-9  # gives a slope that the groups absorb a vast standard error, in place of none
-
-
-def number_levels(column: Column) -> Indices:
-    """Each row's level, numbered from 0. Missing values form a level of their own."""
-    if column.dtype.kind == "u":
-        return column.astype(np.intp)
-    keys = (column if is_text(column) else np.where(np.isnan(column), np.inf, column)).tolist()
-    numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
-    return np.fromiter(map(numbers.get, keys), np.intp)
 
 
 class MainEffects:
@@ -45,7 +36,7 @@ class MainEffects:
             seen.update(self.subject.columns[name])
             parts = [values]
             if is_text(values):
-                levels = number_levels(values)  # A rare reference level would swell the VIFs.
+                levels = encode(values)[0]  # A rare reference level would swell the VIFs.
                 parts = [1.0 * (levels == k) for k in np.bincount(levels).argsort()[:-1]]
             for column in filter(np.any, map(self.subject.sample.centred, parts)):
                 owners.append(name)
@@ -69,7 +60,8 @@ class MainEffects:
     def is_the_fit(self) -> bool:
         """Whether the fit is just this model, so that it shows the same slopes and VIFs."""
         subject = self.subject
-        is_plain = subject.has_intercept and not subject.is_given
+        has_main_effects_only = set(subject.fit.term_kinds) <= {"intercept", "slope", "level"}
+        is_plain = has_main_effects_only and subject.has_intercept and not subject.is_given
         return is_plain and subject.fit.rank == 1 + len(self.qr.kept)
 
     def slopes(self, groups: Indices) -> tuple[Array, Array]:
@@ -133,6 +125,7 @@ def collinear(effects: MainEffects) -> Iterator[Finding]:
 
 
 def _group_numbers(labels: Values, name: str, fit: Fit) -> Indices:
+    """The usable rows' groups, numbered from 0. Rows with no label form a group of their own."""
     is_numbered = isinstance(labels, np.ndarray) and labels.dtype == np.uint8
     column = np.asarray(labels) if is_numbered else as_column(labels, name)
     if len(column) != len(fit.used):
@@ -140,7 +133,10 @@ def _group_numbers(labels: Values, name: str, fit: Fit) -> Indices:
             f"{name} has {len(column):,} values but the fit has {len(fit.used):,} rows. "
             "Give a group for every row."
         )
-    return number_levels(column[fit.used])
+    column = column[fit.used]
+    if is_numbered:
+        return column.astype(np.intp)
+    return encode(column if is_text(column) else np.where(np.isnan(column), np.inf, column))[0]
 
 
 def reversal(

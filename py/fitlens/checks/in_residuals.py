@@ -44,7 +44,8 @@ def in_residuals(subject: Subject, among: int) -> Iterator[Finding]:
 
 def _residuals(subject: Subject, among: int) -> Residuals:
     has_one_x = len(subject.variables) == len(subject.numeric) == 1
-    axes: dict[Axis, Array] = {} if has_one_x else {None: subject.fitted}
+    is_level = subject.influence.rank <= subject.has_intercept
+    axes: dict[Axis, Array] = {} if has_one_x or is_level else {None: subject.fitted}
     axes.update(subject.numeric.items())
     return Residuals(
         subject.influence,
@@ -88,7 +89,7 @@ def _percent(share: float) -> str:
 
 def _opening(subject: Subject, set_aside: Indices, word: str) -> str:
     """A sentence's first word, after the conditions under which the sentence holds."""
-    conditions = ["on the log scale"] if subject.is_on_logs else []
+    conditions = [subject.scale] if subject.scale else []
     if len(set_aside):
         conditions.append(f"leaving aside {subject.name_rows(set_aside)}")
     text = ", ".join([*conditions, word])
@@ -195,7 +196,7 @@ def _influential(subject: Subject, patterns: Patterns) -> Finding:
     if fit.is_straight_line:
         slopes = fit.coefficients[-1], fit.without(subject.rows(odd.influential)).coefficients[-1]
         before, after = (format_number(slope, 3) for slope in slopes)
-        slope = "slope on the log scale" if subject.is_on_logs else "slope"
+        slope = f"slope {subject.scale}".strip()
         effect = f"Without {them} the {slope} goes from {before} to {after}"
     text = (
         f"{subject.name_rows(odd.influential, capital=True)} {lie} far "
@@ -231,7 +232,7 @@ def _outliers(subject: Subject, patterns: Patterns) -> Finding:
     fit = "the bend that the rest follow" if patterns.curve else "the fit"
     scatter = "" if patterns.curve else " for the scatter of the rest"
     scatter += ", given the weights" if subject.sample.weights is not None else ""
-    scatter += ", on the log scale" if subject.is_on_logs else ""
+    scatter += subject.scale and f", {subject.scale}"
     if len(positions) > 1:
         text = f"{named} lie too far from {fit}{scatter}. Check those rows."
         return _about_rows(

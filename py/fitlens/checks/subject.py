@@ -3,10 +3,10 @@
 import numpy as np
 
 from ..formatting import format_rows, listed, shortened
+from ..inputs import Column, Columns, is_text
 from ..models.fit import Fit
 from ..models.linear import LinearFit
-from ..numerics import Array, Indices
-from ..sample import Column, Columns, is_text
+from ..numerics import Array, Indices, lazy
 from .finding import Remedy
 
 
@@ -17,25 +17,38 @@ class Subject:
     """
 
     def __init__(self, fit: Fit, whole: Fit, row_names: Column | None) -> None:
-        self.fit = fit.log_fit or fit
-        self.is_on_logs = fit.log_fit is not None
-        self.is_given = not fit.is_least_squares
+        self.fit = model = fit.log_fit or fit
+        self.data, self.sample = fit.sample, model.sample
+        self.scale = f"on the scale of {model.y_name}" if fit.log_fit else ""
+        self.misses = model.influence.weighted_residuals  # weighted, and of the fit itself
         self._whole, self._row_names = whole, row_names
-        self.data, self.sample = fit.sample, self.fit.sample
-        self.fitted = self.fit.fitted[self.fit.used]
-        least_squares = LinearFit(self.sample, 1, True) if self.is_given else self.fit
-        self.influence = least_squares.influence
-        self.misses = self.fit.influence.weighted_residuals
-        self.is_linear = isinstance(least_squares, LinearFit)
-        self.takes_terms = type(fit) is LinearFit
-        self.has_intercept = isinstance(least_squares, LinearFit) and least_squares.has_intercept
-        self.variables: Columns = (
-            self.fit.design.sample.x if isinstance(self.fit, LinearFit) else self.sample.x
+
+        # The tests belong to least squares, so a given line is tested through that line.
+        self.is_given = not fit.is_least_squares
+        tested = LinearFit(self.sample, 1, True) if self.is_given else model
+        self.influence = tested.influence
+        linear = tested if isinstance(tested, LinearFit) else None
+        self.is_linear = linear is not None
+        self.has_intercept = linear is not None and linear.has_intercept
+        self.takes_terms = (
+            self.is_linear and not self.is_given and "parameter" not in fit.term_kinds
         )
-        self.columns = dict(zip(self.variables, ((name,) for name in fit.predictors), strict=True))
+
+        # A variable is a predictor as the model uses it: log(area), from the column area.
+        self.variables: Columns = linear.design.sample.x if linear else self.sample.x
+        self.columns = {
+            name: linear.columns_of(name) if linear else (name,) for name in self.variables
+        }
+        if len(fit.predictors) == 1:
+            self.columns = dict.fromkeys(self.variables, fit.predictors)
         self.numeric: dict[str, Array] = {
             name: values for name, values in self.variables.items() if not is_text(values)
         }
+
+    @lazy
+    def fitted(self) -> Array:
+        """ŷ in the usable rows."""
+        return self.fit.fitted[self.fit.used]
 
     def rows(self, positions: Indices) -> tuple[int, ...]:
         """The input rows at these positions among the usable rows."""
@@ -54,7 +67,8 @@ class Subject:
 
     def log_y(self) -> tuple[Remedy, ...]:
         """The logarithm of y as a remedy, if y has one and the model can take it."""
-        applies = self.takes_terms and not self.is_on_logs and self._whole.sample.y.min() > 0
+        is_plain = not self.scale and getattr(self.fit, "original_scale", self.fit) is self.fit
+        applies = self.takes_terms and is_plain and self._whole.sample.y.min() > 0
         return (Remedy("log y", self.fit.y_name),) if applies else ()
 
     def weights(self, variable: str) -> tuple[Remedy, ...]:

@@ -271,6 +271,23 @@ def test_remedies_are_offered_only_where_they_can_be_made():
     assert offered(fit_linear(x, x + scatter(400), sigma=0.5)) == ["scale to scatter"]
 
 
+def test_a_model_formula_is_checked_in_its_own_terms():
+    area, age = np.exp(scatter(200)), 50 + 5 * scatter(200, 1)
+    zone = np.array(["a", "b"])[np.arange(200) % 2]
+    log_price = np.log(area) * np.where(zone == "a", 1, 2) + (age - 50) ** 2 / 50
+    data = {"area": area, "age": age, "zone": zone}
+    data["price"] = np.exp(log_price + 0.2 * scatter(200, 4))
+    assert kinds(fitlens.fit_model("log(price) ~ log(area) * zone + age + I(age^2)", data)) == []
+
+    short = fitlens.fit_model("log(price) ~ log(area) * zone + age", data)
+    assert only(short).remedies == (Remedy("add power", "age", 2),)
+    assert only(short.original_scale).text.startswith("On the scale of log(price), a bend")
+
+    data["size"] = area * np.exp(0.05 * scatter(200, 3))
+    finding = check_fit(fitlens.fit_model("log(price) ~ log(area) + log(size)", data))[-1]
+    assert (finding.kind, finding.columns) == ("collinear", ("area", "size"))
+
+
 def test_real_data_that_are_sorted_or_sound_raise_no_alarm(shared):
     for name, x, y in (("cars", "speed", "dist"), ("galton", "midparentHeight", "childHeight")):
         table = fitlens.read_table(shared(f"data/{name}.csv"))
@@ -289,6 +306,9 @@ MODELS = [
     lambda x, y, w: fit_curve("power", x, y, method="log"),
     lambda x, y, w: fit_curve("a*x+b*w", {"x": x, "w": w}, y),
     lambda x, y, w: fitlens.score_line(x, y, 0, 1),
+    lambda x, y, w: fit_linear(x, y, sigma=np.abs(w)),
+    lambda x, y, w: fitlens.fit_model("y ~ 1", {"y": y}),
+    lambda x, y, w: fitlens.fit_model("sqrt(y) ~ log(x) * factor(w)", {"x": x, "y": y, "w": w}),
 ]
 
 

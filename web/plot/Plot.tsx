@@ -1,8 +1,17 @@
 /** A figure on a canvas, with its points alive to the pointer and the keyboard. */
-import { useId, useLayoutEffect, useMemo, useReducer, useRef, useState } from "preact/hooks";
+import {
+  useEffect,
+  useId,
+  useLayoutEffect,
+  useMemo,
+  useReducer,
+  useRef,
+  useState,
+} from "preact/hooks";
 import type { Figure } from "../engine/view";
 import { store } from "../work/store";
 import type { Frame } from "./axes";
+import { type Brush, brushRequests } from "./brush";
 import { paintCanvas } from "./canvas";
 import { Gestures } from "./gestures";
 import { layout } from "./layout";
@@ -48,7 +57,7 @@ function keyboardHelp(figure: Figure): string {
     "N and P: next and previous point",
     marks.some((mark) => mark.drag) && "arrows: move it",
     marks.some((mark) => mark.editable) && "X: exclude · Delete: delete",
-    marks.some((mark) => mark.editable && mark.drag) && "A: add",
+    marks.some((mark) => mark.editable && mark.drag === "xy") && "A: add",
     figure.zoom && "+, − and 0: zoom",
   ]
     .filter(Boolean)
@@ -62,8 +71,17 @@ export function Plot({ figure: given }: { figure: Figure }) {
   const [, redraw] = useReducer((count: number) => count + 1, 0);
   const [gestures] = useState(() => new Gestures(() => redraw(null)));
   const helpId = useId();
+  useEffect(() => {
+    const takeBrush = () => {
+      if (!gestures.shown?.figure.zoom) return;
+      gestures.use("brush");
+      container.current?.scrollIntoView({ block: "center" });
+    };
+    brushRequests.addEventListener("brush", takeBrush);
+    return () => brushRequests.removeEventListener("brush", takeBrush);
+  }, [gestures]);
 
-  const moves = store.pending.filter((action) => action.type === "move");
+  const moves = store.pending.filter((action) => "type" in action && action.type === "move");
   const figure = withMoves(answered, moves);
   // While Python keeps up, the marker alone shows the pointer's lead, and the canvas paints once.
   const painted = store.status === "ready" ? answered : figure;
@@ -105,6 +123,7 @@ export function Plot({ figure: given }: { figure: Figure }) {
         onKeyUp={() => gestures.release()}
         onBlur={() => gestures.release()}
       />
+      {drawing && gestures.brush && <Box brush={gestures.brush} axes={drawing.axes} />}
       {drawing && selected && <Marker point={selected} axes={drawing.axes} />}
       {drawing && named && <HoverLabel figure={figure} point={named} axes={drawing.axes} />}
       {gestures.stroke.length > 0 && (
@@ -139,6 +158,14 @@ function Marker({ point, axes }: { point: Picked; axes: Frame }) {
   if (!contains(axes.box, x, y)) return null;
   const style = { transform: `translate(${x}px, ${y}px)` };
   return <div class={isExcluded(point) ? "marker hollow" : "marker"} style={style} />;
+}
+
+function Box({ brush: { x, y }, axes }: { brush: Brush; axes: Frame }) {
+  const { box } = axes;
+  const [left, right] = [Math.max(box.left, axes.x(x[0])), Math.min(box.right, axes.x(x[1]))];
+  const [top, bottom] = [Math.max(box.top, axes.y(y[1])), Math.min(box.bottom, axes.y(y[0]))];
+  const [width, height] = [right - left, bottom - top].map((size) => `${Math.max(0, size)}px`);
+  return <div class="brush" style={{ left: `${left}px`, top: `${top}px`, width, height }} />;
 }
 
 function HoverLabel({ figure, point, axes }: { figure: Figure; point: Picked; axes: Frame }) {

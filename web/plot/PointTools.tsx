@@ -1,6 +1,9 @@
 /** Buttons for what a drag, a pinch or a key can do. */
+import { useMemo } from "preact/hooks";
 import { IconButton } from "../controls/Icon";
-import type { Figure } from "../engine/view";
+import type { Action, Figure, Points } from "../engine/view";
+import { store } from "../work/store";
+import { type Brush, brushable, rowsWithin } from "./brush";
 import { edit, type Gestures, type Tool } from "./gestures";
 import { isExcluded, nameOf, placeOf, pointMarks } from "./picking";
 import { isZoomed, setWindow, ZOOM_STEP } from "./zoom";
@@ -8,7 +11,7 @@ import { isZoomed, setWindow, ZOOM_STEP } from "./zoom";
 /** The width, in ems, that the buttons may come to need, which the figure's key must leave free. */
 export function roomForTools(figure: Figure): number {
   const marks = pointMarks(figure);
-  if (figure.zoom) return 32;
+  if (figure.zoom) return marks.some((mark) => mark.lockable && mark.drag) ? 39 : 32;
   if (marks.some((mark) => mark.drag && mark.editable)) return 24;
   return marks.some((mark) => mark.drag) ? 10 : 0;
 }
@@ -29,9 +32,75 @@ function ZoomButtons({ gestures }: { gestures: Gestures }) {
   );
 }
 
+function BrushTools({ gestures, brush, mark }: { gestures: Gestures; brush: Brush; mark: Points }) {
+  const rows = useMemo(() => rowsWithin(brush, mark), [brush, mark]);
+  const button = (label: string, title: string, action: Action) => (
+    <button
+      type="button"
+      title={title}
+      onClick={() => {
+        store.dispatch(action);
+        gestures.use(null);
+      }}
+    >
+      {label}
+    </button>
+  );
+  const box = { id: "filter", type: "box", x: brush.x, y: brush.y } as const;
+  return (
+    <div class="point-tools brush-tools">
+      <span role="status">
+        {rows.length.toLocaleString("en")} {rows.length === 1 ? "row" : "rows"}
+      </span>
+      {rows.length > 0 &&
+        button("Exclude", "Exclude the rows in the box", {
+          id: "rows",
+          type: "many",
+          edit: "exclude",
+          rows,
+        })}
+      {mark.filterable &&
+        rows.length > 0 &&
+        button("Keep only", "Keep only the rows in the box", box)}
+      {mark.filterable &&
+        button("Keep x range", "Keep every row from the box’s left to its right", {
+          ...box,
+          y: null,
+        })}
+      <IconButton icon="close" label="Remove the box" onClick={() => gestures.use(null)} />
+    </div>
+  );
+}
+
+/** The points of the user's own file stay still until this is pressed. */
+function MovingButton({ mark }: { mark: Points }) {
+  const isOn = store.latest("moving", !!mark.drag);
+  return (
+    <button
+      type="button"
+      data-tool="moving"
+      aria-pressed={isOn}
+      onClick={() => store.dispatch({ id: "moving", value: !isOn })}
+    >
+      Move points
+    </button>
+  );
+}
+
 export function PointTools({ gestures }: { gestures: Gestures }) {
   const { figure, selected } = gestures.shown;
-  const canAdd = pointMarks(figure).some((mark) => mark.editable && mark.drag);
+  const [brush, rows] = [gestures.brush, brushable(figure)];
+  if (brush && rows && !gestures.isPressed)
+    return <BrushTools {...{ gestures, brush }} mark={rows} />;
+  if (gestures.tool === "brush") {
+    return (
+      <div class="point-tools brush-tools">
+        <span role="status">Drag a box round the points</span>
+        <IconButton icon="close" label="Stop drawing" onClick={() => gestures.use(null)} />
+      </div>
+    );
+  }
+  const canAdd = pointMarks(figure).some((mark) => mark.editable && mark.drag === "xy");
   const toolButton = (tool: Tool, label: string) => (
     <button
       type="button"
@@ -65,6 +134,7 @@ export function PointTools({ gestures }: { gestures: Gestures }) {
         </>
       )}
       {canAdd && toolButton("add", "Add point")}
+      {rows?.lockable && <MovingButton mark={rows} />}
       {figure.zoom && <ZoomButtons gestures={gestures} />}
     </div>
   );

@@ -3,13 +3,14 @@
 import type { Figure } from "../engine/view";
 import { store } from "../work/store";
 import { type Frame, snapped } from "./axes";
+import { axesOf, type Brush, brushable } from "./brush";
 import { neighbour, type Picked, pointMarks, pointNear } from "./picking";
 import { CROWD } from "./points";
 import { contains } from "./shapes";
 import { isZoomed, type Place, setWindow, ZOOM_STEP, zoom } from "./zoom";
 
-/** What the next tap on the plot will do, for those who cannot drag. */
-export type Tool = "move" | "add" | null;
+/** What the next tap on the plot will do, for those who cannot drag, or else the next drag. */
+export type Tool = "move" | "add" | "brush" | null;
 
 export interface Shown {
   figure: Figure;
@@ -24,6 +25,8 @@ interface Press {
   from?: Place;
   /** The plot as it was, if the press may pan it. */
   pans?: Shown;
+  /** Whether it may draw a box. */
+  brushes: boolean;
   gesture: symbol;
   moved: boolean;
 }
@@ -54,14 +57,26 @@ export class Gestures {
   tool: Tool = null;
   /** The freehand line being drawn, in pixels. */
   stroke: Place[] = [];
+  private box?: Brush;
   private press?: Press;
   private pinch?: { shown: Shown; middle: Place; gap: number };
   private keyGesture = Symbol();
 
   constructor(private readonly redraw: () => void) {}
 
+  /** The box that has been drawn, for as long as the plot has the same axes. */
+  get brush(): Brush | undefined {
+    return this.box?.axes === axesOf(this.shown.figure) ? this.box : undefined;
+  }
+
+  get isPressed(): boolean {
+    return !!this.press;
+  }
+
+  /** Take up a tool, or none. Any box goes. */
   use(tool: Tool): void {
     this.tool = tool;
+    this.box = undefined;
     this.redraw();
   }
 
@@ -71,19 +86,22 @@ export class Gestures {
     const byTouch = event.pointerType === "touch";
     const onlyPans = event.shiftKey && !!this.shown.figure.zoom;
     const point = this.tool || onlyPans ? undefined : this.near(start, byTouch);
-    const mayPan = !byTouch && (onlyPans || (isZoomed(this.shown.figure) && !point?.mark.drag));
-    const drags = point && this.drags(point, byTouch);
+    const mustBrush = this.tool === "brush" || event.altKey;
+    const mayPan =
+      !byTouch && !mustBrush && (onlyPans || (isZoomed(this.shown.figure) && !point?.mark.drag));
+    const drags = point && !mustBrush && this.drags(point, byTouch);
     this.press = {
       start,
       point,
       from: drags ? this.pixelsOf(point) : undefined,
       pans: mayPan ? this.shown : undefined,
+      brushes: (mustBrush || !byTouch) && !!brushable(this.shown.figure),
       gesture: Symbol(),
       moved: false,
     };
     (event.currentTarget as Element).setPointerCapture(event.pointerId);
-    // A finger that may be about to scroll selects nothing until it lifts.
-    if (point?.mark.id && (drags || !byTouch)) select(point);
+    // A press that may be about to scroll, pan or draw a box selects nothing until it lifts.
+    if (point?.mark.id && drags) select(point);
   }
 
   /** In a crowd every touch is near some point, so a finger drags only the selected one. */
@@ -104,9 +122,10 @@ export class Gestures {
     if (!press.moved || !event.isPrimary) return;
     if (press.pans) zoom(press.pans, 1, press.start, place);
     else if (press.point && press.from) {
-      store.dragging = true;
+      store.setDragging(true);
       this.move(press.point, [press.from[0] + dx, press.from[1] + dy], press.gesture);
-    } else if (this.shown.figure.draw) {
+    } else if (press.brushes) this.stretch(press.start, place);
+    else if (this.shown.figure.draw) {
       this.stroke = [...(this.stroke.length > 0 ? this.stroke : [press.start]), place];
       this.redraw();
     }
@@ -118,8 +137,10 @@ export class Gestures {
     this.press = undefined;
     if (this.stroke.length > 0) this.draw(this.stroke);
     else if (!press.moved && event.type === "pointerup") this.tap(press.start, press.point);
+    else if (this.tool === "brush") this.tool = null;
     this.stroke = [];
-    store.set({ dragging: false });
+    store.setDragging(false);
+    this.redraw();
   }
 
   /** A touch on a point drags it; anywhere else it scrolls the page as usual. */
@@ -128,7 +149,12 @@ export class Gestures {
     if (event.touches.length === 2 && this.shown.figure.zoom && !store.dragging) {
       this.press = undefined;
       this.pinch = { shown: this.shown, ...twoFingers(event) };
-    } else if (!(point && this.drags(point, true)) && !this.shown.figure.draw) return;
+    } else if (
+      !(point && this.drags(point, true)) &&
+      !this.shown.figure.draw &&
+      this.tool !== "brush"
+    )
+      return;
     if (event.cancelable) event.preventDefault();
   }
 
@@ -187,7 +213,7 @@ export class Gestures {
         x + arrow[0] * share * (right - left),
         y + arrow[1] * share * (bottom - top),
       ];
-      store.dragging = true;
+      store.setDragging(true);
       this.move(selected, place, this.keyGesture);
     } else if (arrow && figure.zoom && isZoomed(figure)) {
       zoom(
@@ -203,7 +229,7 @@ export class Gestures {
     else if (key === "a") this.add(this.middle());
     else if (key === "x" && selected) edit(selected, "exclude");
     else if ((key === "delete" || key === "backspace") && selected) edit(selected, "delete");
-    else if (key === "escape" && this.tool) this.use(null);
+    else if (key === "escape" && (this.tool || this.box)) this.use(null);
     else if (key === "escape" && selected) select(undefined);
     else return;
     event.preventDefault();
@@ -211,7 +237,7 @@ export class Gestures {
 
   /** The end of a move by keyboard. */
   release(): void {
-    if (store.dragging && !this.press) store.set({ dragging: false });
+    if (store.dragging && !this.press) store.setDragging(false);
   }
 
   private tap(place: Place, point?: Picked): void {
@@ -223,7 +249,18 @@ export class Gestures {
       if (point.mark.id && point.index !== selected?.index) select(point);
     } else if (figure.draw && contains(axes.box, ...place)) this.draw([place]);
     else if (selected) select(undefined);
-    this.tool = null;
+    this.use(null);
+  }
+
+  private stretch(from: Place, to: Place): void {
+    const corners = [this.valuesAt(from, 0), this.valuesAt(to, 0)];
+    const ends = (i: number): Place => [
+      Math.min(corners[0][i], corners[1][i]),
+      Math.max(corners[0][i], corners[1][i]),
+    ];
+    this.box = { x: ends(0), y: ends(1), axes: axesOf(this.shown.figure) };
+    this.hovered = undefined;
+    this.redraw();
   }
 
   private move({ mark, index }: Picked, place: Place, gesture?: symbol): void {
@@ -239,14 +276,16 @@ export class Gestures {
   }
 
   private add(place: Place): void {
-    const id = pointMarks(this.shown.figure).find((mark) => mark.editable && mark.drag)?.id;
+    const id = pointMarks(this.shown.figure).find(
+      (mark) => mark.editable && mark.drag === "xy",
+    )?.id;
     const [x, y] = this.valuesAt(place);
     if (id) store.dispatch({ id, type: "add", x, y });
   }
 
   private draw(stroke: Place[]): void {
-    const value = stroke.map((place) => this.valuesAt(place));
-    store.dispatch({ id: this.shown.figure.draw as string, type: "draw", value });
+    const [id, value] = [this.shown.figure.draw, stroke.map((place) => this.valuesAt(place))];
+    if (id) store.dispatch({ id, type: "draw", value });
   }
 
   private near(place: Place, byTouch: boolean): Picked | undefined {
@@ -259,11 +298,11 @@ export class Gestures {
   }
 
   /** The data values at a place, kept inside the axes and rounded to what a pixel can tell. */
-  private valuesAt([x, y]: Place): Place {
+  private valuesAt([x, y]: Place, margin = 3): Place {
     const { figure, axes } = this.shown;
     const { left, right, top, bottom } = axes.box;
     const within = (pixel: number, low: number, high: number) =>
-      Math.max(low + 3, Math.min(high - 3, pixel));
+      Math.max(low + margin, Math.min(high - margin, pixel));
     return [
       snapped(figure.x, axes.x.invert(within(x, left, right)), right - left),
       snapped(figure.y, axes.y.invert(within(y, top, bottom)), bottom - top),

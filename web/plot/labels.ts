@@ -111,14 +111,12 @@ export function paragraphs(text: string, top: number, width: number, size: numbe
   const room = Math.floor((width - 3 * size) / textWidth("x", size));
   // The longest run that fits and ends before a space, or else as much of one word as fits.
   const line = new RegExp(`\\S.{0,${room - 1}}(?= |$)|\\S{${room}}`, "gu");
-  const lines = text
-    .split("\n")
-    .flatMap((paragraph) =>
-      Array.from(paragraph.matchAll(line), ([text], place) => ({
-        text,
-        x: place ? 2 * size : size,
-      })),
-    );
+  const lines = text.split("\n").flatMap((paragraph) =>
+    Array.from(paragraph.matchAll(line), ([text], place) => ({
+      text,
+      x: place ? 2 * size : size,
+    })),
+  );
   const y = (place: number) => top + (place + 0.7) * size * 1.4;
   const label = { kind: "label", size, fill: "ink", anchor: "start" } as const;
   const shapes: Label[] = lines.map((one, place) => ({ ...label, ...one, y: y(place) }));

@@ -3,8 +3,9 @@ import { Controls } from "../controls/Controls";
 import { Sentences } from "../controls/Results";
 import type { WorkbenchView } from "../engine/view";
 import { showPanel } from "./reveal";
+import { Tally } from "./table/Tally";
 
-export function Source({ view: { title, credit, reading } }: { view: WorkbenchView }) {
+export function Source({ view: { title, credit, reading, tally } }: { view: WorkbenchView }) {
   const about = reading?.summary ?? credit;
   return (
     <div class="origin">
@@ -12,6 +13,7 @@ export function Source({ view: { title, credit, reading } }: { view: WorkbenchVi
         <p title={`${title}: ${about}`}>
           <b>{title}</b> {about}
         </p>
+        <Tally tally={tally} />
         {reading && (
           <button
             type="button"

@@ -13,16 +13,16 @@ import { store } from "../work/store";
 import { ExamplesButton } from "./Examples";
 import { ExportButton } from "./Export";
 import { Findings, FindingsFlag } from "./Findings";
-import { Grid } from "./Grid";
 import { OtherR2 } from "./OtherR2";
 import { OpenButton, PasteButton } from "./opening";
 import { PythonPanel } from "./PythonPanel";
 import { panelField, reveal, showPanel } from "./reveal";
 import { Source } from "./Source";
+import { DataTable } from "./table/DataTable";
 
 /** What a panel shows besides its scene. */
 const PANEL_PARTS: Record<string, ComponentType | undefined> = {
-  data: Grid,
+  data: DataTable,
   python: PythonPanel,
   "other-r2": OtherR2,
 };

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, NotRequired, TypedDict
 
 from fitlens.tables import TableError
 
-from ..fields import DRAGGING, Part, Query, State
+from ..fields import DRAGGING, Part, State
 from ..page import Page
 from ..results import NOTHING, Reveals
 from ..view import Control, Scene, View, scene, sentence
 from . import analysis, findings, models, settings
 from .analysis import NUMERIC, Analysis, X, Y, has_pair
-from .data import editing, grid, sheet, sources
+from .data import changes, editing, sheet, sources
 from .data.sources import DATA
 from .overview import overview
 from .panels.catalogue import PANELS, TABLE, Listing, opened
@@ -49,6 +49,7 @@ class WorkbenchView(View):
     findings: list[findings.FindingCard]
     panels: list[PanelView]
     reading: NotRequired["ReadingStrip"]
+    tally: NotRequired[changes.Tally]
 
 
 def _listed(listing: Listing, shown: Scene | None = None, on_plot: bool = False) -> PanelView:
@@ -68,6 +69,7 @@ def _fitted_view(state: State) -> WorkbenchView:
         "caption": caption,
         "provisional": DRAGGING(state) and any(one.panel.is_slow for one in opened(state)),
         "findings": findings.cards(chosen),
+        "tally": changes.tally(state),
         "panels": [
             _listed(one, one.panel.scene(chosen), bool(one.panel.overlays))
             if one(state)
@@ -129,8 +131,7 @@ def more_parts() -> Iterator[Part]:
 PARTS: list[Part] = [
     *sources.PARTS,
     *sheet.PARTS,
-    *editing.COMMANDS,
-    *(Query("grid", grid.sight), Query("examples", editing.examples)),
+    *editing.PARTS,
     *analysis.PARTS,
     *models.PARTS,
     *settings.PARTS,

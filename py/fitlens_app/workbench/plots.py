@@ -14,6 +14,7 @@ from ..marks import Array, Axis, Colour, Figure, LineStyle, Mark
 from ..results import FIT, NOTHING
 from . import settings
 from .analysis import Analysis, remembered
+from .data.points import freedom
 from .data.sheet import Sheet
 from .rows import fitted_and_residuals, group_key, labels, row_style, unusable_points
 from .settings import CONFIDENCE, LEVEL, LOG_X, LOG_Y, PREDICTION, ZOOM
@@ -162,7 +163,8 @@ def main_plot(analysis: Analysis, overlays: Overlays, without: Fit | None) -> Fi
         ends, against, reveals = marks.across(across, 2), "its fitted values", FIT
         over = [marks.path(ends, ends, "data" if key else "fit", legend="Observed = fitted")]
     else:
-        style["drag"], against, reveals = "xy", analysis.x_name, NOTHING
+        style |= freedom(analysis.state)
+        against, reveals = analysis.x_name, NOTHING
         if any(overlay.fits for overlay in added):
             style.pop("groups", None)  # The rivals need the groups' colours.
             key = []

@@ -1,18 +1,20 @@
-"""The actions that change the data or the choice of variables."""
+"""The actions that start with new data, or choose the variables."""
 
-import math
-from typing import Any
+import contextlib
+from collections.abc import Collection
+from typing import Any, NotRequired, TypedDict
 
 from fitlens.errors import FitlensError
-from fitlens.tables import TableError, parse_cell
+from fitlens.tables import TableError
 
 from ... import datasets
-from ...fields import DRAGGING, SELECTED, Action, Command, Field, State
-from ..analysis import PER_DAY, TIME_UNIT, X, Y, varies
+from ...fields import SELECTED, Command, Field, Part, Query, State
+from ..analysis import NUMERIC, X, Y, has_pair, varies
 from ..settings import ZOOM
-from . import sources
-from .sheet import ADDED, CELLS, DELETED, EDITS, EXCLUDED, RENAMED, Sheet, sheet_of
-from .sources import DATA
+from . import points, shaping, sources
+from .edits import EDITS
+from .sheet import sheet_of
+from .sources import DATA, SHELVED
 
 CONSTANT = "Where a column does not vary, r, R² and the test of the slope are undefined."
 
@@ -23,46 +25,86 @@ def starting_with(data: dict[str, Any], before: State) -> State:
 
 
 def with_pair(state: State, x: str, y: str) -> State:
+    """Plot two of the file's columns, given by name."""
     names = sources.load(state).table.names
     return {**state, X.id: str(names.index(x)), Y.id: str(names.index(y))}
 
 
 def with_any_pair(state: State) -> State:
-    """The best pair that the file has, if it can be read and has one at all."""
+    """The best pair that the data have, if they can be read and have one at all."""
     try:
         table = sources.load(state).table
     except TableError:
         return state
-    try:
-        return with_pair(state, *table.default_pair())
-    except TableError:
-        numeric = [name for name in table.names if table.kind(name) != "text"]
-        return with_pair(state, *numeric[:2]) if len(numeric) > 1 else state
+    with contextlib.suppress(TableError):
+        if has_pair(paired := with_pair(state, *table.default_pair())):
+            return paired
+    numeric = sheet_of(state).columns_of(*NUMERIC)
+    return {**state, X.id: str(numeric[0]), Y.id: str(numeric[1])} if len(numeric) > 1 else state
 
 
-def open_file(state: State, action: Action) -> State:
-    """Unusable data are refused, unless they are opened anyway so as to read them another way."""
-    state = starting_with({"file": action["name"], "pasted": action["pasted"]}, state)
+def with_usable_pair(state: State) -> State:
+    """X and Y as they are, if they are still two columns that can be plotted."""
+    return state if X(state) != Y(state) and has_pair(state) else with_any_pair(state)
+
+
+def without_columns(state: State, columns: Collection[int]) -> State:
+    """Remove made columns, and all that is made from them. An axis goes back to its source."""
+    count = len(sheet_of(state).table.names)
+    for axis in (X, Y):
+        if int(axis(state)) in columns:
+            sources_of_axis = shaping.source_columns(state, [int(axis(state))])
+            state = axis.set(state, str(next(iter(sources_of_axis), axis.default)))
+    same = {column: column for column in range(count)}
+    return with_usable_pair(shaping.with_source_columns(state, same, count, columns))
+
+
+class OpenFile(TypedDict):
+    """Unusable data are refused, unless they are opened `anyway` so as to read them another way."""
+
+    name: str
+    pasted: bool
+    anyway: NotRequired[bool]
+
+
+def open_file(state: State, action: OpenFile) -> State:
+    """Start on the file that the page has handed over."""
+    state = starting_with(sources.file_data(action["name"], action["pasted"]), state)
     if action.get("anyway"):
         return {**with_any_pair(state), "open.reading": True}
     table = sources.load(state).table
     try:
         return with_pair(state, *table.default_pair())
     except TableError as error:
-        if "is constant" not in str(error):
+        if error.kind != "constant":
             raise
-        raise TableError(f"{error} {CONSTANT}") from None
+        raise TableError(f"{error} {CONSTANT}", error.kind) from None
 
 
-def open_example(state: State, action: Action) -> State:
+class OpenExample(TypedDict):
+    """One of the built-in data sets."""
+
+    name: str
+
+
+def open_example(state: State, action: OpenExample) -> State:
+    """Start on built-in data."""
     name = action["name"]
     return with_pair(starting_with({"example": name}, state), *datasets.pair(name))
 
 
-def examples(state: State, query: Action) -> list[dict[str, object]]:
+class Example(OpenExample):
+    """An entry in the menu of built-in data."""
+
+    title: str
+    about: str
+    credit: str
+
+
+def examples(state: State, query: object) -> list[Example]:
     """The menu of built-in data."""
 
-    def entry(name: str) -> dict[str, object]:
+    def entry(name: str) -> Example:
         title, credit, table = datasets.load(name)
         x, y = (datasets.label(table, column) for column in datasets.pair(name))
         size = f"{len(table):,}\N{NO-BREAK SPACE}rows"
@@ -76,25 +118,38 @@ def examples(state: State, query: Action) -> list[dict[str, object]]:
     return [entry(name) for name in sorted(datasets.NAMES, key=lambda name: name != "civics")]
 
 
-def blank(state: State, action: Action) -> State:
+def blank(state: State, action: object) -> State:
+    """Start on an empty table."""
     data = {"title": "Typed data", "columns": {"x": [], "y": []}, "units": {}}
     return {DATA.id: data, "open.data": True}
 
 
-def reset(state: State, action: Action) -> State:
-    return {**state, **{field.id: field.default for field in [*EDITS, SELECTED, ZOOM]}}
+def reset(state: State, action: object) -> State:
+    """The data as they were opened, with no edits, new columns or filters. The model stays."""
+    state = without_columns(state, shaping.made_columns(state))
+    fields = [*EDITS, shaping.FILTERS, SHELVED, SELECTED, ZOOM]
+    return with_usable_pair({**state, **{field.id: field.default for field in fields}})
 
 
-def swap(state: State, action: Action) -> State:
+def swap(state: State, action: object) -> State:
+    """Exchange X and Y."""
     return {**state, X.id: Y(state), Y.id: X(state)}
 
 
+class ChooseColumn(TypedDict):
+    """A column's position."""
+
+    value: str
+
+
 def chooser(axis: Field[str], other: Field[str]) -> Command:
-    def choose(state: State, action: Action) -> State:
+    """The command that puts a column on an axis."""
+
+    def choose(state: State, action: ChooseColumn) -> State:
         if action["value"] == other(state):
             return swap(state, action)
         sheet, column = sheet_of(state), int(action["value"])
-        if not varies(sheet.values(column)):
+        if not sheet.began_empty(column) and not varies(sheet.unfiltered(column)):
             raise FitlensError(
                 f"“{sheet.names[column]}” is constant or empty, so there is nothing to fit, and r "
                 "and R² are undefined. Choose a column that varies."
@@ -104,57 +159,14 @@ def chooser(axis: Field[str], other: Field[str]) -> Command:
     return Command(f"choose.{axis.id}", choose)
 
 
-def rename(state: State, action: Action) -> State:
-    name, names = action["text"].strip(), sheet_of(state).names
-    if not name:
-        raise FitlensError("A column needs a name.")
-    if name in names and names.index(name) != action["column"]:
-        raise FitlensError(f"Another column is already called “{name}”.")
-    return RENAMED.set(state, {**RENAMED(state), str(action["column"]): name})
-
-
-def with_cells(state: State, sheet: Sheet, row: int, values: dict[str, object]) -> State:
-    """Set some of a row's cells, by column. The row after the last is a new one."""
-    cells = CELLS(state)
-    edited = {
-        column: {**cells.get(column, {}), str(row): value} for column, value in values.items()
-    }
-    return {**state, CELLS.id: cells | edited, ADDED.id: ADDED(state) + (row == sheet.length)}
-
-
-def typed_value(sheet: Sheet, column: int, text: str) -> object:
-    value = parse_cell(text, **sheet.habits(column))
-    return None if isinstance(value, float) and math.isnan(value) else value
-
-
-def edit_rows(state: State, action: Action) -> State:
-    sheet = sheet_of(state)
-    row = min(action.get("index", sheet.length), sheet.length)
-    match action["type"]:
-        case "move" | "add":
-            x = action["x"]
-            if sheet.kind(int(X(state))) != "number":
-                x /= PER_DAY[TIME_UNIT(state)]
-            state = with_cells(state, sheet, row, {X(state): x, Y(state): action["y"]})
-            state = DRAGGING.set(state, bool(action.get("dragging")))
-            return SELECTED.set(state, {"id": "rows", "index": row})
-        case "type":
-            value = typed_value(sheet, action["column"], action["text"])
-            return with_cells(state, sheet, row, {str(action["column"]): value})
-        case "exclude":
-            return EXCLUDED.set(state, sorted(set(EXCLUDED(state)) ^ {row}))
-        case _:
-            return SELECTED.set(DELETED.set(state, sorted({*DELETED(state), row})), None)
-
-
-COMMANDS = [
+PARTS: list[Part] = [
     Command("open", open_file),
     Command("example", open_example),
     Command("blank", blank),
     Command("reset", reset),
     Command("swap", swap),
-    Command("rename", rename),
-    Command("rows", edit_rows),
     chooser(X, Y),
     chooser(Y, X),
+    Query("examples", examples),
+    *points.PARTS,
 ]

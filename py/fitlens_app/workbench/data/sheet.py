@@ -145,8 +145,6 @@ class Sheet:
         written = self.table.reading.get("columns", {}).get(self._name_in_file(column), {})
         return {**written, "kind": self.kind(column), "unit": self.unit(column)}
 
-    habits = cell_options
-
     def text(self, column: int, value: Any) -> str:
         """A cell as it is written. A number has every digit, so that editing it loses none."""
         if value is None:

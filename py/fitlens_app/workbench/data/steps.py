@@ -1,16 +1,12 @@
 """The shaping, written out for the report and for the shown code."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
-
-import numpy as np
 
 from fitlens.formatting import counted, format_list
 from fitlens.formulas.expressions import Node
-from fitlens.formulas.source import as_text
 
 from . import formulas
-from .edits import Rows
 from .sheet import Sheet
 
 
@@ -58,23 +54,3 @@ def sentences(sheet: Sheet) -> Iterator[str]:
             yield f"{name} was computed as {formulas.words(made, sheet)}."
     for reason, rows in sheet.filtered:
         yield f"{reason[0].upper()}{reason[1:]}, which leaves out {counted(len(rows), 'row')}."
-
-
-def python_lines(sheet: Sheet, literal: Callable[[object], str]) -> Iterator[str]:
-    """The lines that shape `table`, which holds the entered columns with their edits."""
-    stack, computed, conditions = steps_of(sheet)
-    if stack:
-        columns = ", ".join(map(literal, stack.columns))
-        yield f"table = table.stack([{columns}], {literal(stack.values)}, {literal(stack.labels)})"
-    for name, expression in computed.items():
-        yield f"table = table.with_column({literal(name)}, {literal(as_text(expression))})"
-    for condition in conditions:
-        yield f"table = table.where({literal(as_text(condition))})"
-
-
-def places_after_filters(sheet: Sheet, rows: Rows) -> Rows:
-    """Where rows stand once code has dropped those that the filters do not keep."""
-    kept = np.ones(sheet.length, dtype=bool)
-    for one in sheet.filters:
-        kept &= formulas.passing(one, sheet)[1]
-    return (np.cumsum(kept) - 1)[rows]

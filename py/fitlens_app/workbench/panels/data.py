@@ -1,10 +1,11 @@
-"""What goes under the data table: every row that the fit leaves out, and why."""
+"""The data table's actions, and what goes under it: each row that the fit leaves out, and why."""
 
 import numpy as np
 
 from ...results import NOTHING
 from ...view import Scene, Selection, scene, table
 from ..analysis import Analysis
+from ..data import filtering, grid, pasting, reshaping
 from ..data.paging import page_of
 from ..inputs import BY_HAND
 from ..panel import Panel
@@ -28,4 +29,4 @@ def _scene(analysis: Analysis) -> Scene:
     return scene(controls=controls, tables=[omitted])
 
 
-PANEL = Panel(_scene)
+PANEL = Panel(_scene, parts=[*grid.PARTS, *pasting.PARTS, *reshaping.PARTS, *filtering.PARTS])

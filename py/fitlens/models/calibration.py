@@ -9,9 +9,10 @@ import numpy as np
 from ..distributions import t_critical
 from ..errors import FitlensError
 from ..formatting import format_list, format_number
+from ..inputs import Columns, Values, as_numbers
 from ..notes import Note
 from ..numerics import EPSILON, Array, defined, extremes, is_constant, largest, mean, quiet
-from ..sample import Columns, Sample, Values, as_numbers
+from ..sample import Sample
 
 _OUTWARDS = 2.0 ** (np.arange(-64, 320) / 8)  # up to 10¹² widths of the data
 

@@ -15,9 +15,10 @@ from ..formulas.equation import Equation, Text
 from ..formulas.expressions import Node, apply, as_levels, coefficient
 from ..formulas.notation import Formula
 from ..formulas.tokens import quoted
+from ..inputs import Columns, Predictors, as_column, as_columns, is_named
 from ..notes import Note
 from ..numerics import Array, lazy, median
-from ..sample import Columns, Predictors, Sample, as_column, as_columns, is_named
+from ..sample import Sample
 from ..solvers.levenberg_marquardt import Problem
 from ..solvers.starts import search_from
 from .fit import Fit

@@ -10,8 +10,9 @@ from ..errors import FitlensError, FormulaError
 from ..formatting import format_list
 from ..formulas.expressions import coefficient, variable
 from ..formulas.notation import Formula, parse_formula, read_curve
+from ..inputs import Predictors, Values, as_columns, as_number, as_numbers, check_same_rows
 from ..numerics import Array, quiet
-from ..sample import Predictors, Sample, Values, as_columns, as_number, as_numbers, make_sample
+from ..sample import LeaveOut, Sample, make_sample
 from .curve_groups import Family, GroupedCurveFit, as_groups
 from .curve_table import CURVES
 from .fit import Fit
@@ -34,6 +35,7 @@ def fit_curve(
     *,
     y_name: str = "y",
     sigma: Values | float | None = None,
+    leave_out: LeaveOut | None = None,
     groups: Predictors | None = None,
     shared: Collection[str] = (),
     reference: str | float | None = None,
@@ -42,18 +44,20 @@ def fit_curve(
 
     method="log" fits an exponential or a power as a line through the logs. A formula's
     coefficients are in the order of `start`, then of appearance. Missing starts are searched for.
-    `sigma` states each y's standard deviation. With `groups`, a column of labels, each group has
-    its own coefficients but for the `shared` ones, and is compared with the `reference` group.
+    `sigma` states each y's standard deviation, and `leave_out` is {reason: rows}. With `groups`,
+    a column of labels, each group has its own coefficients but for the `shared` ones, and is
+    compared with the `reference` group.
     """
     name = _curve_called(model)
     _check_method(method, name, groups is not None)
+    check_same_rows(x, y, weights, sigma, groups)
     columns = as_columns(x)
     if name is None:
         formula, starts = _read(model, list(columns), y_name, {} if start is None else start)
         used = [each for each in columns if formula.expression.holds(variable(each))]
         columns = {each: as_numbers(columns[each], each) for each in used}
     labels = {} if groups is None else as_groups(groups, columns)
-    sample = make_sample(columns | labels, y, weights, y_name, sigma)
+    sample = make_sample(columns | labels, y, weights, y_name, sigma, leave_out)
     if labels:
         if name is None:
             family = Family(formula, lambda rows: FormulaFit(rows, formula, starts))

@@ -7,15 +7,17 @@ from typing import Self
 import numpy as np
 
 from ..errors import FitlensError
+from ..formatting import format_number
 from ..formulas.columns import renamed
 from ..formulas.derivatives import jacobian
 from ..formulas.equation import Equation, Text
 from ..formulas.expressions import Node, evaluate
 from ..formulas.notation import Formula
 from ..formulas.source import as_r
+from ..inputs import Columns, row_count
 from ..notes import Note
 from ..numerics import EPSILON, Array, is_constant, lazy, length
-from ..sample import Columns, Sample, row_count
+from ..sample import Sample
 from ..solvers.influence import Influence
 from ..solvers.levenberg_marquardt import Outcome, Problem, descend, settle
 from ..solvers.starts import search_formula, search_grid
@@ -176,11 +178,15 @@ class NamedFit(NonlinearFit):
         return _convert(self._frame.reported(origin), self._point)[0]
 
     @lazy
+    def _origin(self) -> float:
+        """Where the equation measures x from: a round number, unless a would then overflow."""
+        is_finite = np.isfinite(self.coefficients_from(self._frame.origin)).all()
+        return self._frame.origin if is_finite else self._frame.edge
+
+    @lazy
     def _equation(self) -> Equation:
-        for origin in (self._frame.origin, self._frame.edge):
-            if np.isfinite(values := self.coefficients_from(origin)).all():
-                break
-        return Equation(self._frame.shown(origin), np.where(self._is_noise, 0, values))
+        values = np.where(self._is_noise, 0, self.coefficients_from(self._origin))
+        return Equation(self._frame.shown(self._origin), values)
 
     def _refit(self, sample: Sample) -> Self:
         return type(self)(sample, self._name)
@@ -189,6 +195,13 @@ class NamedFit(NonlinearFit):
         yield from super()._model_notes()
         if np.isnan(self._coefficients).any():
             yield OUT_OF_RANGE
+        elif self._frame.form.moved and self._origin != self._frame.zero:
+            name, origin = self.predictors[0], format_number(self._origin, 15, trim=True)
+            yield Note(
+                f"The equation measures {name} from {origin}, to keep its numbers short. The "
+                f"coefficients are for {name} itself, so {self._terms[0]} differs.",
+                "method",
+            )
         yield from _cautions(self._frame.curve, self)
 
 

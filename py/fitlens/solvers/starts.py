@@ -56,12 +56,11 @@ def search_from(problem: Problem, names: Sequence[str], starts: Sequence[Array])
 
 def search_grid(problem: Problem, names: Sequence[str], guesses: Array) -> Outcome:
     """The minimum of a named curve, whose grid of guesses is close enough to need few descents."""
-    small, repeats = _thinned(problem), len(problem.nonlinear)
-    ends = _ends_from_guesses(small, guesses, repeats, 2)
-    if (
-        ends and not _best(small, ends).converged
-    ):  # The best guesses at a steep curve are sheer steps.
-        ends = _ends_from_guesses(small, guesses, repeats, 10)
+    small = _thinned(problem)
+    ends = _ends_from_guesses(small, guesses, len(problem.nonlinear))
+    # The best guesses at a steep curve are sheer steps.
+    if ends and not _best(small, ends).converged:
+        ends = _ends_from_guesses(small, guesses, 10)
     return _conclude(problem, small, ends, names)
 
 
@@ -125,14 +124,14 @@ def _ends_from(problem: Problem, start: Array) -> Iterator[Outcome]:
 
 def _is_rugged(problem: Problem) -> bool:
     """Whether there are too many minima for a few hundred guesses to be sure of the lowest."""
-    return len(problem.nonlinear) > 2 or bool(problem.angles)
+    return len(problem.nonlinear) > 2 or len(problem.kinks) > 1 or bool(problem.angles)
 
 
 def _ends_around(problem: Problem, start: Array) -> list[Outcome]:
     """Descend from guesses, each of which changes one part of the formula and keeps the rest."""
     if not problem.nonlinear:
         return []
-    count, repeats = (1500, 4) if _is_rugged(problem) else (400, 3)
+    count, tries = (1500, 8) if _is_rugged(problem) else (400, 6)
     parts = dict.fromkeys(
         tuple(index for index in problem.nonlinear if part.holds(coefficient(index)))
         for part in problem.expression.walk()
@@ -143,7 +142,7 @@ def _ends_around(problem: Problem, start: Array) -> list[Outcome]:
         kept[k :: len(changed), part] = np.nan
     guesses = guess(problem, kept)
     guesses = guesses[~(_cycles(problem, guesses) > most_cycles(problem))]
-    return _ends_from_guesses(problem, guesses, repeats, 4 * repeats)
+    return _ends_from_guesses(problem, guesses, tries)
 
 
 def _cycles(problem: Problem, points: Array) -> Array:
@@ -170,23 +169,32 @@ def _leaves_a_pattern(problem: Problem, end: Outcome) -> bool:
     return any(row[1:].dot(row[:-1]) > 0.3 for row in in_order)
 
 
-def _ends_from_guesses(problem: Problem, guesses: Array, repeats: int, tries: int) -> list[Outcome]:
-    """Score every guess, and descend from the best until the lowest end has come up repeatedly."""
-    batches = np.array_split(guesses, 1 + len(guesses) * len(problem.scales) // _SCAN_CELLS)
-    scored = [problem.complete(batch) for batch in batches]
-    points = np.concatenate([points for points, _ in scored])
-    scores = np.concatenate(
-        [np.einsum("ij,ij->i", residuals, residuals) for _, residuals in scored]
-    )
+def _ends_from_guesses(problem: Problem, guesses: Array, tries: int) -> list[Outcome]:
+    """Descend from the best guesses, passing over those that lie in a valley already explored."""
+    points, scores = _scored(problem, guesses)
     order = np.argsort(scores, kind="stable")[: np.isfinite(scores).sum()]
-    order = order[np.diff(scores[order], prepend=-1) > 1e-9 * scores[order]]
+    order = order[np.diff(scores[order], prepend=-1) > 1e-9 * scores[order]][: 10 * tries]
     ends: list[Outcome] = []
-    for index in order[:tries]:
-        ends.append(_projected_end(problem, points[index], 60))
-        best = _best(problem, ends)
-        if best.converged and sum(not best.beats(end) for end in ends) >= repeats:
-            break
+    while len(order) and len(ends) < tries:
+        ends.append(end := _projected_end(problem, points[order[0]], 60))
+        order = order[1:]
+        if end.converged and len(order) and len(ends) < tries:
+            near, far = (
+                _scored(problem, points[order] + share * (end.point - points[order]))[1]
+                for share in (0.15, 0.6)
+            )
+            order = order[~((far < near) & (near < scores[order]))]
     return ends
+
+
+def _scored(problem: Problem, guesses: Array) -> tuple[Array, Array]:
+    """The guesses with their best linear coefficients, and the SSE of each."""
+    points, scores = [], []
+    for batch in np.array_split(guesses, 1 + len(guesses) * len(problem.scales) // _SCAN_CELLS):
+        completed, residuals = problem.complete(batch)
+        points.append(completed)
+        scores.append(np.einsum("ij,ij->i", residuals, residuals))
+    return np.concatenate(points), np.concatenate(scores)
 
 
 def _best(problem: Problem, ends: list[Outcome]) -> Outcome:

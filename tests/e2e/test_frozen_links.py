@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pytest
 import statsmodels.api as sm
 from playwright.sync_api import expect
 
@@ -13,6 +14,22 @@ from e2e.examples import AGE, CIVICS, HOURS, PRICE, SCORE, STUDY, line
 from sitebuild.tools import ROOT
 
 LINKS = json.loads(Path(__file__).with_name("links-v1.json").read_text())
+
+# What the first release showed for each lesson's link. Each depends on the link's moved points
+# or controls.
+LESSON_STATS = {
+    "least-squares": {"sse": 55.58, "least_sse": 47.04994},
+    "anscombe": {"r_A": 0.620642, "r_B": 0.816237},
+    "influence": {"slope_with": 0.725739, "slope_without": 1.433195},
+    "choosing-a-curve": {"r2": 0.903559},
+    "r-squared": {"explained": 1.094202, "residual": 2.157616},
+    "correlation": {"r": 0.279459},
+    "causation": {"n": 51, "r": 0.799459},
+    "overfitting": {"s_1": 1.264911, "s_2": 1.788854},
+    "regress-which-way": {"r": -0.762505},
+    "spread-of-x": {"r2": 0.901195, "slope": 0.493001},
+    "r2-versus-r-squared": {"r2": 0.585199},
+}
 
 
 def r2(y, *predictors, weights=1.0):
@@ -48,8 +65,10 @@ def test_frozen_workbench_links_give_their_fits(new_page, site):
 
 def test_frozen_lesson_links_open_at_their_steps_with_their_states(new_page, site):
     app = App(new_page())
-    for link in [link for link in LINKS.values() if link.startswith("lessons/")]:
-        app.open(f"{site}#/{link}")
+    assert {*LESSON_STATS} == {name for name in LINKS if LINKS[name].startswith("lessons/")}
+    for name, stats in LESSON_STATS.items():
+        app.open(f"{site}#/{(link := LINKS[name])}")
+        assert {stat: app.stat(stat) for stat in stats} == pytest.approx(stats, abs=1e-6), name
         expect(app.root.get_by_role("alert")).to_have_count(0)
         expect(app.button("Back to the question")).to_be_visible()
         step = app.root.locator("[aria-current=step]")

@@ -64,6 +64,7 @@ class Grid(NamedTuple):
 
     @property
     def rows(self) -> list[Row]:
+        """The cells, a row at a time."""
         width = len(self.cells) // len(self.lines)
         return [self.cells[at : at + width] for at in range(0, len(self.cells), width)]
 
@@ -99,6 +100,7 @@ class Body:
         self._kept: list[bool] | None = None
 
     def add(self, chunk: Chunk | Grid, last_line: int) -> None:
+        """Take the next rows of a file that ends at `last_line`."""
         lines = chunk.lines
         if isinstance(chunk, Grid) and len(chunk.cells) == self._width * len(lines):
             columns = self._joined_columns(chunk.cells)
@@ -165,6 +167,7 @@ class Body:
         self._line_pieces.append(lines)
 
     def skip(self, line: int, row: Row, reason: str) -> None:
+        """Record that a row is left out."""
         separator = self._separator or "\t"
         text = separator.join(map(str.strip, row)).strip(separator)
         if text:
@@ -186,6 +189,7 @@ class Body:
         self._kept = keep.tolist() if dropped else None
 
     def column(self, at: int) -> str:
+        """A column's cells, joined by `JOINER`."""
         joined = JOINER.join(self._pieces[at])
         return JOINER.join(compress(joined.split(JOINER), self._kept)) if self._kept else joined
 

@@ -130,10 +130,12 @@ class DateForm(NamedTuple):
 
     @property
     def kind(self) -> Literal["date", "time"]:
+        """A date has a year, and a time has none."""
         return "date" if "year" in self.fields else "time"
 
 
 def shapes_of(text: bytes) -> bytes:
+    """The text with every digit as 0."""
     return text.translate(_TO_SHAPE)
 
 
@@ -157,11 +159,13 @@ def category(cell: str) -> str:
 
 
 def is_value(cell: str) -> bool:
+    """Whether the cell is a number, a date or a time."""
     return category(cell) in ("number", "date", "time")
 
 
 @lru_cache(maxsize=4096)
 def shape_category(shape: str) -> str:
+    """The `category` of all the cells of a shape."""
     text = _tidy_shape(shape)
     if _MISSING.fullmatch(text):
         return "missing" if text else "empty"
@@ -174,6 +178,7 @@ def shape_category(shape: str) -> str:
 
 @lru_cache(maxsize=4096)
 def number_form(shape: str) -> NumberForm | None:
+    """How a shape is read as a number, if it can be."""
     text = _tidy_shape(shape)
     if dash := _ACCOUNTING_DASH.fullmatch(text):
         return NumberForm(0, {".": 0, ",": 0}, unit=dash[1] or dash[2])
@@ -211,6 +216,7 @@ def number_form(shape: str) -> NumberForm | None:
 
 @lru_cache(maxsize=4096)
 def date_form(shape: str) -> DateForm | None:
+    """How a shape is read as a date or time, if it can be."""
     text = _tidy_shape(shape).lower()
     for pattern in _DATES if "0" in text and len(text) < 60 else ():
         match = pattern.fullmatch(text)
@@ -226,6 +232,7 @@ def date_form(shape: str) -> DateForm | None:
 
 
 def month_number(name: str) -> int:
+    """1 for January, in any of the languages known."""
     return _MONTHS[name]
 
 

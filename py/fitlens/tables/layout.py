@@ -17,6 +17,8 @@ _YEAR = re.compile(r"(1[89]|2[01])\d\d(\.0)?")
 
 
 class Layout(NamedTuple):
+    """Where the names, the units and the data are."""
+
     names: list[str]  # as written: they may be blank or repeated
     units: list[str]
     value_columns: list[int]  # those that hold numbers, dates or times

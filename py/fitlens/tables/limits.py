@@ -9,6 +9,7 @@ MAX_CELLS = 20_000_000
 
 
 def check_size(size: int, subject: str = "The file") -> None:
+    """Refuse more bytes than the limit."""
     if size > MAX_BYTES:
         raise TableError(
             f"{subject} is larger than the limit of {MAX_BYTES // 2**20} MB. "
@@ -18,6 +19,7 @@ def check_size(size: int, subject: str = "The file") -> None:
 
 
 def check_shape(rows: int, columns: int, subject: str = "The table") -> None:
+    """Refuse more rows, columns or cells than the limits."""
     for count, limit, things in (
         (columns, MAX_COLUMNS, "columns"),
         (rows, MAX_ROWS, "rows"),

@@ -29,6 +29,7 @@ _PAIR = re.compile(
     rf"(?: (?:{UNIT.pattern})(?=[\s,;|]|$)(?! ?[:=]))?)[\s,;|]*+"
 )
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # as copied from a terminal
+_STAMPS_NAME = re.compile(r"(?i)^(?:(?:date|time)\w*[\s/,;|]+)+")
 _TIME = "Time"
 
 
@@ -38,6 +39,7 @@ class Log(NamedTuple):
     stamped: bool
     separator: str
     labels: list[str]  # of the pairs
+    width: int = 0  # how many values a message has
 
     @property
     def names(self) -> list[str]:
@@ -66,7 +68,10 @@ def recognise(text: str) -> Log | None:
         fused &= not all(map(is_value, line["message"].split())) and len(cells) > 1
         return bool(line["arrow"] or line["bracket"] or fused)
 
-    return Log(True, separator, []) if 2 * sum(map(needs_splitting, stamped)) > len(lines) else None
+    if 2 * sum(map(needs_splitting, stamped)) <= len(lines):
+        return None
+    widths = Counter(len(_values(line["message"], separator)) for line in stamped)
+    return Log(True, separator, [], widths.most_common(1)[0][0])
 
 
 def chunks(text: str, log: Log) -> Iterator[Chunk]:
@@ -81,14 +86,13 @@ def _rows_of_values(lines: Iterator[re.Match[str]], log: Log) -> Iterator[tuple[
     begun = False
     for number, line in enumerate(lines, 1):
         cells = _values(line["message"], log.separator)
-        begun = begun or any(map(is_value, cells))
-        if line["stamp"] and begun:
+        if line["stamp"] and (begun := begun or any(map(is_value, cells))):
             yield number, [line["stamp"], *cells]
-        elif begun or len(cells) < 2:
-            yield number, [line[0]]
-        else:  # Names, which may leave the stamp out.
-            first = re.sub(r"(?i)^(?:(?:date|time)\w*[\s/]*)+", "", cells[0]).strip()
-            yield number, [_TIME, *[first] * bool(first), *cells[1:]]
+            continue
+        # Names may leave the stamp out.
+        names = _values(_STAMPS_NAME.sub("", line["message"]), log.separator)
+        are_names = not begun and len(names) == log.width > 1 and all(map(str.strip, names))
+        yield number, [_TIME, *names] if are_names else [line[0]]
 
 
 def _rows_of_pairs(lines: Iterator[re.Match[str]], log: Log) -> Iterator[tuple[int, Row]]:
@@ -114,7 +118,7 @@ def _rows_of_pairs(lines: Iterator[re.Match[str]], log: Log) -> Iterator[tuple[i
 
 
 def _split(line: str) -> re.Match[str]:
-    match = _LINE.match(line)
+    match = _LINE.match(line.replace('"', ""))
     assert match, "every part of the pattern is optional"
     return match
 

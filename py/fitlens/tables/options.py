@@ -66,6 +66,7 @@ def checked(options: Mapping[str, object], allowed: tuple[str, ...] = _OF_TABLE)
 
 
 def checked_column(options: Mapping[str, object]) -> Options:
+    """The options that are set for one column."""
     return checked(options, _OF_COLUMN)
 
 

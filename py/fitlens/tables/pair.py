@@ -1,7 +1,7 @@
 """Which two columns to plot first: those that measure something, in the order of the file."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
@@ -44,13 +44,14 @@ def opening_pair(columns: Mapping[str, Array], kinds: Mapping[str, Kind]) -> tup
     known = {name: values[~np.isnan(values)] for name, values in columns.items()}
     fullest = max(map(len, known.values()))
     calendar, restated = _calendar(known, kinds)
+    uncertainties = set(_uncertainties(known))
 
     def unsuitability(name: str) -> tuple[bool, ...]:
         """Worst first. With nothing else to plot against, 1, 2, 3… is x after all."""
         values = known[name]
         return (
             len(values) <= fullest * (0.5 if len(values) < 10 else 0.2),
-            _is_uncertainty(name, list(known)),
+            name in uncertainties,
             name in restated,
             _labels_the_rows(name, values, kinds[name]),
         )
@@ -74,13 +75,14 @@ def _is_whole(values: Array) -> bool:
     return bool((values == np.floor(values)).all())
 
 
-def _is_uncertainty(name: str, names: list[str]) -> bool:
-    """Whether the name is like v_err or SD, or is like dv or u(v) where there is a v."""
-    earlier = names[: names.index(name)]
-    marked = re.fullmatch(r"(?:[dδu]|delta|e_)[_ (]?(\w+)\)?", name.lower().split(" (")[0])
-    if marked and marked[1] in map(_bare, earlier):
-        return True
-    return bool(earlier and re.search(_UNCERTAINTY, name))
+def _uncertainties(names: Iterable[str]) -> Iterator[str]:
+    """The names like v_err or SD after some other, or like dv or u(v) after a v."""
+    earlier = set[str]()
+    for name in names:
+        marked = re.fullmatch(r"(?:[dδu]|delta|e_)[_ (]?(\w+)\)?", name.lower().split(" (")[0])
+        if (marked and marked[1] in earlier) or (earlier and re.search(_UNCERTAINTY, name)):
+            yield name
+        earlier.add(_bare(name))
 
 
 @quiet

@@ -24,18 +24,23 @@ _MOST_MISFITS = 5  # this many odd rows together are the end of a preamble, not 
 
 
 def is_blank(row: Row) -> bool:
+    """Whether every cell is empty."""
     return not "".join(row).strip()
 
 
 def is_rule(row: Row) -> bool:
+    """Whether the row is a ruled line, such as ----+----."""
     return bool(_RULE.fullmatch("".join(row)))
 
 
 def is_comment(row: Row) -> bool:
+    """Whether the row begins with a comment mark."""
     return bool(row and _COMMENT.match(row[0])) and category(row[0]) == "text"
 
 
 class Survey:
+    """The category of every cell, the longest `run` of data, and what its columns hold."""
+
     def __init__(self, rows: list[Row], header: int | None, separator: str) -> None:
         self.rows, self.separator, self.spaced = rows, separator, separator.startswith(" ")
         self.kinds = [list(map(category, row)) for row in rows]
@@ -63,6 +68,7 @@ class Survey:
             self.text_columns = [at for at in self.text_columns if at < edge]
 
     def values(self, i: int) -> int:
+        """How many numbers, dates and times the row has."""
         return sum(map(self.kinds[i].count, VALUES))
 
     def words(self, i: int) -> int:
@@ -120,10 +126,12 @@ class Survey:
             yield i
 
     def previous(self, i: int) -> int | None:
+        """The nearest filled row above."""
         at = bisect_left(self.filled, i)
         return self.filled[at - 1] if at else None
 
     def following(self, i: int) -> int | None:
+        """The nearest filled row below."""
         at = bisect_left(self.filled, i + 1)
         return self.filled[at] if at < len(self.filled) else None
 

@@ -162,6 +162,7 @@ def _begins_with(text: bytes, starts: Rows, prefix: bytes) -> NDArray[np.bool_]:
 
 
 def whole(digits: Digits) -> Floats:
+    """The whole numbers that the digits spell."""
     total = np.zeros(digits.shape[1])
     for digit in digits:
         total *= 10

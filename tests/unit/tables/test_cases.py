@@ -101,7 +101,7 @@ def test_the_opening_pair(text, pair):
 @pytest.mark.parametrize(
     "line",
     ["T: {} C  H: {} %", "T = {}\nH = {}", "H:{1}\tT:{0}", "10:00:0{2}.120 -> T:{0},H:{1}",
-     "[2024-03-14 10:00:0{2}] T={0} H={1} status=OK", "T: {} *C, H: {}%"],
+     "[2024-03-14 10:00:0{2}] T={0} H={1} status=OK", "T: {} *C, H: {}%", '"T:{}","H:{}"'],
 )  # fmt: skip
 def test_labelled_values_are_put_in_their_columns(line):
     rows = [(20.5, 41, 1), (21.5, 43, 2), (23, 47, 3)]

@@ -21,7 +21,7 @@ def edited(content):
 
 def work(user):
     state = json.loads(user.state)
-    return {id: state[id] for id in state.keys() - {"data", "shelved", "lost"}}
+    return {id: state[id] for id in state.keys() - {"version", "data", "shelved", "lost"}}
 
 
 def test_each_sheet_keeps_its_own_edits_and_options():

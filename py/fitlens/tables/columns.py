@@ -15,20 +15,26 @@ from fitlens.tables.cells import (
     STORED,
     DateForm,
     NumberForm,
-    category,
     date_form,
     number_form,
     shape_category,
     tidy,
 )
+from fitlens.tables.evidence import (
+    are_seasons,
+    breaks,
+    commonest_kind,
+    is_code,
+    is_monthly,
+    is_plainly_text,
+    shared_unit,
+)
 from fitlens.tables.options import EDITION, Options
 from fitlens.tables.record import Ambiguity, Kind, TableError
 from fitlens.tables.table import moment_name
-from fitlens.tables.values import JOINER, Cells, Floats, Group
+from fitlens.tables.values import JOINER, Cells, Group
 
 _DATE_NAME = re.compile(r"(?i)date|datum|fecha|yyyymmdd")
-_NINES = re.compile(r"-99(\.9+)?|-?999+(\.9+)?")
-_NEGATIVE_NINES = re.compile(r"-9\.99+|-99+(\.9+)?")
 _SERIAL_OF_1970 = 25569
 _POINT_CURRENCIES = ("$", "US$", "£", "¥", "₹")
 _ORDER_WORDS = {"mdy": "month first", "dmy": "day first", "ymd": "year first"}
@@ -60,7 +66,7 @@ class Column:
         self._options, self._context = options, context
         self.kind: Kind = options.get("kind", "text")
         self.values: NDArray[Any]
-        is_text = options["kind"] == "text" if "kind" in options else _is_plainly_text(joined)
+        is_text = options["kind"] == "text" if "kind" in options else is_plainly_text(joined)
         if is_text or not self._read_values(Cells(joined)):
             self.kind, self.unit, self.values = "text", "", _texts(joined)
             self.used, self.shown, self.notes, self.ambiguities, self.unread = {}, {}, [], [], []
@@ -75,7 +81,7 @@ class Column:
 
     def _read_values(self, cells: Cells) -> bool:
         """Read numbers, dates or times, unless the column is mostly something else."""
-        self.kind = self._options.get("kind") or _commonest_kind(cells)
+        self.kind = self._options.get("kind") or commonest_kind(cells)
         if self.kind == "text":
             return False
         self.values = np.full(len(cells), np.nan)
@@ -84,7 +90,7 @@ class Column:
         filled = [g for g in groups if shape_category(g.shape) not in ("empty", "missing")]
         if "kind" not in self._options and self._is_compact_date(cells, filled):
             self.kind = "date"
-        if self._options.get("kind", "number") == "number" and _are_seasons(cells, filled):
+        if self._options.get("kind", "number") == "number" and are_seasons(cells, filled):
             self._read_seasons(cells, filled)
         elif self._are_serial_dates(cells, filled):
             self._read_numbers(cells, filled, [])
@@ -142,7 +148,7 @@ class Column:
     def _read_numbers(self, cells: Cells, filled: list[Group], blanks: list[Group]) -> list[Group]:
         """Fill in the numbers, and return the blanks that stay missing."""
         forms = [(group, form) for group in filled if (form := number_form(group.shape))]
-        unit = _shared_unit(forms)
+        unit = shared_unit(forms)
         forms = [(group, form) for group, form in forms if form.unit in ("", unit)]
         mark = self._decimal_mark(cells, forms)
         for group, form in forms:
@@ -218,7 +224,7 @@ class Column:
         if codes is None:
             codes = []
             for extreme in (np.fmin.reduce(self.values), np.fmax.reduce(self.values)):
-                if _is_code(extreme, self.values, self._context.edition):
+                if is_code(extreme, self.values, self._context.edition):
                     code = [float(extreme)]
                     guess, other = (code, []) if extreme < 0 else (codes, codes + code)
                     fate = "read as missing" if extreme < 0 else "kept as a number"
@@ -291,12 +297,12 @@ class Column:
             self.used["date_order"] = self._options.get("date_order", best[0])
             return str(self.used["date_order"])
         european = forms[0][1].parts["mark"] == "." or self._context.separator == ";"
-        monthly = [order for order in best[:2] if _is_monthly(readings[order])]
+        monthly = [order for order in best[:2] if is_monthly(readings[order])]
         guess = monthly[0] if monthly else "dmy" if european else "mdy"
         if not monthly and self._context.edition > 1:
             in_order = np.argsort(np.concatenate([group.rows for group, _ in forms]))
             timed = self._context.beside_times
-            guess = min((guess, *best[:2]), key=lambda o: _breaks(readings[o][in_order], timed))
+            guess = min((guess, *best[:2]), key=lambda o: breaks(readings[o][in_order], timed))
         differ = np.flatnonzero(abs(readings["mdy"] - readings["dmy"]) > 0)
         doubt = None
         if len(differ):
@@ -331,86 +337,7 @@ def read_cell(text: str, unit: str | None, options: Options) -> float | str:
     return str(column.values[0]) if column.kind == "text" else float(column.values[0])
 
 
-def _is_plainly_text(joined: str) -> bool:
-    """Spare a long column of names from being grouped, as each has a shape of its own."""
-
-    def nearly_all_words(cells: list[str]) -> bool:
-        tally = Counter(map(category, cells))
-        return tally["text"] >= max(10, 0.9 * (len(cells) - tally["empty"]))
-
-    if not nearly_all_words(joined[:5000].split(JOINER, 30)):
-        return False
-    cells = joined.split(JOINER)
-    return nearly_all_words(cells[:: len(cells) // 300 + 1])
-
-
-def _are_seasons(cells: Cells, filled: list[Group]) -> bool:
-    """Whether every cell spans two years, as 2008-09 does. Alone it could be a September."""
-    if not filled or not all(tidy(group.shape) in ("0000-00", "0000/00") for group in filled):
-        return False
-    spans = [cells.digits(group) for group in filled]
-    years = np.concatenate([values.whole(digits[:4]) for digits in spans])
-    ends = np.concatenate([values.whole(digits[-2:]) for digits in spans])
-    return bool(((years + 1) % 100 == ends).all() and years.min() < years.max())
-
-
-def _commonest_kind(cells: Cells) -> Kind:
-    tally: Counter[str] = Counter()
-    for shape, rows in cells.groups:
-        # Most text has no digits, and that is quick to see.
-        tally[shape_category(shape) if "0" in shape or len(shape) < 20 else "text"] += len(rows)
-        if 2 * tally["text"] > len(cells):
-            break
-    kinds: tuple[Kind, ...] = ("number", "date", "time", "text")
-    return max(kinds, key=tally.__getitem__)
-
-
 def _texts(joined: str) -> NDArray[np.object_]:
     cells = unicodedata.normalize("NFC", joined).split(JOINER)
     shared = {cell: cell.strip() for cell in set(cells)}
     return np.fromiter(map(shared.__getitem__, cells), object, len(cells))
-
-
-def _shared_unit(forms: list[tuple[Group, NumberForm]]) -> str:
-    """The unit beside most numbers, or a currency, or one written beside the first only."""
-    tally: Counter[str] = Counter()
-    for group, form in forms:
-        tally[form.unit] += len(group.rows)
-    bare = tally.pop("", 0)
-    for unit, count in tally.most_common(1):
-        first_only = forms[0][1].unit == unit and count == 1 and unit not in ("%", "K", "M", "B")
-        if count >= bare or first_only or CURRENCY.fullmatch(unit):
-            return unit
-    return ""
-
-
-def _is_code(extreme: float, column: Floats, edition: int) -> bool:
-    """Whether a column's least or greatest value is all nines, and stands apart from the rest."""
-    text = f"{extreme:.15g}"
-    negative = _NEGATIVE_NINES.fullmatch(text) if edition > 1 else extreme <= -999
-    if not (_NINES.fullmatch(text) or (edition > 1 and negative)):
-        return False
-    others = column[np.isfinite(column) & (column != extreme)]
-    if not len(others):
-        return False
-    low, high = float(others.min()), float(others.max())
-    if negative and low >= 0:
-        return True
-    gap = min(abs(low - extreme), abs(high - extreme))
-    return len(others) > 1 and gap > max(2 * (high - low), abs(extreme) / 2)
-
-
-def _breaks(dates: Floats, beside_times: bool) -> tuple[bool, float]:
-    """How badly dates fail to run on: whether they turn back, and the longest gap in a log."""
-    dates = dates[np.isfinite(dates)]
-    steps = np.diff(dates)
-    is_log = beside_times or bool((abs(steps - np.round(steps)) > 1e-6).any())
-    turns = bool((steps > 0).any() and (steps < 0).any())
-    return turns, float(abs(steps).max(initial=0)) if is_log and not turns else 0
-
-
-def _is_monthly(dates: Floats) -> bool:
-    """Whether these are firsts of the month, over more than one year."""
-    days = dates[np.isfinite(dates)].astype(np.int64).astype("datetime64[D]")
-    years = days.astype("datetime64[Y]")
-    return bool((days == days.astype("datetime64[M]")).all() and (years != years[:1]).any())

@@ -19,6 +19,7 @@ _XLSX_CELL = re.compile(  # one that is not merely formatted
     rb"""\sr=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>]{0,300}(?<!/)>(?!</)"""
 )
 _XLSX_HIDDEN = re.compile(rb""" (?:hidden=["'](?:1|true)|(?:ht|width)=["']0)["']""")
+_HIDING = (b"hidden", b" ht=", b" width=")
 _XLSX_RESULT = re.compile(rb"</f>(?:<v>([^<]*))?")
 _ODS_PART = re.compile(
     rb"<table:(table|table-row|table-column|(?:covered-)?table-cell)(?=[\s/>])([^<>]*)>"
@@ -33,6 +34,7 @@ class Markup:
     hidden_columns: list[range] = field(default_factory=list)
     merged: dict[int, dict[int, int]] = field(default_factory=lambda: defaultdict(dict))
     """The last row of each merged cell, by its first row and its column."""
+    has_unlisted_merges: bool = False  # which calamine can list, by a second pass
     uncalculated: bool = False  # its formulas were saved without their results
 
 
@@ -44,12 +46,12 @@ class Archive:
         check_size(sum(part.file_size for part in self._zip.infolist()), "Unpacked, the workbook")
         if self._part("xl/workbook.bin"):
             raise TableError("Binary workbooks (xlsb) are not read. Save it as xlsx or CSV.")
-        self.ods_sheets = _ods(self._part("content.xml"))
+        self._ods_sheets = _ods(self._part("content.xml"))
 
     def markup(self, sheet: str) -> Markup:
         """Raises if the sheet is past the limits."""
-        if sheet in self.ods_sheets:
-            return self.ods_sheets[sheet]
+        if sheet in self._ods_sheets:
+            return self._ods_sheets[sheet]
         book, links = self._part("workbook.xml"), self._part("workbook.xml.rels")
         ids = [tag.get("id") for tag in _tags(b"sheet", book) if tag.get("name") == sheet]
         targets = [tag["Target"] for tag in _tags(b"Relationship", links) if tag.get("Id") in ids]
@@ -78,8 +80,8 @@ def _tags(name: bytes, xml: bytes) -> list[dict[str, str]]:
 
 def _xlsx(xml: bytes, sheet: str) -> Markup:
     _check_xlsx(xml, sheet)
-    markup = Markup()
-    for hidden in _XLSX_HIDDEN.finditer(xml):
+    markup = Markup(has_unlisted_merges=b"mergeCell" in xml)
+    for hidden in _XLSX_HIDDEN.finditer(xml) if any(word in xml for word in _HIDING) else ():
         tag = _attributes(xml[xml.rfind(b"<", 0, hidden.start()) : xml.find(b">", hidden.end())])
         if "min" in tag and "max" in tag:
             markup.hidden_columns.append(range(int(tag["min"]) - 1, int(tag["max"])))

@@ -100,11 +100,12 @@ class Sheet:
 def _load(
     book: CalamineWorkbook, archive: Archive | None, name: str
 ) -> tuple[CalamineSheet, Markup]:
-    markup = archive.markup(name) if archive else Markup()
-    is_ods = bool(archive and archive.ods_sheets)
-    cells = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
+    markup = archive.markup(name) if archive else Markup(has_unlisted_merges=True)
+    cells = book.get_sheet_by_name(name, load_merged_cells=markup.has_unlisted_merges)
     check_shape(cells.height, cells.width, f"The sheet “{name}”")
-    for (top, column), (bottom, _) in [] if is_ods else cells.merged_cell_ranges:
+    for (top, column), (bottom, _) in (
+        cells.merged_cell_ranges if markup.has_unlisted_merges else ()
+    ):
         markup.merged[top][column] = bottom
     return cells, markup
 

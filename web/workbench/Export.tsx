@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useId, useMemo, useRef, useState } from "preact/hooks";
 import { Check } from "../controls/Check";
 import { Dialog } from "../controls/Dialog";
-import type { DrawnCurve, Result, TextTable, WorkbenchView } from "../engine/view";
+import type { DrawnCurve, TextTable, WorkbenchView } from "../engine/view";
 import { type Clip, CopyButton, DownloadButton } from "../export/deliver";
 import { figureSvg, pngFile, svgFile } from "../export/figure";
 import { fileName, openReport } from "../export/Report";
@@ -40,7 +40,7 @@ function Part({ title, children }: { title: string; children: ComponentChildren 
 
 /** A line for each curve that is drawn, with whichever of its results are not hidden. */
 function equationLines(curves: DrawnCurve[]): string[] {
-  const shows = (result: Result) => !store.hidden.includes(result);
+  const shows = (result: "equation" | "statistics") => !store.hidden.includes(result);
   return curves.flatMap(({ name, equation, r2 }) => {
     const score = shows("statistics") && r2.value !== null && `R²\u00A0=\u00A0${r2.text}`;
     const results = [shows("equation") && equation, score].filter(Boolean).join(", ");

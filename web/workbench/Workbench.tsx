@@ -75,12 +75,13 @@ function Panel({ panel: { id, title, scene, on_plot } }: { panel: PanelView }) {
 }
 
 function Headline({ scene }: { scene: Scene }) {
+  const afterEquation = scene.sentences.findIndex(({ tone }) => tone === "equation") + 1;
   return (
     <section class="headline stack" aria-label="The fit">
       <Controls controls={scene.controls} />
-      <Sentences sentences={scene.sentences.filter(({ tone }) => tone === "equation")} />
+      <Sentences sentences={scene.sentences.slice(0, afterEquation)} />
       <Stats stats={scene.stats} />
-      <Sentences sentences={scene.sentences.filter(({ tone }) => tone !== "equation")} />
+      <Sentences sentences={scene.sentences.slice(afterEquation)} />
       <Tables tables={scene.tables} />
     </section>
   );

@@ -173,7 +173,8 @@ class Analysis:
         sheet, weighting, weights = self.sheet, self.weighting, None
         used = dict.fromkeys([*self.predictors, self.y_column, *(weighting or ())[:1]])
         x = {sheet.names[column]: sheet.values(column) for column in self.predictors}
-        is_assigned = np.isin(sheet.excluded, EXCLUDED(BASE(self.state) or {}))
+        assigned = set(EXCLUDED(BASE(self.state) or {}))
+        is_assigned = np.array([row in assigned for row in sheet.excluded.tolist()], dtype=bool)
         omissions = [
             Omission("deleted", "of a deletion", sheet.deleted),
             *(Omission("filtered", *removed) for removed in sheet.filtered),
@@ -231,7 +232,7 @@ class Analysis:
     def group_fits(self) -> list[tuple[Group, Fit | None, str]]:
         """Each group with its own fit, or the reason why it has none, if they are fitted apart."""
         return [
-            (group, *self.inputs.only(group.rows, "of their group").attempt(self.model))
+            (group, *self.inputs.only(group.rows, "they are in other groups").attempt(self.model))
             for group in (self.groups if SEPARATE(self.state) else [])
         ]
 

@@ -88,12 +88,6 @@ def checked_columns(analysis: Analysis) -> CheckedColumns:
     return CheckedColumns(groups[:MOST_GROUPINGS], names if is_text else None)
 
 
-def groupings(sheet: Sheet, chosen: int | None) -> list[str]:
-    """Superseded by `checked_columns`."""
-    columns = dict.fromkeys([*([] if chosen is None else [chosen]), *sheet.columns_of("text")[:12]])
-    return [sheet.names[c] for c in columns if _numbered(sheet, c) is not None][:MOST_GROUPINGS]
-
-
 @remembered
 def findings_of(analysis: Analysis) -> tuple[Finding, ...]:
     """The findings on screen. Where groups are fitted separately, their fits are judged."""

@@ -63,7 +63,7 @@ class Inputs(NamedTuple):
             y[omission.rows] = np.nan
         return y
 
-    def without(self, rows: Rows, reason: str = "of an exclusion") -> "Inputs":
+    def without(self, rows: Rows, reason: str = "of a trial without them") -> "Inputs":
         """The same, with more rows left out."""
         return self._replace(omissions=(*self.omissions, Omission("unusable", reason, rows)))
 
@@ -80,9 +80,11 @@ class Inputs(NamedTuple):
     def attempt(self, model: Model) -> Outcome:
         """Fit a model, if it can be."""
         weights = {} if self.weights is None else {"weights": self.weights}
+        leave_out = {omission.reason: omission.rows for omission in self.omissions}
         try:
             self._require_two_places()
-            return Outcome(model.call()(self.x, self.kept_y, **weights, y_name=self.y_name))
+            fit = model.call()(self.x, self.y, **weights, leave_out=leave_out, y_name=self.y_name)
+            return Outcome(fit)
         except FitlensError as error:
             return Outcome(None, str(error))
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import fitlens
 from fitlens.errors import FitlensError
+from fitlens.models.curve_table import CURVES
 from fitlens.tables import parse_cell
 
 from ..fields import Choice, Part, Slider, State, Text, Toggle
@@ -16,19 +17,13 @@ KINDS = {
     "quadratic": "Quadratic",
     "cubic": "Cubic",
     "polynomial": "Polynomial",
-    "exponential": "Exponential",
-    "power": "Power",
-    "logarithmic": "Logarithmic",
-    "logistic": "Logistic",
-    "saturating": "Saturating",
-    "approach": "Approach to a level",
+    **{name: curve.title for name, curve in CURVES.items()},
     "formula": "Typed formula",
     "theil-sen": "Theil–Sen line",
     "given": "Typed line",
 }
 DEGREES = {"line": 1, "quadratic": 2, "cubic": 3}
-ON_LOGS = ("exponential", "power")
-CURVES = (*ON_LOGS, "logarithmic", "logistic", "saturating", "approach")
+ON_LOGS = [name for name, curve in CURVES.items() if curve.on_logs]
 
 KIND = Choice("model", "Model", KINDS)
 DEGREE = Slider("degree", "Degree", 4, 0, 15)

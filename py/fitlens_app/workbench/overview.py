@@ -6,7 +6,7 @@ import numpy as np
 
 from fitlens import Fit
 from fitlens.errors import FitlensError
-from fitlens.formatting import format_number, format_rows
+from fitlens.formatting import format_list, format_number, format_rows
 
 from .. import summaries
 from ..results import EQUATION, NOTHING
@@ -22,7 +22,7 @@ from .settings import LOG_X, LOG_Y, PREDICTION
 OF_LINES = ("slope", "intercept", "r")
 
 
-def model_controls(analysis: Analysis) -> list[Control]:
+def _model_controls(analysis: Analysis) -> list[Control]:
     """The choice of model, and whatever that kind of model needs to be told."""
     state, kind = analysis.state, models.KIND(analysis.state)
     controls: list[Control] = [models.KIND.control(state, menu=True)]
@@ -154,10 +154,22 @@ def _input_notes(analysis: Analysis) -> list[str]:
         for one in omitted_rows(analysis)
         if one.cause != "filtered"  # The strip above the plot counts those.
     ]
-    if isinstance(analysis.model, TypedFormula):
-        how = "each predictor by its name" if analysis.is_multiple else f"{analysis.x_name} as x"
-        notes.append(f"In the formula, write {how}. Any other name is a coefficient to fit.")
     return [*notes, *_plot_notes(analysis), *_reading_notes(analysis)]
+
+
+def formula_reading(analysis: Analysis) -> list[Sentence]:
+    """How a typed formula was read or, while it gives no fit, how to write one."""
+    if not isinstance(analysis.model, TypedFormula):
+        return []
+    from fitlens.models.nonlinear import NonlinearFit
+
+    how = "each predictor by its name" if analysis.is_multiple else f"{analysis.x_name} as x"
+    text = f"In the formula, write {how}. Any other name is a coefficient to fit."
+    if isinstance(fit := analysis.fit, NonlinearFit):
+        text = f"Read as {fit.formula}, with {format_list(fit.terms)} to fit."
+        if unused := [name for name in analysis.inputs.x if name not in fit.predictors]:
+            text += f" It does not use {format_list(unused)}."
+    return [sentence(text, "note", NOTHING)]
 
 
 def fit_notes(analysis: Analysis, fit: Fit) -> list[Sentence]:
@@ -203,13 +215,14 @@ def overview(analysis: Analysis, without: Fit | None = None) -> Scene:
         words += fit_notes(analysis, fit)
     for group, _, problem in analysis.group_fits:
         words += [sentence(f"{group.name}: {problem}", "warning", NOTHING)] * bool(problem)
+    notes = (sentence(note, "note", NOTHING) for note in _input_notes(analysis))
     return scene(
-        controls=model_controls(analysis),
+        controls=_model_controls(analysis),
         figures=[
             plots.main_plot(analysis, overlays, without),
             plots.residual_plot(analysis, overlays),
         ],
         stats=_headline_stats(analysis),
-        sentences=[*words, *(sentence(note, "note", NOTHING) for note in _input_notes(analysis))],
+        sentences=[*formula_reading(analysis), *words, *notes],
         tables=group_tables(analysis),
     )

@@ -41,9 +41,12 @@ class Result(NamedTuple):
 
     def holds_in(self, state: State) -> bool:
         """Whether every field that was read is the same in another state."""
-        pairs = ((self.state.get(id, ...), state.get(id, ...)) for id in self.fields)
-        # Dictionaries in different orders are equal, but columns in different orders are not.
-        return all(old is new or (old == new and repr(old) == repr(new)) for old, new in pairs)
+        for id in self.fields & {*self.state, *state}:
+            old, new = self.state.get(id, ...), state.get(id, ...)
+            # Dictionaries in different orders are equal, but columns in different orders are not.
+            if old is not new and (old != new or repr(old) != repr(new)):
+                return False
+        return True
 
 
 class Workspace:

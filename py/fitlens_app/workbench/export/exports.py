@@ -48,28 +48,28 @@ class Style(NamedTuple):
         )
 
 
-def exact(value: float) -> str:
+def _exact(value: float) -> str:
     return repr(float(value) + 0.0).removesuffix(".0") if value == value else ""
 
 
-def pasted_cell(cell: str | Stat, style: Style) -> str:
+def _pasted_cell(cell: str | Stat, style: Style) -> str:
     """Numbers as a spreadsheet reads them, and an apostrophe before text that it would run."""
     if not isinstance(cell, str) and "upper" in cell:
         ends = zip(cell["text"].split(" to "), (cell["value"], cell["upper"]), strict=True)
-        low, high = (pasted_cell(stat("", "", value, text), style) for text, value in ends)
+        low, high = (_pasted_cell(stat("", "", value, text), style) for text, value in ends)
         return f"{low.replace('-', MINUS, low.startswith('-'))} to {high}"  # Text, not a sum.
     text = " ".join((cell if isinstance(cell, str) else cell["text"]).split())
     if not _NUMBER.fullmatch(text):
         return f"'{text}" if re.match(f'"|{_STARTS_FORMULA}', text) else text
     value = None if isinstance(cell, str) or text.endswith("%") else cell["value"]
     if style.every_digit and value is not None:
-        return style.number(exact(value))
+        return style.number(_exact(value))
     return style.number(text.replace("×10", "E").translate(_PLAIN))
 
 
-def pasted_table(source: Table, style: Style) -> "TextTable":
+def _pasted_table(source: Table, style: Style) -> "TextTable":
     header, *rows = (
-        [pasted_cell(cell, style) for cell in row] for row in [source["columns"], *source["rows"]]
+        [_pasted_cell(cell, style) for cell in row] for row in [source["columns"], *source["rows"]]
     )
     return {"caption": source["caption"], "columns": header, "rows": rows}
 
@@ -90,12 +90,12 @@ def _tables(analysis: Analysis) -> Iterator[Table]:
         yield from shown["tables"]
 
 
-def formula_note(fit: Fit) -> str:
+def _formula_note(fit: Fit) -> str:
     places = [f"{name} in {default_cell(k)}" for k, name in enumerate(fit.predictors)]
     return f"The formula has every digit, and expects {format_list(places[:5], len(places))}."
 
 
-def spreadsheet_formula(analysis: Analysis, fit: Fit) -> str:
+def _spreadsheet_formula(analysis: Analysis, fit: Fit) -> str:
     """Dates and times are read from their cell as a spreadsheet holds them."""
     formula = fit.spreadsheet_formula()
     columns = {analysis.sheet.names[column]: column for column in analysis.predictors}
@@ -105,13 +105,13 @@ def spreadsheet_formula(analysis: Analysis, fit: Fit) -> str:
         if analysis.sheet.kind(columns[name]) == "date":
             cell = f"({cell}-DATE(1970,1,1))"
         if name == analysis.x_name and analysis.x_factor != 1:
-            cell = f"({cell}*{exact(analysis.x_factor)})"
+            cell = f"({cell}*{_exact(analysis.x_factor)})"
         cells[default_cell(k)] = cell
     quoted_or_cell = r'"[^"]*"|(?<![\w.])[A-Z]{1,2}2\b'
     return re.sub(quoted_or_cell, lambda part: cells.get(part[0], part[0]), formula)
 
 
-def uses_commas(analysis: Analysis) -> bool:
+def _uses_commas(analysis: Analysis) -> bool:
     columns = analysis.sheet.table.reading.get("columns", {})
     return any(options.get("decimal") == "," for options in columns.values())
 
@@ -125,7 +125,7 @@ class TextTable(TypedDict):
 
 
 class CopiedEquation(TypedDict):
-    """The equation as text, LaTeX and a spreadsheet formula, with a `note` on that."""
+    """The equation as text, LaTeX and a spreadsheet formula, with a `note` on how to read them."""
 
     text: str
     latex: str
@@ -151,15 +151,15 @@ class Styling(TypedDict):
 def _offer(state: State, query: Styling) -> Offer:
     analysis = Analysis(state)
     fit, commas = analysis.fit, query["commas"]
-    style = Style(uses_commas(analysis) if commas is None else commas, query["every_digit"])
-    tables = [pasted_table(source, style) for source in _tables(analysis)]
+    style = Style(_uses_commas(analysis) if commas is None else commas, query["every_digit"])
+    tables = [_pasted_table(source, style) for source in _tables(analysis)]
     if fit is None:
         return {"commas": style.commas, "tables": tables, "equation": None}
     equation: CopiedEquation = {
-        "text": pasted_cell(fit.equation, style),
+        "text": _pasted_cell(fit.equation, style),
         "latex": fit.latex,
-        "formula": style.formula(spreadsheet_formula(analysis, fit)),
-        "note": formula_note(fit),
+        "formula": style.formula(_spreadsheet_formula(analysis, fit)),
+        "note": " ".join([_formula_note(fit), *(n for n in fit.notes if n.kind == "origin")]),
     }
     return {"commas": style.commas, "tables": tables, "equation": equation}
 
@@ -222,19 +222,19 @@ def _csv_columns(analysis: Analysis) -> list[Column]:
     return list(_row_columns(analysis, analysis.fit))
 
 
-def csv_text(text: str) -> str:
+def _csv_text(text: str) -> str:
     """Quoted, and guarded wherever a reader that expects another separator would start a cell."""
     guarded = re.sub(f"(^|[,;\t\r\n]){_STARTS_FORMULA}", r"\1'", text).replace('"', '""')
     return f'"{guarded}"' if re.search('[",;\t\r\n]', guarded) else guarded
 
 
-def csv_cells(values: list[Any], kind: Kind, style: Style) -> list[str]:
+def _csv_cells(values: list[Any], kind: Kind, style: Style) -> list[str]:
     if kind == "text":
-        written = {text: csv_text(text) for text in set(values)}
+        written = {text: _csv_text(text) for text in set(values)}
         return [written[text] for text in values]
     if kind != "number":
         return [format_cell(value, kind) for value in values]
-    return style.number("\n".join(map(exact, values))).split("\n")
+    return style.number("\n".join(map(_exact, values))).split("\n")
 
 
 class PieceWanted(TypedDict):
@@ -259,8 +259,8 @@ def _csv_piece(state: State, query: PieceWanted) -> Piece:
     end = min(sheet.length, start + CELLS_PER_PIECE // len(columns))
     rows = np.delete(np.arange(sheet.length), sheet.deleted)
     rows = rows[(start <= rows) & (rows < end)]
-    cells = [csv_cells(values[rows].tolist(), kind, style) for _, values, kind in columns]
-    header = [] if start else [[csv_text(column.name) for column in columns]]
+    cells = [_csv_cells(values[rows].tolist(), kind, style) for _, values, kind in columns]
+    header = [] if start else [[_csv_text(column.name) for column in columns]]
     lines = [*header, *(zip(*cells, strict=True) if len(rows) else [])]
     separator = ";" if style.commas else ","
     text = "".join(separator.join(line) + "\r\n" for line in lines)

@@ -14,12 +14,14 @@ from ...fields import BASE, Query, State
 from ...results import EQUATION, NOTHING
 from ...view import Scene, Sentence, Stat, Table, scene, sentence, table
 from ..analysis import Analysis
-from ..data.edits import CELLS, EXCLUDED
-from ..data.sheet import Sheet
+from ..data import steps
+from ..data.changes import Changes, changes_of
+from ..data.edits import EXCLUDED, Cell
+from ..data.sheet import Sheet, sheet_of
 from ..data.sources import DATA
 from ..findings import findings_of
 from ..inputs import BY_HAND
-from ..overview import fit_notes, statistics
+from ..overview import fit_notes, formula_reading, statistics
 from ..panels.summary import estimates
 from ..rows import omitted_rows, why_omitted
 from .exports import exported_panels
@@ -30,14 +32,16 @@ SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 DATE_ORDERS = {"mdy": "month first", "dmy": "day first", "ymd": "year first"}
 
 
-def row_numbers(rows: Sequence[int] | np.ndarray) -> str:
+def _row_numbers(rows: Sequence[int] | np.ndarray) -> str:
     """Every row, counted from 1, with runs written as 4–9."""
     runs = np.split(np.asarray(rows) + 1, np.flatnonzero(np.diff(rows) != 1) + 1)
     words = (f"{run[0]}–{run[-1]}" if len(run) > 1 else run[0] for run in runs[: 20 * MOST_LISTED])
     return f"row{'s' * (len(rows) > 1)} {format_list(words, len(runs))}"
 
 
-def bounded(caption: str, columns: list[str], rows: Iterator[list[str]], total: int) -> list[Table]:
+def _bounded(
+    caption: str, columns: list[str], rows: Iterator[list[str]], total: int
+) -> list[Table]:
     if total > MOST_LISTED:
         caption += f" (the first {MOST_LISTED} of {total:,})"
     return (
@@ -45,7 +49,7 @@ def bounded(caption: str, columns: list[str], rows: Iterator[list[str]], total: 
     )
 
 
-def reading(analysis: Analysis) -> Iterator[str]:
+def _reading(analysis: Analysis) -> Iterator[str]:
     sheet, options = analysis.sheet, analysis.sheet.table.reading
     if separator := options.get("separator"):
         encoding = (options.get("encoding") or "").replace("_", "-").upper()
@@ -63,56 +67,63 @@ def reading(analysis: Analysis) -> Iterator[str]:
     yield from (message for message in open_questions if message not in sheet.table.notes)
 
 
-def source(analysis: Analysis) -> Scene:
+def _source(analysis: Analysis) -> Scene:
     sheet, data = analysis.sheet, DATA(analysis.state)
     origin = f"“{sheet.title}”"
     if "example" in data:
         origin = f"The built-in example {origin}"
     elif "file" in data:
         origin = "Pasted text" if data["pasted"] else f"The file {origin}"
-    size = f"{counted(len(sheet.table), 'row')} and {counted(len(sheet.names), 'column')}"
-    lines = [f"{origin}: {size}. {sheet.credit}", " ".join(reading(analysis))]
+    size = f"{counted(len(sheet.table), 'row')} and {counted(len(sheet.table.names), 'column')}"
+    lines = [f"{origin}: {size}. {sheet.credit}", " ".join(_reading(analysis))]
     skipped = sheet.table.skipped_rows
     rows = ([str(row.line), row.reason, shortened(row.text, 50)] for row in skipped)
-    listed = bounded("Lines skipped", ["Line", "Reason", "Text"], rows, len(skipped))
+    listed = _bounded("Lines skipped", ["Line", "Reason", "Text"], rows, len(skipped))
     return scene(
         sentences=[sentence(line, reveals=NOTHING) for line in lines if line],
         tables=[shown | {"prose": True} for shown in listed],
     )
 
 
-def changed_cells(sheet: Sheet, state: State) -> list[list[str]]:
-    edited = {(int(row), int(column)) for column, rows in CELLS(state).items() for row in rows}
-    changes = []
-    for row, column in sorted(edited):
-        if row < sheet.length and sheet.has(column) and row not in sheet.deleted:
-            original = sheet.table[sheet.table.names[column]]
-            was = sheet.text(column, original[row]) if row < len(original) else "new row"
-            now = sheet.text(column, sheet.values(column)[row])
-            if was != now:
-                changes.append([str(row + 1), sheet.names[column], was or "empty", now or "empty"])
-    return changes
+def _changes(sheet: Sheet, changes: Changes, by: str) -> tuple[list[str], list[Table]]:
+    def text(column: int, value: Cell) -> str:
+        return sheet.text(column, value) or "empty"
 
-
-def edits(analysis: Analysis) -> Scene:
-    sheet, original = analysis.sheet, analysis.sheet.table
-    changes = changed_cells(sheet, analysis.state)
-    added = np.setdiff1d(np.arange(len(original), sheet.length), sheet.deleted, assume_unique=True)
-    deleted = sheet.deleted[sheet.deleted < len(original)]
-    names = zip(original.names, sheet.names, strict=True)
-    lines = [f"“{old}” was renamed “{new}”." for old, new in names if old != new]
-    for action, rows in (("Added", added), ("Deleted", deleted)):
-        lines += [f"{action}: {row_numbers(rows)}."] if len(rows) else []
-    if not lines and not changes:
-        lines = ["No value was changed, and no row was added or deleted."]
-    headings = ["Row", "Column", "Was", "Now"]
-    return scene(
-        sentences=[sentence(line, reveals=NOTHING) for line in lines],
-        tables=bounded("Values changed", headings, iter(changes), len(changes)),
+    cells = (
+        [str(row + 1), sheet.names[column], text(column, was), text(column, now)]
+        for (row, column), (was, now) in sorted(changes.cells.items())
     )
+    rows = {"Added": changes.added, "Deleted": changes.deleted}
+    lines = [f"{action}{by}: {_row_numbers(some)}." for action, some in rows.items() if len(some)]
+    headings = ["Row", "Column", "Was", "Now"]
+    return lines, _bounded(f"Values changed{by}", headings, cells, len(changes.cells))
 
 
-def with_and_without(fit: Fit, whole: Fit) -> Table:
+def _history(state: State, before: State | None, by: str) -> tuple[list[str], list[Table]]:
+    """What was done to the data since the state `before`, or since they were opened."""
+    sheet = sheet_of(state)
+    earlier = sheet.table if before is None else sheet_of(before)
+    names = zip(earlier.names, sheet.names, strict=False)
+    lines = [f"“{old}” was renamed “{new}”{by}." for old, new in names if old != new]
+    changes, tables = _changes(sheet, changes_of(state), by)
+    return lines + changes, tables
+
+
+def _edits(analysis: Analysis) -> Scene:
+    """In an assignment, the instructor's edits are told apart from the student's."""
+    state, base = analysis.state, BASE(analysis.state)
+    lines, tables = _history(state, base, "" if base is None else " by you")
+    if base is not None:
+        given, given_tables = _history(base, None, " in the assignment")
+        lines = lines if lines or tables else ["You changed no value, and added or deleted no row."]
+        lines, tables = given + lines, given_tables + tables
+    elif not lines and not tables:
+        lines = ["No value was changed, and no row was added or deleted."]
+    lines += steps.sentences(analysis.sheet)
+    return scene(sentences=[sentence(line, reveals=NOTHING) for line in lines], tables=tables)
+
+
+def _with_and_without(fit: Fit, whole: Fit) -> Table:
     names = ("n", "r2", "s")
     pairs = zip(summaries.statistics(fit, *names), summaries.statistics(whole, *names), strict=True)
     rows: list[list[str | Stat]] = [[now["label"], now["text"], was["text"]] for now, was in pairs]
@@ -122,13 +133,13 @@ def with_and_without(fit: Fit, whole: Fit) -> Table:
     return table("What excluding changes", ["", "As reported", "With every row"], rows)
 
 
-def exclusions(analysis: Analysis) -> Scene:
+def _exclusions(analysis: Analysis) -> Scene:
     sheet, fit, excluded = analysis.sheet, analysis.fit, analysis.sheet.excluded
     base = BASE(analysis.state)
     by = "hand" if base is None else "you"
-    lines = [f"{why_omitted(one, by)}: {row_numbers(one.rows)}." for one in omitted_rows(analysis)]
+    lines = [f"{why_omitted(one, by)}: {_row_numbers(one.rows)}." for one in omitted_rows(analysis)]
     if restored := sorted(set(EXCLUDED(base or {})) - set(EXCLUDED(analysis.state))):
-        lines.append(f"Excluded in the assignment, but put back by you: {row_numbers(restored)}.")
+        lines.append(f"Excluded in the assignment, but put back by you: {_row_numbers(restored)}.")
     shown = [*sheet.columns_of("text")[:1], *analysis.predictors][: MOST_COLUMNS - 1]
     columns = list(dict.fromkeys([*shown, analysis.y_column]))
     values = (
@@ -136,10 +147,10 @@ def exclusions(analysis: Analysis) -> Scene:
         for row in excluded
     )
     headings = ["Row", *(sheet.names[column] for column in columns)]
-    tables = bounded("Excluded rows", headings, values, len(excluded))
+    tables = _bounded("Excluded rows", headings, values, len(excluded))
     if fit and len(excluded):
         whole = analysis.inputs.restoring(*BY_HAND).attempt(analysis.model).fit
-        tables += [with_and_without(fit, whole)] if whole else []
+        tables += [_with_and_without(fit, whole)] if whole else []
     return scene(
         sentences=[
             sentence(line, reveals=NOTHING)
@@ -149,7 +160,7 @@ def exclusions(analysis: Analysis) -> Scene:
     )
 
 
-def model(analysis: Analysis) -> Scene:
+def _model(analysis: Analysis) -> Scene:
     sheet, fit, weighting = analysis.sheet, analysis.fit, analysis.weighting
     predictors = format_list(sheet.label(column) for column in analysis.predictors)
     words = f"{analysis.model.title}: {sheet.label(analysis.y_column)} on {predictors}"
@@ -162,6 +173,7 @@ def model(analysis: Analysis) -> Scene:
         hollow = "It is drawn hollow" if count == 1 else "They are drawn hollow"
         excluded = f"{counted(count, 'row')} excluded. {hollow}, and listed below."
         lines.append(sentence(excluded, reveals=NOTHING))
+    lines += formula_reading(analysis) if fit else []
     if fit is None:
         return scene(sentences=[*lines, sentence(analysis.problem, "warning", NOTHING)])
     return scene(
@@ -170,7 +182,7 @@ def model(analysis: Analysis) -> Scene:
     )
 
 
-def findings(analysis: Analysis) -> list[Sentence]:
+def _findings(analysis: Analysis) -> list[Sentence]:
     found = [sentence(repr(finding), "warning") for finding in findings_of(analysis)]
     clear = (
         "None. The checks look for a curve or a fan in the residuals, outliers, a point that "
@@ -198,15 +210,15 @@ class ReportContents(TypedDict):
 def _report(state: State, query: object) -> ReportContents:
     analysis = Analysis(state)
     sections = [
-        ("Findings", scene(sentences=findings(analysis)), None),
+        ("Findings", scene(sentences=_findings(analysis)), None),
         ("Estimates", scene(tables=estimates(analysis.fit) if analysis.fit else []), None),
         *((one.label, shown, one.name) for one, shown in exported_panels(analysis)),
-        ("Data", source(analysis), None),
-        ("Edits", edits(analysis), None),
-        ("Rows left out", exclusions(analysis), None),
+        ("Data", _source(analysis), None),
+        ("Edits", _edits(analysis), None),
+        ("Rows left out", _exclusions(analysis), None),
     ]
     return {
-        "model": model(analysis),
+        "model": _model(analysis),
         "sections": [
             {"title": title, "scene": shown, "panel": by} for title, shown, by in sections
         ],

@@ -8,6 +8,7 @@ import numpy as np
 from fitlens import Fit
 from fitlens.errors import FitlensError
 from fitlens.formatting import format_rows
+from fitlens.models.curve_table import CURVES
 from fitlens.models.nonlinear import NonlinearFit
 
 from ... import marks, shapes
@@ -22,7 +23,7 @@ from ..models import Model, NamedCurve, Polynomial, TheilSen
 from ..panel import Panel, share
 
 RIVALS = Several(
-    "rivals", "Models", shapes.text(30), 15, ["line", "quadratic", "cubic", "exponential"]
+    "rivals", "Models", shapes.text(30), 36, ["line", "quadratic", "cubic", "exponential"]
 )
 
 MOST_SUBSETS = 8
@@ -37,7 +38,7 @@ Rival = tuple[str, Model, Inputs]
 def _menu(analysis: Analysis) -> dict[str, Model]:
     menu: dict[str, Model] = {name: Polynomial(degree) for name, degree in models.DEGREES.items()}
     menu |= {"quartic": Polynomial(4), "origin": Polynomial(intercept=False)}
-    for name in models.CURVES:
+    for name in CURVES:
         menu[name] = NamedCurve(name)
         if name in models.ON_LOGS:
             menu[f"{name}-log"] = NamedCurve(name, on_logs=True)

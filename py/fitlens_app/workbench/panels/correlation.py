@@ -139,8 +139,8 @@ def _matrix(analysis: Analysis) -> Scene:
 @remembered
 def _scene(analysis: Analysis) -> Scene:
     part = {"r": _correlations, "r2": _r_squared, "matrix": _matrix}[ASSOCIATION(analysis.state)]
-    shown: Scene = part(analysis)
-    return shown | {"controls": [ASSOCIATION.control(analysis.state), *shown["controls"]]}
+    shown = part(analysis)
+    return {**shown, "controls": [ASSOCIATION.control(analysis.state), *shown["controls"]]}
 
 
 PANEL = Panel(_scene, [ASSOCIATION, HELD_FIXED, MATRIX, COEFFICIENT])

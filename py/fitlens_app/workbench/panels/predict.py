@@ -74,8 +74,8 @@ def _words(analysis: Analysis) -> Iterator[Sentence]:
     if any(p.outside.any() for p in predictions) or any(r.found.extrapolated for r in readings):
         yield sentence(OUTSIDE, "warning")
     for reading in readings:
-        for note in reading.found.notes[reading.found.extrapolated :]:
-            yield sentence(named(_unknown(analysis, reading), note), "note")
+        notes = (note for note in reading.found.notes if note.kind != "extrapolation")
+        yield from (sentence(named(_unknown(analysis, reading), note), "note") for note in notes)
     answered = [*predictors(analysis).values()] * bool(predictions)
     for column in answered + [analysis.y_column] * bool(readings):
         yield from values.doubts(analysis, column)

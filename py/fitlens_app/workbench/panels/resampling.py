@@ -43,7 +43,8 @@ def _histogram(drawn: Resampled, label: str, marked: tuple[float, float], legend
 @remembered
 def _outcome(analysis: Analysis) -> Scene:
     state, x, y = analysis.state, analysis.x, analysis.inputs.kept_y
-    n = int(np.count_nonzero(~np.isnan(x + y)))
+    complete = ~np.isnan(x) & ~np.isnan(y)  # The first screen says which rows are left out.
+    x, y, n = x[complete], y[complete], int(complete.sum())
     count = min(int(RESAMPLES(state)), MOST_DRAWS // max(n, 1))
     if count < FEWEST_RESAMPLES:
         raise FitlensError(
@@ -69,7 +70,7 @@ def _outcome(analysis: Analysis) -> Scene:
             f"Rows were drawn with replacement {count:,} times, to show how far {name} "
             "varies from sample to sample."
         )
-        notes = [note for note in result.notes if getattr(note, "kind", "") != "left out"]
+        notes = list[str](result.notes)
     else:
         test = fitlens.permutation_test(x, y, count, seed, level=level)
         drawn, notes = getattr(test, which), []

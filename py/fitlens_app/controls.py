@@ -51,8 +51,11 @@ class TextControl(Labelled):
 
 
 class ButtonControl(Labelled):
+    """An `idle` button has nothing to do just now. It keeps its place, and the focus."""
+
     kind: Literal["button"]
     value: NotRequired[object]
+    idle: NotRequired[bool]
 
 
 Control = (

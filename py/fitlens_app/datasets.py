@@ -37,5 +37,9 @@ def pair(name: str) -> tuple[str, str]:
 
 def label(table: Table, name: str) -> str:
     """A column's name with its unit, as an axis shows it."""
-    unit = table.unit(name)
+    return with_unit(name, table.unit(name))
+
+
+def with_unit(name: str, unit: str) -> str:
+    """A name followed by its unit, unless it has none or says so already."""
     return f"{name} ({unit})" if unit and f"({unit})" not in name else name

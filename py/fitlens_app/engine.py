@@ -43,7 +43,7 @@ def step(
     def reply() -> Success:
         page, place = routes.find(route)
         before = page.load(state_text)
-        state = page.update(before, json.loads(action_text)) if action_text else before
+        state = page.update(before, json.loads(action_text), place) if action_text else before
         return {
             "state": page.dump(state) if state else None,
             "view": page.view(state, place),

@@ -180,10 +180,10 @@ class Move(TypedDict):
 
 
 class Movable(Field[dict[str, list[float]]]):
-    """The points that the reader has dragged, as {index: [x, y]}."""
+    """The points that the reader has dragged, as {index: [x, y]}, up to `farthest` from zero."""
 
-    def __init__(self, id: str, **options: Unpack[FieldOptions]) -> None:
-        place = shapes.list_of(shapes.number(-1e9, 1e9), 2, 2)
+    def __init__(self, id: str, farthest: float = 1e9, **options: Unpack[FieldOptions]) -> None:
+        place = shapes.list_of(shapes.number(-farthest, farthest), 2, 2)
         super().__init__(id, {}, shapes.mapping(shapes.index(10_000), place, 10_000), **options)
 
     def update(self, state: State, action: Move) -> State:

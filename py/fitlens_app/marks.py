@@ -56,12 +56,16 @@ class PointStyle(Style, total=False):
 
     With `drag`, their moves go to that id, and `editable` ones can be added, deleted and excluded.
     `names` labels them on hover, and `excluded` lists indices to draw hollow. `groups` gives each
-    point an index into `styles`, a list of (colour, symbol), or NaN.
+    point an index into `styles`, a list of (colour, symbol), or NaN. `lockable` points have
+    `drag` only while the user has turned moving on. The x and y of `filterable` ones are columns,
+    so a box drawn round them can become a filter.
     """
 
     id: Target
     drag: Literal["x", "y", "xy"]
     editable: bool
+    lockable: bool
+    filterable: bool
     names: Sequence[str]
     excluded: NDArray[Any]
     groups: Array

@@ -79,16 +79,17 @@ class Page:
             raise StateError(f"{DAMAGED}: it is not in Fitlens’s format.")
         if version > VERSION:
             raise NewerStateError(NEWER)
-        self._check(state)
-        self._check(BASE(state) or {})
-        return dict(state)
+        state = self.accept(state)
+        return BASE.set(state, self.accept(base)) if (base := BASE(state)) else dict(state)
 
-    def _check(self, state: State) -> None:
+    def accept(self, state: State) -> State:
+        """A state from outside, once every field has been checked."""
         if state.keys() - self.fields.keys() and state.keys() - self.complete().fields.keys():
             raise NewerStateError(NEWER)
         for id, value in state.items():
             if not self.fields[id].shape(value):
                 raise StateError(f"{DAMAGED}: its “{id}” is not valid.")
+        return state
 
     def _assign(self, state: State, action: Assign) -> State:
         if BASE(state) is not None:
@@ -108,8 +109,8 @@ class Page:
         self._latest = (text, state)
         return text
 
-    def update(self, state: State, action: Action) -> State:
-        """The state after an action, without the fields that are at their defaults."""
+    def update(self, state: State, action: Action, place: str = "") -> State:
+        """The state after an action at a place, without the fields that are at their defaults."""
         receiver, base = self._find(action["id"].partition(":")[0], self.actions), BASE(state)
         if receiver.id == RESET and base is not None:
             updated = self.back_to(base, state)

@@ -21,7 +21,10 @@ class Selection(TypedDict):
 
 
 class Stat(TypedDict):
-    """A number on screen. Programs find it by `name`. An interval runs from `value` to `upper`."""
+    """A number on screen. An interval runs from `value` to `upper`.
+
+    Programs find it by `name`, and so does the glossary, unless `term` gives the id of its entry.
+    """
 
     name: str
     label: str
@@ -30,6 +33,7 @@ class Stat(TypedDict):
     colour: Colour | None
     reveals: Reveals
     upper: NotRequired[float | None]
+    term: NotRequired[str]
 
 
 class TableOptions(TypedDict, total=False):

@@ -1,10 +1,17 @@
 /** Join each lesson's words to its pre-rendered views, in the work folder that holds those. */
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { LessonCard, LessonView, PageContent, Reply, StepProse } from "../engine/view";
+import type {
+  HomeView,
+  LessonCard,
+  LessonView,
+  PageContent,
+  Reply,
+  StepProse,
+} from "../engine/view";
 import { decode, type StoredWire } from "../engine/wire";
 import { still } from "../export/staticView";
-import { readLesson } from "./prose";
+import { readGlossary, readLesson } from "./prose";
 
 const work = process.argv[2];
 const write = (name: string, text: string) => writeFileSync(join(work, name), text);
@@ -33,21 +40,25 @@ for (const [route, view] of Object.entries(views)) {
   viewAt(route);
 }
 
+const read = (path: string) => readFileSync(path, "utf8").replaceAll("\r\n", "\n");
+const { glossary, marker } = readGlossary(read("web/lessons/glossary.md"));
+const { course } = viewAt("home") as HomeView;
+
 const lessons = Object.keys(pages)
   .filter((page) => page.startsWith("lessons/"))
   .map((page): LessonCard => {
-    const { title, summary, steps } = readLesson(
-      readFileSync(`web/${page.replace("/", "/words/")}.md`, "utf8"),
-    );
+    const name = page.split("/")[1];
+    const { title, summary, steps } = readLesson(read(`web/lessons/words/${name}.md`), marker);
     const routes = steps.map(({ id }) => `${page}/${id}`);
     if (routes.join() !== Object.keys(pages[page].views).join()) {
       throw new Error(`The steps of ${page} differ between its Markdown and its Python.`);
     }
     for (const [i, step] of steps.entries()) checkSlots(routes[i], step);
     pages[page].steps = steps;
-    return { name: page.split("/")[1], title, summary, steps: steps.map(({ id }) => id) };
+    return { name, title, summary, steps: steps.map(({ id }) => id), ...course[name] };
   });
 
-write("pages.json", JSON.stringify(pages));
+// Each of these becomes an asset, unless the page itself holds it.
+write("pages.json", JSON.stringify({ ...pages, glossary }));
 write("lessons.json", JSON.stringify(lessons));
 write("still.html", still("Fitlens", viewAt("workbench").scene));

@@ -4,7 +4,7 @@ import attributes from "markdown-it-attrs";
 import bracketedSpans from "markdown-it-bracketed-spans";
 import math from "markdown-it-math/no-default-renderer";
 import temml from "temml";
-import type { StepProse } from "../engine/view";
+import type { Glossary, StepProse } from "../engine/view";
 
 const SLOT = /\{\{(\w+)\}\}/;
 
@@ -19,7 +19,6 @@ function mathml(tex: string, displayMode: boolean): string {
 const markdown = new MarkdownIt({ typographer: true })
   .disable("replacements")
   .use(math, {
-    inlineRenderer: (tex: string) => mathml(tex, false),
     blockRenderer: (tex: string) => `<p>${mathml(tex, true)}</p>`,
   })
   .use(bracketedSpans)
@@ -40,7 +39,31 @@ markdown.renderer.rules.span_open = (tokens, i) =>
   `<b style="color:var(--${tokens[i].attrGet("class")})">`;
 markdown.renderer.rules.span_close = () => "</b>";
 
-const html = (text: string) => markdown.render(text.trim());
+/** The id of the term that each phrase stands for, and the terms that have been marked so far. */
+type Marking = {
+  ids: Map<string, string>;
+  phrases: RegExp;
+  marked: Set<string>;
+}
+
+function marked(phrase: string, shown: string, marking: Marking): string {
+  const id = marking.ids?.get(phrase);
+  if (!id || marking.marked.has(id)) return shown;
+  marking.marked.add(id);
+  return `<span data-term="${id}">${shown}</span>`;
+}
+
+// The first use of a term of the glossary is marked, whether it is a word or a symbol in TeX.
+markdown.renderer.rules.text = (tokens, i, _, env) => {
+  const marking = env as Marking;
+  const text = markdown.utils.escapeHtml(tokens[i].content);
+  return marking.phrases ? text.replace(marking.phrases, (is) => marked(is, is, marking)) : text;
+};
+markdown.renderer.rules.math_inline = (tokens, i, _, env) =>
+  marked(`$${tokens[i].content}$`, mathml(tokens[i].content, false), env as Marking);
+
+const html = (text: string, marking?: Marking) =>
+  markdown.render(text.trim().replace(/(?<=\w)\n(?=\w)/g, " "), marking);
 
 /** The text before the first heading of a level, then each heading with its text. */
 function sections(text: string, marker: string): [string, [string, string][]] {
@@ -52,40 +75,81 @@ function sections(text: string, marker: string): [string, [string, string][]] {
   return [before, parts.map(split)];
 }
 
-function question(text: string): StepProse["question"] {
+/** A new marking for each group of words that is on screen at one time. */
+type Marker = () => Marking;
+
+function question(text: string, opening: Marking, marker: Marker): StepProse["question"] {
   const [prompt, items] = sections(text, "-");
-  const options = items.map(([line, feedback]) => ({
-    right: line.startsWith("[x]"),
-    label: markdown.renderInline(line.slice("[ ]".length).trim()),
-    feedback: html(feedback.replace(/^ +/gm, "")),
-  }));
-  if (!options.some(({ right }) => right) || options.some(({ feedback }) => !feedback)) {
+  const options = items.map(([line, feedback]) => {
+    const [, box, label] = line.match(/^\[([\w ]+)\] (.+)/) ?? [];
+    return {
+      right: box === "x",
+      fact: box.length > 1 ? box : undefined,
+      label: markdown.renderInline(label),
+      feedback: html(feedback.replace(/^ +/gm, ""), marker()),
+    };
+  });
+  if (!options.some(({ right, fact }) => right || fact) || options.some((one) => !one.feedback)) {
     throw new Error(`This question needs a right option, and a reply to each option: ${prompt}`);
   }
-  return { prompt: html(prompt), options };
+  return { prompt: html(prompt, opening), options };
 }
 
-function step([heading, body]: [string, string]): StepProse {
-  const [, title, id] = heading.match(/^(.+) \{#([\w-]+)\}$/) ?? [];
-  const [intro, parts] = sections(body, "###");
-  const { Predict, Check, Try, Explain, Derive, ...unknown } = Object.fromEntries(parts);
-  if (!id || Object.keys(unknown).length > 0) {
-    throw new Error(`The step “${heading}” lacks an {#id}, or has an unknown part.`);
-  }
+/** The parts that a section gives. */
+function parts(title: string, body: string, marker: Marker): Partial<StepProse> {
+  const [intro, named] = sections(body, "###");
+  const { Predict, Check, Try, Explain, Derive, Paper, ...unknown } = Object.fromEntries(named);
+  if (Object.keys(unknown).length > 0) throw new Error(`“${title}” has an unknown part.`);
+  const [opening, asked] = [marker(), Predict ?? Check];
   return {
-    id,
     title,
-    intro: html(intro),
-    question: Predict || Check ? question(Predict ?? Check) : undefined,
-    isCheck: !!Check,
-    task: Try && html(Try),
-    explanation: Explain && html(Explain),
-    derivation: Derive && html(Derive),
+    ...(intro.trim() && { intro: html(intro, opening) }),
+    ...(asked && { question: question(asked, opening, marker), isCheck: !!Check }),
+    ...(Try && { task: html(Try, opening) }),
+    ...(Explain && { explanation: html(Explain, marker()) }),
+    ...(Derive && { derivation: html(Derive) }),
+    ...(Paper && { paper: html(Paper) }),
   };
 }
 
-export function readLesson(text: string): { title: string; summary: string; steps: StepProse[] } {
-  const [opening, steps] = sections(text.replaceAll("\r\n", "\n"), "##");
+function heading(text: string): { title: string; id: string; fact?: string } {
+  const [, title, id, fact] = text.match(/^(.+) \{#([\w-]+)(?: if=(\w+))?\}$/) ?? [];
+  if (!id) throw new Error(`The heading “${text}” lacks an {#id}.`);
+  return { title, id, fact };
+}
+
+/** Each entry is a heading, a definition, and lists of the phrases and statistics that it is for. */
+export function readGlossary(text: string): { glossary: Glossary; marker: Marker } {
+  const glossary: Glossary = {};
+  const ids = new Map<string, string>();
+  for (const [line, body] of sections(text, "##")[1]) {
+    const { title, id } = heading(line);
+    const [definition, lists] = sections(body, "-");
+    const list = (name: string) =>
+      lists.flatMap(([items]) => items.split(`${name}: `)[1]?.split(", ") ?? []);
+    glossary[id] = { title, definition: html(definition), statistics: list("Statistics") };
+    for (const phrase of list("Phrases")) {
+      ids.set(phrase, id);
+      if (/^[a-z]{3}/.test(phrase)) ids.set(phrase[0].toUpperCase() + phrase.slice(1), id);
+    }
+  }
+  const words = [...ids.keys()].filter((phrase) => !phrase.startsWith("$"));
+  const longestFirst = words.sort((a, b) => b.length - a.length).join("|");
+  const phrases = new RegExp(`(?<![\\p{L}\\p{N}’-])(${longestFirst})(?![\\p{L}\\p{N}-])`, "gu");
+  return { glossary, marker: () => ({ ids, phrases, marked: new Set() }) };
+}
+
+export function readLesson(text: string, marker: Marker) {
+  const [opening, written] = sections(text, "##");
   const [, [[title, summary]]] = sections(opening, "#");
-  return { title, summary: summary.trim().replaceAll("\n", " "), steps: steps.map(step) };
+  const steps: StepProse[] = [];
+  for (const [line, body] of written) {
+    const { title, id, fact } = heading(line);
+    const given = parts(title, body, marker);
+    const varied = steps.find((step) => step.id === id);
+    if (!fact) steps.push({ id, title, intro: "", isCheck: false, ...given });
+    else if (varied) varied.variants = { ...varied.variants, [fact]: given };
+    else throw new Error(`“${line}” must follow the step that it varies.`);
+  }
+  return { title, summary: summary.trim().replaceAll("\n", " "), steps };
 }

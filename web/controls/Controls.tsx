@@ -147,7 +147,11 @@ export function ControlView({ control }: { control: Control }) {
       return <TextBox control={control} />;
     case "button":
       return (
-        <button type="button" onClick={() => set(control.id, control.value)}>
+        <button
+          type="button"
+          aria-disabled={control.idle}
+          onClick={() => set(control.id, control.value)}
+        >
           {control.label}
         </button>
       );

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Dialog } from "../controls/Dialog";
 import type { LessonView, StepProse } from "../engine/view";
 import { store } from "../work/store";
+import { wordsFor } from "./wordsFor";
 
 /** HTML from our own build, whose slots are filled with live text. */
 function Prose({ html, values }: { html: string; values: LessonView["values"] }) {
@@ -16,14 +17,15 @@ function Prose({ html, values }: { html: string; values: LessonView["values"] })
   return <div class="prose" ref={element} dangerouslySetInnerHTML={{ __html: html }} />;
 }
 
-export function StepWords({ step, view }: { step: StepProse; view: LessonView }) {
-  const { question, isCheck, task, explanation, derivation } = step;
+export function StepWords({ step: written, view }: { step: StepProse; view: LessonView }) {
+  const step = wordsFor(written, view);
+  const { question, isCheck, task, explanation, derivation, paper } = step;
   const { answer_field: answerField, explained_field: explainedField } = view;
   const answer = store.latest(answerField, view.answer);
   const explained = store.latest(explainedField, view.explained) && !!explanation;
   const chosen = answer === null ? undefined : question?.options[answer];
   const right = question?.options.find((option) => option.right);
-  const [deriving, setDeriving] = useState(false);
+  const [aside, setAside] = useState<string>();
   const prose = (html: string) => <Prose html={html} values={view.values} />;
 
   const verdict = chosen && (
@@ -43,6 +45,7 @@ export function StepWords({ step, view }: { step: StepProse; view: LessonView })
           {prose(right.label)}
         </div>
       )}
+      {view.caveat && <p class="sentence note">{view.caveat}</p>}
     </div>
   );
   const asking = question && (
@@ -69,6 +72,7 @@ export function StepWords({ step, view }: { step: StepProse; view: LessonView })
     <>
       <h2>{step.title}</h2>
       <div class={explained ? "stack asking past" : "stack asking"}>
+        {view.unsuited && <p class="sentence warning">{view.unsuited}</p>}
         {prose(step.intro)}
         {asking}
         <div role="status">
@@ -96,16 +100,21 @@ export function StepWords({ step, view }: { step: StepProse; view: LessonView })
               {explained ? "Back to the question" : "Show the explanation"}
             </button>
             {explained && derivation && (
-              <button type="button" onClick={() => setDeriving(true)}>
+              <button type="button" onClick={() => setAside(derivation)}>
                 The mathematics
+              </button>
+            )}
+            {explained && paper && (
+              <button type="button" class="quiet" onClick={() => setAside(paper)}>
+                In the paper
               </button>
             )}
           </div>
         </div>
       )}
-      {deriving && derivation && (
-        <Dialog title={step.title} onClose={() => setDeriving(false)}>
-          {prose(derivation)}
+      {aside && (
+        <Dialog title={step.title} onClose={() => setAside(undefined)}>
+          {prose(aside)}
         </Dialog>
       )}
     </>

@@ -1,22 +1,27 @@
-"""The lessons, in the order of the path."""
+"""The course: its units, and the lessons of each. Nothing is used before it is defined."""
 
 from importlib import import_module
+from typing import NamedTuple
 
 from .shared.lesson import Lesson
 
-NAMES = (
-    "least-squares",
-    "anscombe",
-    "influence",
-    "choosing-a-curve",
-    "r-squared",
-    "correlation",
-    "causation",
-    "overfitting",
-    "regress-which-way",
-    "spread-of-x",
-    "r2-versus-r-squared",
+
+class Unit(NamedTuple):
+    """Lessons that belong together. A first course can leave out an `optional` unit."""
+
+    title: str
+    lessons: tuple[str, ...]
+    optional: bool = False
+
+
+UNITS = (
+    Unit("Fitting a line", ("least-squares", "r-squared", "correlation")),
+    Unit("Checking a fit", ("anscombe", "influence")),
+    Unit("From sample to population", ("spread-of-x",)),
+    Unit("Curves, causes and groups", ("choosing-a-curve", "overfitting", "causation")),
+    Unit("A closer look at r and R²", ("regress-which-way", "r2-versus-r-squared"), optional=True),
 )
+NAMES = tuple(name for unit in UNITS for name in unit.lessons)
 
 
 def find(name: str) -> Lesson:

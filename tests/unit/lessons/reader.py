@@ -17,10 +17,16 @@ STEPS = [
 SLOT = re.compile(r"\{\{(\w+)\}\}")
 
 
-def words_of(lesson, step):
-    sections = re.split(r"^## ", (WORDS / f"{lesson}.md").read_text("utf-8"), flags=re.MULTILINE)
-    (words,) = (text for text in sections if text.partition("\n")[0].endswith(f"{{#{step}}}"))
-    return words
+def words_of(lesson, step, facts=()):
+    """A step's Markdown, with the parts that these facts put in place of its own."""
+    parts = {}
+    for section in re.split(r"(?m)^## ", (WORDS / f"{lesson}.md").read_text("utf-8")):
+        heading, _, body = section.partition("\n")
+        if heading.endswith((f"{{#{step}}}", *(f"{{#{step} if={fact}}}" for fact in facts))):
+            intro, *named = body.split("\n### ")
+            parts |= {"title": heading, "intro": intro.strip() or parts.get("intro", "")}
+            parts |= {part.split()[0]: f"### {part}" for part in named}
+    return "\n".join(parts.values())
 
 
 def settings(control):
@@ -45,15 +51,18 @@ def at_each_setting(lesson, step):
 
 
 class Reader:
-    def __init__(self, lesson, step, predicted=True):
-        self.lesson, self.step, self.state = lesson, step, {}
+    def __init__(self, lesson, step, predicted=True, data=None):
+        self.lesson, self.step, self.state = lesson, step, {"data": data} if data else {}
         self.page = catalogue.find(lesson).page
         self._view = None
         if predicted:
             self.set(f"answer.{step}", 0)
 
     def do(self, id, **details):
-        self.state, self._view = self.page.update(self.state, {"id": id, **details}), None
+        self.state, self._view = (
+            self.page.update(self.state, {"id": id, **details}, self.step),
+            None,
+        )
         return self
 
     def set(self, id, value):
@@ -75,6 +84,10 @@ class Reader:
             self._view = self.page.view(state, self.step)
             wire.encode(self._view)
         return self._view
+
+    @property
+    def settings(self):
+        return self.state.get("steps", {}).get(self.step, {})
 
     @property
     def scene(self):
@@ -102,7 +115,9 @@ class Reader:
     def text(self):
         """All that the step can say, with its slots filled."""
         scene, values = self.scene, self.values
-        words = SLOT.sub(lambda slot: values[slot[1]], words_of(self.lesson, self.step))
+        words = SLOT.sub(
+            lambda slot: values[slot[1]], words_of(self.lesson, self.step, self.view["facts"])
+        )
         parts = [*scene["stats"], *scene["sentences"], *scene["controls"], *self.cells]
         texts = [part if isinstance(part, str) else part.get("text", "") for part in parts]
         for figure in scene["figures"]:

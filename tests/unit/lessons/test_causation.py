@@ -83,7 +83,7 @@ def test_the_partial_correlation_is_that_of_the_plotted_residuals(omit, rows):
 
 
 def test_the_workbench_gets_only_the_states_that_are_fitted():
-    data = catalogue.find("causation").steps["california"](shown("california", True).state).data
+    data = catalogue.find("causation").steps["california"](shown("california", True).settings).data
     assert len(data) == 50 and "California" not in data["State"]
 
 

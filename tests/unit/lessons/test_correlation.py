@@ -99,17 +99,17 @@ def test_the_game_measures_a_players_bias(scale, verdict):
     step, truths, guesses = reader("game"), [], []
     for number in range(10):
         if number:
-            step.do("advance")
+            step.do("advance").do("advance")  # Every click here is a double one.
         assert step.stats["r"] is None and not step.view["has_data"]
         truths.append(r_of(step.marks("points")[0]))
         guesses.append(float(np.clip(scale * truths[-1], -1, 1)))
-        step.set("guess", guesses[-1]).do("advance")
+        step.set("guess", guesses[-1]).do("check").do("check")
         assert step.stats["r"] == pytest.approx(truths[-1])
     assert min(truths) < -0.75 and max(truths) > 0.75
     assert step.stats["bias"] == pytest.approx(np.mean(np.abs(guesses) - np.abs(truths)), abs=1e-9)
     assert verdict in step.scene["sentences"][0]["text"]
 
-    step.do("advance")
+    step.do("advance").do("advance")
     assert (step.stats["round"], step.stats["miss"]) == (1, None)
     assert r_of(step.marks("points")[0]) != pytest.approx(truths[0])
 

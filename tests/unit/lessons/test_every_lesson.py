@@ -163,9 +163,10 @@ def test_an_assignment_leaves_out_the_instructors_answers(lesson, step):
 
 
 def test_an_assignment_keeps_the_instructors_points_and_reset_returns_to_them():
-    teacher = Reader("correlation", "game").set("guess", 0.4).do("advance").move("cloud", 0, 1, 2)
-    assignment = teacher.page.ask(teacher.state, {"id": "without_answers"})
-    assert json.loads(assignment) == {"version": 1, "cloud": {"0": [1, 2]}}
+    teacher = Reader("correlation", "game").set("guess", 0.4).do("check")
+    teacher.step = "share"
+    assignment = teacher.move("cloud", 0, 1, 2).page.ask(teacher.state, {"id": "without_answers"})
+    assert json.loads(assignment) == {"version": 1, "steps": {"share": {"cloud": {"0": [1, 2]}}}}
 
     student = Reader("correlation", "share").set("assign", assignment).move("cloud", 0, 3, 3)
     points = student.set("assign", None).do("reset").marks("points")[0]

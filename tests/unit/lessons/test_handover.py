@@ -62,8 +62,8 @@ def test_the_workbench_agrees_with_the_step(lesson, step):
             assert not any(mark.get("drag") for mark in reader.marks("points"))
             continue
         found, called = in_workbench(reader), CALLED.get(f"{lesson}/{step}", "{}")
-        called = called(reader.state) if callable(called) else called
-        if reader.state.get("test") == "each":  # Scored on each car left out in turn.
+        called = called(reader.settings) if callable(called) else called
+        if reader.settings.get("test") == "each":  # Scored on each car left out in turn.
             found["r2"] = found["predicted_r2_model0"]
         names = ["ss_residual"] if step == "term-by-term" else NAMES
         shown = {name: reader.stats.get(called.format(name)) for name in names if name in found}

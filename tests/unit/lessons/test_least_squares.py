@@ -24,8 +24,8 @@ def test_a_handle_turns_the_line_about_the_other():
 def test_the_dot_and_the_line_are_one():
     reader = Reader("least-squares", "map").move("dot", 0, computed(B0), computed(B1))
     assert reader.stats == {"sse": published(SSE), "least_sse": published(SSE), "excess": 0}
-    reader.step = "by-hand"
-    assert "within 2% of the least" in reader.move("dot", 0, 14.3, -0.93).text
+    near = Reader("least-squares", "by-hand").set("line", [14.3, -0.93])
+    assert "within 2% of the least" in near.text
 
 
 @pytest.mark.parametrize(("intercept", "slope"), [(6, -2), (19, 0.4), (6, 0.4), (19, -2)])

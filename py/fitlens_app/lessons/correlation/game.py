@@ -32,17 +32,23 @@ def _progress(state: State) -> tuple[list[float], bool]:
     return guesses, len(guesses) == ROUNDS or (REVEALED(state) and bool(guesses))
 
 
+def _check(state: State, action: object) -> State:
+    guesses, revealed = _progress(state)
+    return state if revealed else REVEALED.set(GUESSES.set(state, [*guesses, GUESS(state)]), True)
+
+
 def _advance(state: State, action: object) -> State:
     guesses, revealed = _progress(state)
     if not revealed:
-        return REVEALED.set(GUESSES.set(state, [*guesses, GUESS(state)]), True)
+        return state
     if len(guesses) == ROUNDS:
         state = GUESSES.set(GAME.set(state, (GAME(state) + 1) % GAMES), [])
     return REVEALED.set(GUESS.set(state, 0), False)
 
 
-ADVANCE = Command("advance", _advance)
-FIELDS = (GAME, ADVANCE)
+# Two buttons, each idle after its press, so that a double click does no more than a single one.
+CHECK, ADVANCE = Command("check", _check, "Check my guess"), Command("advance", _advance)
+FIELDS = (GAME, CHECK, ADVANCE)
 ANSWERS = (GUESS, GUESSES, REVEALED)
 
 
@@ -109,7 +115,7 @@ def play(state: State) -> Step:
         return stat(name, label, value, "?" if value is None else fixed(value, 2))
 
     tendency, is_over = _tendency(len(made), bias), len(made) == ROUNDS
-    label = "Play again" if is_over else "Next plot" if revealed else "Check my guess"
+    label = "Play again" if is_over else "Next plot"
     guess = made[-1] if revealed else GUESS(state)
     # The slider stays, so that nothing moves under the pointer between rounds.
     slider = GUESS.control(state, fixed(guess, 2)) | {"value": guess}
@@ -121,7 +127,11 @@ def play(state: State) -> Step:
             known("miss", "Average miss", miss),
             known("bias", "Bias", bias),
         ],
-        controls=[slider, ADVANCE.control() | {"label": label}],
+        controls=[
+            slider,
+            CHECK.control() | {"idle": revealed},
+            ADVANCE.control() | {"label": label, "idle": not revealed},
+        ],
         sentences=[sentence(tendency, reveals=STATISTICS), source_note(CONSTRUCTED)],
         givens={"rounds": str(ROUNDS)},
         layout="square",

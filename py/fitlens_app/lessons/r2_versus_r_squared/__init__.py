@@ -25,4 +25,5 @@ LESSON = Lesson(
         "curves": {partings.CURVE: "log"},
         "new-data": {partings.TEST: "each"},
     },
+    paper_steps=["nine", "table-2", "argument"],
 )

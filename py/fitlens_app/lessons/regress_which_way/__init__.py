@@ -19,4 +19,5 @@ LESSON = Lesson(
     {
         "two-lines": {two_lines.DIRECTION: "both"},
     },
+    paper_steps=["table-1"],
 )

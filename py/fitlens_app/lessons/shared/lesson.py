@@ -1,17 +1,18 @@
 """What every lesson is made of."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, TypeVar, cast
 
 import fitlens
 
 from ... import shapes
-from ...fields import BASE, Command, Field, Part, Query, State
+from ...fields import Field, Part, Query, State
 from ...marks import Figure, Target
-from ...page import RESET, Page
 from ...results import ANSWER, NOTHING, NUMBERS, Reveals
 from ...view import Control, Sentence, Stat, Table, View, scene, sentence
 from .handover import WorkbenchModel, workbench_state
+from .own_data import OWN_DATA, UnsuitedError
+from .state import STEPS, LessonPage, answer_field, at_step, starting_point, with_settings, without
 
 T = TypeVar("T")
 
@@ -35,6 +36,10 @@ class Step(NamedTuple):
     Figures are equals in the "even" `layout`, and in "square", which keeps a pair from growing
     tall. Otherwise the first is the largest, and the rest share a narrow column "beside" it or are
     strips "below" it.
+
+    The question is about the step as it opens, so the last three are read only from that: whether
+    it `asks` its question of these data, the `facts` that choose among its words and mark its
+    options, and what to say that it was `about` once the reader has changed things.
     """
 
     figures: Sequence[Figure] = ()
@@ -47,6 +52,13 @@ class Step(NamedTuple):
     data: fitlens.Table | None = None
     model: WorkbenchModel | None = None
     layout: Layout = "even"
+    asks: bool = True
+    facts: Mapping[str, bool] = {}
+    about: str = "the starting data"
+
+    def numbers(self) -> list[object]:
+        """All that the step reports, to tell whether a change has made any difference."""
+        return [self.stats, self.tables, self.values, self.givens]
 
     def slots(self) -> dict[str, Slot]:
         """Each slot's text, with what it reveals."""
@@ -79,11 +91,6 @@ def source_note(source: str, moved: object = False) -> Sentence:
     return sentence(f"{source}, with your changes." if moved else f"{source}.", "note", NOTHING)
 
 
-def _answer(step: str) -> Field[int | None]:
-    shape = shapes.optional(shapes.integer(0, 9))
-    return Field(f"answer.{step}", None, shape, cosmetic=True)
-
-
 class Explain(TypedDict):
     """The action that opens or closes a step's explanation."""
 
@@ -106,13 +113,15 @@ class _Explained(Field[bool]):
 
 def has_predicted(state: State, step: str) -> bool:
     """For a step that changes once the reader has predicted, beyond lifting its veils."""
-    return _answer(step)(state) is not None or _Explained(step)(state)
+    return answer_field(step)(state) is not None or _Explained(step)(state)
 
 
 class LessonView(View):
     """`values` fill the slots in the step's words, and `answer` is the option that was chosen.
 
     `begun` says, for each step, whether the reader has answered it or read its explanation.
+    `caveat` goes with the verdict, once the screen has moved on from what the question was about.
+    If the reader's data are `unsuited` to the step, that reason takes the place of its words.
     """
 
     values: Mapping[str, Slot]
@@ -123,6 +132,19 @@ class LessonView(View):
     explained: bool
     answer_field: Target
     explained_field: Target
+    asks: bool
+    facts: list[str]
+    caveat: str
+    unsuited: str
+    own_title: str | None
+
+
+class LessonProgress(TypedDict):
+    """Of the steps on the main path: how many are `done`, and the first that is not."""
+
+    done: int
+    steps: int
+    resume: str | None
 
 
 class AtStep(TypedDict):
@@ -135,6 +157,8 @@ class Lesson:
     """`demonstrations` give, for a step, the settings that show what its explanation says.
 
     `answers` are further fields, which hold what the reader has answered, such as a game's guesses.
+    `paper_steps` audit a paper, and are off the main path. A lesson that `takes_data` can run on
+    the reader's own.
     """
 
     def __init__(
@@ -144,22 +168,56 @@ class Lesson:
         picture: Callable[[], Figure],
         demonstrations: Mapping[str, Settings] = {},
         answers: Sequence[Field[Any]] = (),
+        paper_steps: Collection[str] = (),
+        takes_data: bool = False,
     ) -> None:
         self.steps, self.picture, self.demonstrations = steps, picture, demonstrations
-        explained = (_Explained(step, demonstrations.get(step)) for step in steps)
-        self._progress: list[Field[Any]] = [*map(_answer, steps), *explained, *answers]
-        queries = (
+        self.paper_steps, self.takes_data, self._answers = paper_steps, takes_data, answers
+        shared: list[Part] = [
+            *(_Explained(step, demonstrations.get(step)) for step in steps),
+            *only_if(takes_data, OWN_DATA),
             Query("workbench", self._workbench_state),
             Query("without_answers", self._without_answers),
-        )
-        reset = Command(RESET, self._reset)
-        self.page = Page([*parts, *self._progress, reset, *queries], self._view)
+            Query("starting_point", self._starting_point),
+        ]
+        self.page = LessonPage(steps, [*parts, *answers], shared, self._view)
+        self._opened: tuple[State, Step] = ({}, Step())
 
-    def _reset(self, state: State, action: object) -> State:
-        return self.page.back_to({}, state)
+    def progress(self, state: State) -> LessonProgress:
+        """How far the reader has got."""
+        main = [step for step in self.steps if step not in self.paper_steps]
+        left = [step for step in main if not has_predicted(state, step)]
+        return {"done": len(main) - len(left), "steps": len(main), "resume": next(iter(left), None)}
+
+    def _opening(self, state: State, place: str) -> Step:
+        """The step before any change, with nothing held back. A drag works it out only once."""
+        start = {**starting_point(state), answer_field(place).id: 0}
+        if start != self._opened[0]:
+            self._opened = start, self.steps[place](start)
+        return self._opened[1]
+
+    def _step(self, state: State, place: str) -> Step:
+        """The step as it is now. With no question to wait for, it holds nothing back."""
+        flat = at_step(state, place)
+        if not self._opening(state, place).asks:
+            flat = answer_field(place).set(flat, 0)
+        return self.steps[place](flat)
+
+    def _readers_own(self, state: State, place: str) -> State:
+        """A step's points and settings, but for its answers and what its explanation has set."""
+        shown = {field.id: value for field, value in self.demonstrations.get(place, {}).items()}
+        settings = without(STEPS(state).get(place, {}), [field.id for field in self._answers])
+        return {id: value for id, value in settings.items() if value != shown.get(id)}
 
     def _view(self, state: State, place: str) -> LessonView:
-        step, answer, explained = self.steps[place](state), _answer(place), _Explained(place)
+        try:
+            opening, step, unsuited = self._opening(state, place), self._step(state, place), ""
+        except UnsuitedError as error:
+            opening = step = Step(asks=False)
+            unsuited = str(error)
+        answer, explained, own = answer_field(place), _Explained(place), OWN_DATA(state)
+        is_changed = self._readers_own(state, place) and step.numbers() != opening.numbers()
+        caveat = f"The question was about {opening.about}, before any changes."
         return {
             "scene": scene(
                 controls=step.controls,
@@ -168,7 +226,7 @@ class Lesson:
                 sentences=step.sentences,
                 tables=step.tables,
             ),
-            "veiled": NOTHING if has_predicted(state, place) else ANSWER,
+            "veiled": ANSWER if opening.asks and not has_predicted(state, place) else NOTHING,
             "values": step.slots(),
             "layout": step.layout,
             "begun": [has_predicted(state, name) for name in self.steps],
@@ -177,18 +235,23 @@ class Lesson:
             "explained": explained(state),
             "answer_field": answer.id,
             "explained_field": explained.id,
+            "asks": opening.asks,
+            "facts": [fact for fact, holds in {"own": own, **opening.facts}.items() if holds],
+            "caveat": caveat if is_changed else "",
+            "unsuited": unsuited,
+            "own_title": own["title"] if own else None,
         }
 
     def _workbench_state(self, state: State, query: AtStep) -> str:
-        step = self.steps[query["place"]](state)
+        step = self._step(state, query["place"])
         return workbench_state(step.data or fitlens.Table({}), step.model or {})
 
     def _without_answers(self, state: State, query: object) -> str:
         """The state for an assignment: without the answers, or what an explanation has shown."""
-        spoilers = {field.id for field in [*self._progress, BASE]} | {
-            field.id
-            for settings in self.demonstrations.values()
-            for field, value in settings.items()
-            if field(state) == value
-        }
-        return self.page.dump({id: value for id, value in state.items() if id not in spoilers})
+        kept = starting_point(state)
+        for step in self.steps:
+            kept = with_settings(kept, step, self._readers_own(state, step))
+        return self.page.dump(kept)
+
+    def _starting_point(self, state: State, query: object) -> str:
+        return self.page.dump(starting_point(state))

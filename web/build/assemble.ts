@@ -13,7 +13,7 @@ const parts = {
   manifest: read("manifest.json"),
   title: "Fitlens",
   home: "",
-  staticHtml: read("still.html"),
+  staticHtml: read("static.html"),
 };
 
 async function write(path: string, assets: PageParts["assets"]): Promise<void> {

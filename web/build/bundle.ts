@@ -10,7 +10,7 @@ import type {
   StepProse,
 } from "../engine/view";
 import { decode, type StoredWire } from "../engine/wire";
-import { still } from "../export/staticView";
+import { staticHtml } from "../export/staticView";
 import { readGlossary, readLesson } from "./prose";
 
 const work = process.argv[2];
@@ -61,4 +61,4 @@ const lessons = Object.keys(pages)
 // Each of these becomes an asset, unless the page itself holds it.
 write("pages.json", JSON.stringify({ ...pages, glossary }));
 write("lessons.json", JSON.stringify(lessons));
-write("still.html", still("Fitlens", viewAt("workbench").scene));
+write("static.html", staticHtml("Fitlens", viewAt("workbench").scene));

@@ -33,5 +33,3 @@ export function staticHtml(title: string, scene: Scene | undefined, instructions
     "</main>",
   ].join("");
 }
-
-export { staticHtml as still };

@@ -44,7 +44,7 @@ type Marking = {
   ids: Map<string, string>;
   phrases: RegExp;
   marked: Set<string>;
-}
+};
 
 function marked(phrase: string, shown: string, marking: Marking): string {
   const id = marking.ids?.get(phrase);

@@ -55,6 +55,8 @@ def two_peaks(random):
     x = spaced(random, random.randint(60, 200), True)
     centres = random.permutation([random.uniform(0.12, 0.4), random.uniform(0.6, 0.88)])
     small, widths = random.uniform(0.04, 0.4), random.uniform(0.03, 0.1, 2)
+    if random.rand() < 0.3:  # The small peak is a shoulder on the large one.
+        centres[1] = centres[0] + np.sign(0.5 - centres[0]) * random.uniform(1, 2) * widths.sum()
     truth = [1, centres[0], widths[0], small, centres[1], widths[1]]
     formula = random.choice(
         [

@@ -4,6 +4,7 @@ A word such as "ae" may be one coefficient or a product. It is a product unless 
 coefficients which no data could tell apart, as in a*mu^x.
 """
 
+import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
@@ -12,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import FormulaError
-from ..numerics import quiet
+from ..numerics import Array, quiet
 from .derivatives import jacobian
 from .equation import tidy_signs
 from .expressions import Node, apply, coefficient, number, variable
@@ -125,7 +126,11 @@ def _possible_products(
 @quiet
 def _redundancy(formula: Formula) -> int:
     """How many of the coefficients could go without changing the curves that can be drawn."""
-    count, draw = len(formula.coefficients), np.random.RandomState(0).uniform
+    count, source = len(formula.coefficients), random.Random(0)
+
+    def draw(low: float, high: float, size: int) -> Array:
+        return np.array([source.uniform(low, high) for _ in range(size)])
+
     tame = formula.expression.rewrite(
         lambda node: number(0.5) if node.kind == "number" and abs(node.value) > 10 else node
     )

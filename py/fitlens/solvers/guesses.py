@@ -5,16 +5,17 @@ like one of the x; in sin(b·x), b makes a number of cycles that the spacing of 
 """
 
 import math
+import random
 
 import numpy as np
 
 from ..formulas.expressions import Node, evaluate
-from ..numerics import Array, largest
+from ..numerics import Array, deviations, largest, lazy
 from .levenberg_marquardt import Problem
 
 _PROBES = 24
 _DECADES = 1.4  # how far a guess may be from its natural size
-_MOST_CYCLES = 100
+_BLIND_CYCLES = 100  # Faster waves are tried only where the periodogram shows them.
 
 
 def guess(problem: Problem, kept: Array) -> Array:
@@ -57,20 +58,38 @@ class _Guesser:
 
     def __init__(self, problem: Problem, kept: Array) -> None:
         self.values, self.count = kept.T[:, :, None].copy(), len(kept)
-        self.random = np.random.RandomState(len(kept))
-        self.cycles = min(most_cycles(problem), _MOST_CYCLES)
+        self.problem, self.random = problem, random.Random(0)
         rows = np.linspace(0, len(problem.scales) - 1, _PROBES).astype(np.intp)
         self.x = {name: np.sort(x)[rows] for name, x in problem.sample.x.items()}
 
     def uniform(self, low: float = 0.0, high: float = 1.0) -> Array:
-        return self.random.uniform(low, high, (self.count, 1))
+        bits = np.frombuffer(self.random.randbytes(4 * self.count), dtype="<u4")
+        return low + (high - low) / 2**32 * bits[:, None]
+
+    @lazy
+    def periodogram(self) -> Array:
+        """The strength in y of waves of ⅓, ⅔, 1, … cycles across the first predictor."""
+        x, strengths = next(iter(self.problem.sample.x.values())), []
+        step = np.exp(2j * math.pi / 3 * (x - x.min()) / np.ptp(x))
+        turned = deviations(self.problem.sample.y) * self.problem.scales + 0j
+        for _ in range(int(3 * most_cycles(self.problem))):
+            turned *= step
+            strengths.append(abs(turned.sum()))
+        return np.array(strengths)
+
+    def cycles(self) -> Array:
+        """For a wave: any number of cycles or, one time in four, a number that y suggests."""
+        blind = min(len(self.periodogram) / 3, _BLIND_CYCLES) * self.uniform() ** 1.5
+        odds = np.cumsum(self.periodogram**4)
+        suggested = (np.searchsorted(odds, self.uniform() * odds[-1]) + self.uniform(0.5, 1.5)) / 3
+        return np.where(self.uniform() < 0.25, suggested, blind)
 
     def value(self, node: Node) -> Array:
         return np.broadcast_to(evaluate(node, self.x, self.values), (self.count, _PROBES))
 
     def typical(self, values: Array) -> Array:
         """A value from among a part's values at the probes, or between two of them."""
-        columns = self.random.randint(_PROBES - 1, size=(self.count, 1))
+        columns = self.uniform(0, _PROBES - 1).astype(np.intp)
         low, high = (np.take_along_axis(values, columns + step, 1) for step in (0, 1))
         return low + self.uniform() * (high - low)
 
@@ -109,7 +128,7 @@ class _Guesser:
             case "sqrt", (operand,):
                 self.place(operand, size * size, 2 * decades)
             case "sin" | "cos", (angle,):
-                self.place(angle, 2 * math.pi * self.cycles * self.uniform() ** 1.5, 0)
+                self.place(angle, 2 * math.pi * self.cycles(), 0)
             case _, (operand,):
                 self.place(operand, 5.0, _DECADES)
 

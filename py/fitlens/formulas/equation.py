@@ -130,24 +130,31 @@ class Text:
         return self.function(node.kind, node.operands[0])
 
     def bracket(self, text: str) -> str:
+        """The text in brackets."""
         return f"({text})"
 
     def number(self, value: float, digits: int) -> str:
+        """A number to so many significant digits."""
         return format_number(float(value), digits, trim=True)
 
     def variable(self, name: str) -> str:
+        """A column's name."""
         return name
 
     def indicator(self, name: str, level: str) -> str:
+        """1 in the rows where the column has this level, and otherwise 0."""
         return f"[{name} = {level}]"
 
     def text(self, text: str) -> str:
+        """Quoted text."""
         return f"“{text}”"
 
     def date(self, date: Node) -> str:
+        """A date, as quoted text."""
         return self.text(str(date.value).replace("T", " "))
 
     def condition(self, kind: str, operands: tuple[Node, ...]) -> str:
+        """A comparison, and, or, or not."""
         sign = self.signs.get(kind, kind)
         if kind == "not":
             return sign + self.write(operands[0], ATOM)
@@ -155,20 +162,25 @@ class Text:
         return f" {sign} ".join(self.write(operand, binding) for operand in operands)
 
     def membership(self, value: Node, items: list[Node]) -> str:
+        """value in (items)"""
         return f"{self.write(value, SUM)} in {self.bracket(', '.join(map(self.write, items)))}"
 
     def negative(self, operand: Node) -> str:
+        """−operand"""
         return self.minus + self.write(operand, PRODUCT)
 
     def fraction(self, top: Node, bottom: Node) -> str:
+        """top/bottom"""
         return f"{self.write(top, PRODUCT)}{self.over}{self.write(bottom, POWER)}"
 
     def power(self, base: Node, power: Node) -> str:
+        """base^power"""
         if power.kind == "number" and power.value in range(2, 100):
             return self.write(base, ATOM) + superscript(int(power.value))
         return f"{self.write(base, ATOM)}^{self.write(power, ATOM)}"
 
     def function(self, name: str, operand: Node) -> str:
+        """name(operand)"""
         return f"{name}({self.write(operand)})"
 
 

@@ -21,11 +21,13 @@ class Node(NamedTuple):
     value: Any = None
 
     def walk(self) -> Iterator["Node"]:
+        """This node and all below it, from left to right."""
         yield self
         for operand in self.operands:
             yield from operand.walk()
 
     def holds(self, leaf: "Node") -> bool:
+        """Whether that node is this one or lies below it."""
         return any(node == leaf for node in self.walk())
 
     def rewrite(self, change: Callable[["Node"], "Node"]) -> "Node":
@@ -35,18 +37,22 @@ class Node(NamedTuple):
 
 
 def apply(kind: str, *operands: Node) -> Node:
+    """An operator or function, applied to its operands."""
     return Node(kind, operands)
 
 
 def number(value: float) -> Node:
+    """A fixed number."""
     return Node("number", value=value)
 
 
 def variable(name: str) -> Node:
+    """The column of this name."""
     return Node("variable", value=name)
 
 
 def coefficient(index: int) -> Node:
+    """The coefficient with this index, which a fit estimates."""
     return Node("coefficient", value=index)
 
 

@@ -110,9 +110,9 @@ def _possible_products(
         if word[1:] in known or "*" not in text or words.isdisjoint(names):
             endings.append(rf"({x})")
         if "*" not in text:
-            endings.append(rf"({x})?({function})({x})")
+            endings.append(rf"({x})?(ln|log)({x})")
         if after.text == "^":
-            endings.append(rf"({x})?({_SYMBOL})")
+            endings += [rf"({x})?(e)", *[r"([a-z])"] * ("*" not in text)]
         if after.text in (*CLOSERS, *names):
             endings.append(rf"({x})?({function})")
         patterns = [rf"({_SYMBOL})({function})"] * (word.lower() in FUNCTION_NAMES)

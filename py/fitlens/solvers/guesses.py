@@ -63,8 +63,9 @@ class _Guesser:
         self.x = {name: np.sort(x)[rows] for name, x in problem.sample.x.items()}
 
     def uniform(self, low: float = 0.0, high: float = 1.0) -> Array:
+        """A random number for each guess, the same on every run."""
         bits = np.frombuffer(self.random.randbytes(4 * self.count), dtype="<u4")
-        return low + (high - low) / 2**32 * bits[:, None]
+        return np.asarray(low + (high - low) / 2**32 * bits[:, None])
 
     @lazy
     def periodogram(self) -> Array:
@@ -85,6 +86,7 @@ class _Guesser:
         return np.where(self.uniform() < 0.25, suggested, blind)
 
     def value(self, node: Node) -> Array:
+        """A part's values at a few x, the probes: guesses × probes."""
         return np.broadcast_to(evaluate(node, self.x, self.values), (self.count, _PROBES))
 
     def typical(self, values: Array) -> Array:
@@ -146,5 +148,6 @@ class _Guesser:
             self.place(term, self.size(values, decades), decades)
 
     def choose(self, coefficient: Node, values: Array) -> None:
+        """Set the coefficient in those guesses where it is still open."""
         own = self.values[coefficient.value]
         self.values[coefficient.value] = np.where(np.isnan(own), values, own)

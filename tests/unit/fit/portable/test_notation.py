@@ -80,6 +80,7 @@ def test_a_coefficient_with_a_longer_name_stays_whole(text, names):
         ("Rate", "a*exp(-rate*x)", "a rate"),
         ("t", "a*x+b*t^2", "a b"),
         ("t", "Ae^(-t/tau)+cost*t", "A tau cost"),
+        ("t", "cost+b/t", "cost b"),
         ("t", "v0t+at^2/2", "v0 a"),
         ("Time", "a*x+b*time^2", "a b"),
     ],

@@ -9,6 +9,7 @@ NoteKind = Literal[
     "reference level",  # what a group's terms are differences from
     "dropped term",
     "no intercept",
+    "origin",  # the equation is in (x − x₀), while the coefficients are for x
     "method",  # how the model was fitted, and on which scale
     "undefined",  # why a number is None or NaN
     "extrapolation",

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .distributions import check_level
+from .distributions import check_level, normal_p_value, t_critical
 from .errors import FitlensError
 from .formatting import format_number, format_p
 from .numerics import Array, defined, deviations, is_constant, length, quiet, read_only
-from .sample import Predictors, Values, make_sample
+from .sample import make_sample
+from .inputs import Predictors, Values
+from .notes import Note
 from .simulate.generators import RandomStream, check_count
 from .simulate.many_lines import Lines, fit_lines
 
@@ -32,9 +34,11 @@ class Resampled(NamedTuple):
 
 
 class Bootstrap(NamedTuple):
+    """How the slope and r vary when the rows are drawn again with replacement."""
+
     slope: Resampled
     r: Resampled
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
     def __repr__(self) -> str:
         return "\n".join([f"slope = {self.slope}", f"r = {self.r}", *self.notes])
@@ -46,7 +50,7 @@ class PermutationTest(NamedTuple):
     slope: Resampled
     r: Resampled
     p_value: float
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
     def __repr__(self) -> str:
         line = f"r = {format_number(self.r.observed)}, p = {format_p(self.p_value)}"
@@ -57,7 +61,7 @@ class PermutationTest(NamedTuple):
 def bootstrap(
     x: Predictors, y: Values, resamples: int = 2000, seed: int = 0, *, level: float = 0.95
 ) -> Bootstrap:
-    """Refit the line to rows drawn with replacement."""
+    """Refit the line to rows drawn with replacement. The intervals are of expanded percentiles."""
     xs, ys, notes = _prepare(x, y, resamples, level)
     stream, n = RandomStream(seed), len(xs)
 
@@ -65,9 +69,10 @@ def bootstrap(
         rows = stream.integers(n, (count, n))
         return fit_lines(xs[rows], ys[rows])
 
-    slope, r = _resample(xs, ys, draw, resamples, level)
+    slope, r = _resample(xs, ys, draw, resamples, _expanded(level, xs))
     if flat := int(np.isnan(r.values).sum()):
-        notes.append(f"In {flat:,} resamples x or y did not vary; undefined values are left out.")
+        text = f"In {flat:,} resamples x or y did not vary; undefined values are left out."
+        notes.append(Note(text, "undefined"))
     return Bootstrap(slope, r, tuple(notes))
 
 
@@ -88,17 +93,29 @@ def permutation_test(
     return PermutationTest(slope, r, (as_strong + 1) / (resamples + 1), tuple(notes))
 
 
+def _expanded(level: float, x: Array) -> float:
+    """The share of the resamples that an interval must hold, to cover at `level` (Hesterberg).
+
+    Resamples vary too little, by √((n − 2)/n), and their spread is itself an estimate, which calls
+    for t in place of z. That spread rests on fewer degrees of freedom if a few x are far out.
+    """
+    n, centred = len(x), deviations(x)
+    leverage = (centred / length(centred)) ** 2
+    df = min(n - 2, 2 / float(leverage.dot(leverage)))
+    return 1 - normal_p_value(math.sqrt(n / (n - 2)) * t_critical(level, df))
+
+
 def _prepare(
     x: Predictors, y: Values, resamples: int, level: float
-) -> tuple[Array, Array, list[str]]:
+) -> tuple[Array, Array, list[Note]]:
     check_count(resamples, "The number of resamples", 1)
     check_level(level)
     sample = make_sample(x, y)
     xs = sample.only_x("Resampling")
     sample.require_rows(3, "Resampling")
     if is_constant(xs) or is_constant(sample.y):
-        raise FitlensError("x or y does not vary, so there is nothing to resample. Choose another.")
-    return xs, sample.y, [str(rows) for rows in sample.left_out]
+        raise FitlensError("x or y does not vary, so there is nothing to resample. Choose another.", "constant")
+    return xs, sample.y, sample.notes
 
 
 def _resample(

@@ -41,14 +41,21 @@ def summary(fit):
 
 
 def beside_r():
-    times = {"line": {}, "cubic": {}, "ten predictors": {}}
+    times = {}
     for rows in (50, 10_000, 1_000_000):
         columns = {f"x{i}": random.uniform(0, 10, rows) for i in range(10)}
         x = columns["x0"]
         y = 3 + 2 * x + random.normal(size=rows)
-        calls = {"line": (x, y), "cubic": (x, y, 3), "ten predictors": (columns, y)}
+        groups = np.array([f"g{row % 25}" for row in range(rows)], dtype=object)
+        table = {"x": x, "g": groups, "y": y}
+        calls = {
+            "line": partial(fitlens.fit_linear, x, y),
+            "cubic": partial(fitlens.fit_linear, x, y, 3),
+            "ten predictors": partial(fitlens.fit_linear, columns, y),
+            "25 groups with their own slopes": partial(fitlens.fit_model, "y ~ x * g", table),
+        }
         for model, call in calls.items():
-            times[model][rows] = milliseconds(lambda call=call: summary(fitlens.fit_linear(*call)))
+            times.setdefault(model, {})[rows] = milliseconds(lambda call=call: summary(call()))
     return times
 
 
@@ -71,6 +78,7 @@ def feature_calls(rows):
         "weighted line": lambda: summary(line(weights=1 / x)),
         "degree 10": lambda: summary(line(10)),
         "text predictor": lambda: summary(fitlens.fit_linear({"x": x, "g": groups}, y)),
+        "type II tests": lambda: fitlens.fit_model("y ~ x * g", dict(x=x, g=groups, y=y)).term_tests,
         "exponential": curve("exponential", y),
         "exponential on logs": curve("exponential", y, method="log"),
         "power": curve("power", y),

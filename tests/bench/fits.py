@@ -11,7 +11,7 @@ HERE = Path(__file__).parent
 TIMES = tools.CACHE / "times.json"
 # What n log n comes to, from 10,000 rows to 100,000.
 TENFOLD = 12.5
-TIMES_FASTER = {"line": 4, "cubic": 2, "ten predictors": 2}
+TIMES_FASTER = {"line": 8, "cubic": 2, "ten predictors": 4, "25 groups with their own slopes": 4}
 
 
 def in_pyodide(*arguments):

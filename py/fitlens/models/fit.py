@@ -9,8 +9,9 @@ import numpy as np
 
 from ..distributions import t_critical, t_p_value
 from ..errors import ConvergenceError, FitlensError
-from ..formatting import Summary, format_number, format_p, state_p
+from ..formatting import Summary, format_list, format_number, format_p, state_p
 from ..formulas.equation import Equation, Latex, Spreadsheet, Text, default_cell
+from ..formulas.expressions import shifted
 from ..notes import Note
 from ..numerics import Array, finite_or_nan, is_constant, lazy, length, quiet
 from ..sample import Sample, Values
@@ -273,6 +274,15 @@ class Fit(Predictions):
     # Words
 
     @lazy
+    def origins(self) -> dict[str, float]:
+        """The x₀ of each predictor that `equation` writes as (x − x₀), being far from zero."""
+        expression, values = self._equation
+        if np.array_equal(np.nan_to_num(values), np.nan_to_num(self._coefficients)):
+            return {}
+        pairs = (node.operands for node in expression.walk() if node.kind == "-")
+        return {x.value: x0.value for x, x0 in pairs if (x.kind, x0.kind) == ("variable", "number")}
+
+    @lazy
     def _digits(self) -> int:
         if self._x is None:
             step = max(1, self.n // 20)
@@ -312,6 +322,19 @@ class Fit(Predictions):
         if self._sample.has_sigma:
             notes.append(Note(_STATED, "method"))
         return (*notes, *(Note(text, "undefined") for text in self._undefined_notes()))
+
+    @property
+    def origin_note(self) -> Note | None:
+        """Why `equation` and `coefficients` show different numbers, if they do."""
+        if not self.origins:
+            return None
+        shifts = [Text(15).write(shifted(name, origin)) for name, origin in self.origins.items()]
+        return Note(
+            f"The equation is written in {format_list(f'({shift})' for shift in shifts)}, so that "
+            f"it needs fewer digits. The coefficients are for {format_list(self.origins)} "
+            "measured from 0, and give the same curve.",
+            "origin",
+        )
 
     def _undefined_notes(self) -> Iterator[str]:
         if not self._total.root:
@@ -364,7 +387,7 @@ class Fit(Predictions):
         if stated:
             chi2 = format_number(self.chi2)
             lines.append(f"χ² = {chi2} on {self.df_residual} df, {state_p(self.chi2_p_value)}")
-        return Summary(self.equation, rows, [*lines, *self.notes])
+        return Summary(self.equation, rows, [*lines, *filter(None, [self.origin_note]), *self.notes])
 
     def __repr__(self) -> str:
         return self._summary().text()

@@ -37,9 +37,8 @@ class Transform:
 
     def steepness(self, y: Array) -> Array:
         """|g′(y)|."""
-        return np.abs(
-            np.broadcast_to(differentiate(self._g, {}, [y], [0])[1][0], y.shape), dtype=float
-        )
+        slopes: Array = np.abs(differentiate(self._g, {}, [y], [0])[1][0])
+        return np.broadcast_to(slopes, y.shape)
 
     def of_sample(self, sample: Sample, name: str) -> Sample:
         """The sample with g(y) for y. A stated σ becomes |g′(y)|·σ."""

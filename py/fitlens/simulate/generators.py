@@ -33,6 +33,7 @@ class RandomStream:
         return (bits * 2.0**-53).reshape(shape)
 
     def normal(self, shape: Shape) -> Array:
+        """Standard normal values."""
         return normal_quantile(np.maximum(self.uniform(shape), 2.0**-54))
 
     def integers(self, limit: int, shape: Shape) -> Indices:
@@ -97,13 +98,13 @@ def match_moments(columns: Any, means: Any, covariance: Any) -> Array:
     if not all(np.isfinite(values).all() for values in (data, centres, target)):
         raise FitlensError("The columns, means and covariances must all be finite numbers.")
     sizes = np.array([length(column) for column in data])
-    factors = factorise(np.array([deviations(column) for column in data]), sizes)
-    if factors.dependencies:
+    qr = factorise(np.array([deviations(column) for column in data]), sizes)
+    if qr.dependencies:
         raise FitlensError(
             "The points lie on a straight line or plane, so no stretching can give them scatter. "
             "Move or add a point."
         )
-    whitened = factors.directions * math.sqrt(data.shape[1] - 1)
+    whitened = qr.qt * math.sqrt(data.shape[1] - 1)
     return np.asarray(centres.reshape(-1, 1) + _cholesky(target) @ whitened)
 
 

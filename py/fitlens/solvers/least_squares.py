@@ -70,7 +70,12 @@ class Solution:
         cancelled = np.array(self.design.to_plain(np.abs(self._beta).tolist(), bound=True))
         errors = EPSILON * (self._unit_errors * per_row + cancelled)
         residuals_cancelled = self._root_sse < 1e-4 * self._root_sst
-        return residuals_cancelled or bool((errors > _WANTED_ERROR * np.abs(self._plain)).any())
+        # Among many terms, some coefficient is far smaller than its standard error by chance. Its
+        # last digits mean nothing, and are not worth several times the cost of the fit.
+        sizes, slack = np.abs(self._plain), len(self._plain) / 2
+        standard_errors = self._unit_errors * (self._root_sse / math.sqrt(len(self._y)))
+        sizes = np.maximum(sizes, slack * np.minimum(standard_errors, slack * sizes))
+        return residuals_cancelled or bool((errors > _WANTED_ERROR * sizes).any())
 
     def _refine(self) -> None:
         """Add R⁻¹R⁻ᵀXᵀWe to β, until the residuals e are orthogonal to every column."""

@@ -48,13 +48,14 @@ class QR(NamedTuple):
 def orthogonalise(qt: Array, vector: Array, size: float) -> tuple[Array, float]:
     """Replace v, of length `size`, by v − QQᵀv. Gives Qᵀv and the new length."""
     projections = np.zeros(len(qt))
-    for _ in range(2):
-        for k, direction in enumerate(qt):
-            projection = direction.dot(vector)
-            vector -= projection * direction
-            projections[k] += projection
+    for _ in range(3 if len(qt) else 0):
+        # Without BLAS, as in a browser, einsum is the quickest way along long rows.
+        is_long = len(vector) > 1000
+        step = np.einsum("ij,j->i", qt, vector) if is_long else qt.dot(vector)
+        vector -= np.einsum("i,ij->j", step, qt) if is_long else step.dot(qt)
+        projections += step
         before, size = size, length(vector)
-        if size > before / 4:  # Little cancelled, so there is no rounding error to sweep up.
+        if size > 0.6 * before:  # Little cancelled, so there is no rounding error to sweep up.
             break
     return projections, size
 

@@ -281,3 +281,17 @@ def test_fits_that_cannot_be_compared_are_refused_with_the_cause():
         with pytest.raises(FitlensError, match=cause) as refusal:
             compare(small, large)
         assert refusal.value.kind == "not nested"
+
+
+@pytest.mark.parametrize(
+    ("right", "terms"),
+    [  # The columns of R 4's model.matrix
+        ("g:h", "Intercept g[a]:h[u] g[b]:h[u] g[a]:h[v] g[b]:h[v]"),
+        ("0 + x:g + h", "h[u] h[v] x:g[a] x:g[b]"),
+        ("x:z + x:g", "Intercept x:z x:g[b]"),
+        ("0 + x + x:g + g:h", "x x:g[a] x:g[b] g[a]:h[v] g[b]:h[v]"),
+        ("h:x + g*x", "Intercept g[b] x h[v]:x x:g[b]"),
+    ],
+)
+def test_groups_are_coded_as_in_r(right, terms):
+    assert fit_model(f"y ~ {right}", frame(9).query("g != 'c'")).terms == tuple(terms.split())

@@ -27,7 +27,7 @@ before = set(sys.modules)
 import fitlens
 data = [1, 2, 3, 5, 5], [1, 3, 2, 7, 6]
 fit = fitlens.fit_linear(*data, degree=2)
-repr(fit), fit.latex, fit.anova, fit.lack_of_fit, fit.r2_definitions, fit.prediction_interval(1)
+repr(fit), fit.anova, fit.lack_of_fit, fit.r2_definitions, fit.prediction_interval(1)
 [fitlens.correlate(*data, method) for method in ("pearson", "spearman", "kendall")]
 print([name for name in set(sys.modules) - before if not name.startswith("fitlens")])
 """

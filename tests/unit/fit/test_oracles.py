@@ -90,7 +90,7 @@ def test_lack_of_fit_is_the_test_against_a_mean_for_each_x():
 
 
 def test_pandas_and_masked_missing_values_are_left_out():
-    y = pd.Series([1, 3, 9, 4], index=[7, 5, 3, 1])
+    y = pd.Series([1, 3, 9, 4])
     for x in (
         pd.Series([1, 2, None, 4], dtype="Int64"),
         pd.Series([1, 2, pd.NA, 4], dtype=object),

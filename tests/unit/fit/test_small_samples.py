@@ -38,3 +38,13 @@ def test_rank_p_values_are_exact_beyond_what_can_be_listed(method):
     expected = stats.mannwhitneyu(values[group], values[~group], method="exact").pvalue
     assert fitlens.correlate(values, group, method).p_value == pytest.approx(expected)
     assert fitlens.correlate(range(20), range(20), method).p_value > 0
+
+
+@pytest.mark.parametrize(("n", "skewed"), [(8, False), (8, True), (20, False), (20, True)])
+def test_the_bootstrap_interval_covers_the_true_slope(n, skewed):
+    random, covered = np.random.RandomState(n), 0
+    for seed in range(500):
+        x = random.exponential(size=n) if skewed else np.arange(n)
+        low, high = fitlens.bootstrap(x, 2 * x + random.normal(size=n), 500, seed).slope.interval
+        covered += low < 2 < high
+    assert 0.93 <= covered / 500 < 0.995

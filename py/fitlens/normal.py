@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from .inputs import Values, as_numbers
 from .numerics import Array, quiet
-from .sample import Values, as_numbers
 
 # Wichura's (1988) rational approximations, AS 241, which are right to 16 digits.
 # fmt: off

@@ -9,10 +9,10 @@ import numpy as np
 from .distributions import check_level, normal_p_value, t_critical
 from .errors import FitlensError
 from .formatting import format_number, format_p
-from .numerics import Array, defined, deviations, is_constant, length, quiet, read_only
-from .sample import make_sample
 from .inputs import Predictors, Values
 from .notes import Note
+from .numerics import Array, defined, deviations, is_constant, length, quiet, read_only
+from .sample import make_sample
 from .simulate.generators import RandomStream, check_count
 from .simulate.many_lines import Lines, fit_lines
 
@@ -114,7 +114,9 @@ def _prepare(
     xs = sample.only_x("Resampling")
     sample.require_rows(3, "Resampling")
     if is_constant(xs) or is_constant(sample.y):
-        raise FitlensError("x or y does not vary, so there is nothing to resample. Choose another.", "constant")
+        raise FitlensError(
+            "x or y does not vary, so there is nothing to resample. Choose another.", "constant"
+        )
     return xs, sample.y, sample.notes
 
 

@@ -7,22 +7,18 @@ import numpy as np
 
 from .errors import FitlensError
 from .formatting import counted, format_rows
-from .inputs import MAX_PREDICTORS as MAX_PREDICTORS
-from .inputs import MAX_ROWS as MAX_ROWS
-from .inputs import Column as Column
-from .inputs import Columns as Columns
-from .inputs import Predictors as Predictors
-from .inputs import Values as Values
-from .inputs import as_column as as_column
-from .inputs import as_columns as as_columns
-from .inputs import as_number as as_number
-from .inputs import as_numbers as as_numbers
-from .inputs import check_same_rows
-from .inputs import is_named as is_named
-from .inputs import is_text as is_text
-from .inputs import row_count as row_count
+from .inputs import (
+    Column,
+    Columns,
+    Predictors,
+    Values,
+    as_columns,
+    as_numbers,
+    check_same_rows,
+    is_text,
+)
 from .notes import Note, Tagged
-from .numerics import Array, Indices, Mask, deviations, is_constant, largest
+from .numerics import Array, Indices, Mask, deviations, largest
 
 LeftOutKind = Literal["missing", "zero weight", "excluded", "undefined"]
 LeaveOut = Mapping[str, Any]  # {reason: indices from 0, or a mask}
@@ -105,7 +101,7 @@ class Sample(NamedTuple):
                     "The fit is weighted, so the scatter of a new y depends on its weight. "
                     "Give that weight, on the same scale as the fit's."
                 )
-            if not is_constant(self.weights):
+            if np.ptp(self.weights) > 1e-12 * self.weights[0]:
                 raise FitlensError("The rows differ in sigma. Give the sigma of the new y too.")
             weights = self.weights[0]
         values = as_numbers(1.0 if weights is None else weights, "weights")

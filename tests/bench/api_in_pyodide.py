@@ -78,7 +78,9 @@ def feature_calls(rows):
         "weighted line": lambda: summary(line(weights=1 / x)),
         "degree 10": lambda: summary(line(10)),
         "text predictor": lambda: summary(fitlens.fit_linear({"x": x, "g": groups}, y)),
-        "type II tests": lambda: fitlens.fit_model("y ~ x * g", dict(x=x, g=groups, y=y)).term_tests,
+        "type II tests": lambda: (
+            fitlens.fit_model("y ~ x * g", {"x": x, "g": groups, "y": y}).term_tests
+        ),
         "exponential": curve("exponential", y),
         "exponential on logs": curve("exponential", y, method="log"),
         "power": curve("power", y),

@@ -21,7 +21,12 @@ await webR.evalRVoid(`
     1000 * median(times) / repeats
   }`);
 
-const models = { line: "y ~ X1", cubic: "y ~ X1 + I(X1^2) + I(X1^3)", "ten predictors": "y ~ X1 + X2 + X3 + X4 + X5 + X6 + X7 + X8 + X9 + X10", "25 groups with their own slopes": "y ~ X1 * g" };
+const models = {
+  line: "y ~ X1",
+  cubic: "y ~ X1 + I(X1^2) + I(X1^3)",
+  "ten predictors": "y ~ X1 + X2 + X3 + X4 + X5 + X6 + X7 + X8 + X9 + X10",
+  "25 groups with their own slopes": "y ~ X1 * g",
+};
 const times = Object.fromEntries(Object.keys(models).map((model) => [model, {}]));
 for (const rows of [50, 10_000, 1_000_000]) {
   await webR.evalRVoid(`

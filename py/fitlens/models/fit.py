@@ -7,20 +7,19 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from ..distributions import t_critical, t_p_value
 from ..errors import ConvergenceError, FitlensError
 from ..formatting import Summary, format_list, format_number, format_p, state_p
 from ..formulas.equation import Equation, Latex, Spreadsheet, Text, default_cell
 from ..formulas.expressions import shifted
+from ..inputs import Values, as_numbers
 from ..notes import Note
 from ..numerics import Array, finite_or_nan, is_constant, lazy, length, quiet
-from ..sample import Sample, Values
+from ..sample import Sample
 from ..solvers.influence import Influence
-from ..solvers.terms import TermKind, polynomial_effects
+from ..solvers.terms import polynomial_effects
 from .anova import Anova
-from .derived import Alternative, CoefficientTest, Derived, Estimates, derive
+from .coefficients import Coefficients
 from .detection import Convention, DetectionLimits, detection_limits
-from .predictions import Predictions, around
 from .r_squared import R2Definition, definitions, r2_with_intercept
 
 if TYPE_CHECKING:
@@ -32,22 +31,15 @@ _STATED = (
 )
 
 
-class Fit(Predictions):
+class Fit(Coefficients):
     """A fitted model. Everything beyond the coefficients is computed when first asked for.
 
     X holds the terms or, for a curve, its derivatives by each coefficient, and √W·X = QR.
     """
 
-    _terms: tuple[str, ...]
-    _coefficients: Array
-
     # What each kind of model supplies
 
     _equation: Equation
-
-    def _responses(self, step: float) -> Array:
-        """step·R⁻¹, which is how the coefficients β = R⁻¹Qᵀy respond to Qᵀy: terms × rank."""
-        raise NotImplementedError
 
     def _refit(self, sample: Sample) -> Self:
         raise NotImplementedError
@@ -55,82 +47,9 @@ class Fit(Predictions):
     def _model_notes(self) -> Iterator[str]:
         raise NotImplementedError
 
-    # Coefficients
-
-    @property
-    def terms(self) -> tuple[str, ...]:
-        """The name of each coefficient."""
-        return self._terms
-
-    @property
-    def term_kinds(self) -> tuple[TermKind, ...]:
-        """What each term is, whatever it is called. A curve's coefficients are "parameter"."""
-        return tuple("parameter" for _ in self._terms)
-
-    @lazy
-    def coefficients(self) -> Array:
-        """The estimates b, in the order of `terms`. A dropped term's is NaN."""
-        return self._coefficients
-
-    @lazy
-    def _root_covariance(self) -> Array:
-        return self._responses(self._sigma)
-
-    @lazy
-    def covariance(self) -> Array:
-        """The coefficients' covariance, V = s²(XᵀWX)⁻¹. With stated sigma, s is taken as 1."""
-        return finite_or_nan(self._root_covariance @ self._root_covariance.T)
-
-    @lazy
-    def standard_errors(self) -> Array:
-        """The standard deviation of each estimate: the roots of the diagonal of `covariance`."""
-        errors = np.array([math.hypot(*row) for row in self._root_covariance.tolist()])
-        return finite_or_nan(errors + 0 * self._coefficients)
-
-    @lazy
-    def t_values(self) -> Array:
-        """Each coefficient divided by its standard error."""
-        return finite_or_nan(self._coefficients / self.standard_errors)
-
-    @lazy
-    def p_values(self) -> Array:
-        """The two-sided p-value of each test that a coefficient is zero."""
-        return np.array([t_p_value(t, self.df_inference) for t in self.t_values.tolist()])
-
-    @quiet
-    def coefficient_intervals(self, level: float = 0.95) -> Array:
-        """A row of (low, high) for each term."""
-        return around(
-            self._coefficients, t_critical(level, self.df_inference) * self.standard_errors
-        )
-
-    @quiet
-    def test_coefficient(
-        self, term: str | int, value: float = 0.0, alternative: Alternative = "two-sided"
-    ) -> CoefficientTest:
-        """The test of t = (b − value)/SE, against "two-sided", "less" or "greater".
-
-        `term` is an index, or whatever `derive` takes: a name, or an expression of coefficients.
-        """
-        return self.derive(term).test(value, alternative)
-
-    @quiet
-    def derive(self, expression: str | int, level: float = 0.95) -> Derived:
-        """A function g of the coefficients, with its standard error √(∇gᵀV∇g) and its interval.
-
-        Coefficients go by their `terms`, or as `slope` and `intercept`: "4*pi^2/slope".
-        """
-        estimates = Estimates(
-            self._terms,
-            self.term_kinds,
-            self._coefficients,
-            self._root_covariance,
-            self.df_inference,
-        )
-        return derive(estimates, expression, level)
-
     # Calibration
 
+    @quiet
     def inverse_predict(
         self,
         y: Values | float,
@@ -142,8 +61,10 @@ class Fit(Predictions):
         """The x behind one or more measurements of y on the same unknown, with its interval."""
         from .calibration import inverse_predict
 
-        if sigma is not None:
-            weight = float(self._sample.new_weights(1, weight, sigma)[0])
+        if self._sample.has_sigma or sigma is not None:
+            measured = as_numbers(y, self.y_name)
+            centre = np.array([np.nansum(measured) / np.isfinite(measured).sum()])
+            weight = float(self._new_weights(centre, weight, sigma)[0])
         return inverse_predict(self, y, level, weight)
 
     def detection_limits(
@@ -220,7 +141,7 @@ class Fit(Predictions):
 
     @lazy
     def _root_press(self) -> float:
-        return length(self._weighted(self._deleted_residuals))
+        return length(self._sample.weighted(self._deleted_residuals))
 
     @property
     def press(self) -> float | None:
@@ -284,11 +205,11 @@ class Fit(Predictions):
 
     @lazy
     def _digits(self) -> int:
-        if self._x is None:
+        if (x := self._sample.single_x) is None:
             step = max(1, self.n // 20)
             probes = {name: column[::step] for name, column in self._sample.x.items()}
         else:
-            low, high = self._x.min(), self._x.max()
+            low, high = x.min(), x.max()
             probes = {self.predictors[0]: low + (high - low) * np.arange(-2, 11) / 8}
         return self._equation.digits_needed(probes)
 
@@ -387,7 +308,9 @@ class Fit(Predictions):
         if stated:
             chi2 = format_number(self.chi2)
             lines.append(f"χ² = {chi2} on {self.df_residual} df, {state_p(self.chi2_p_value)}")
-        return Summary(self.equation, rows, [*lines, *filter(None, [self.origin_note]), *self.notes])
+        return Summary(
+            self.equation, rows, [*lines, *filter(None, [self.origin_note]), *self.notes]
+        )
 
     def __repr__(self) -> str:
         return self._summary().text()

@@ -16,11 +16,10 @@ from ..numerics import Array, finite_or_nan, lazy, length, quiet, squared_ratio
 from ..sample import LeaveOut, Sample, make_sample
 from ..solvers.design import DesignMatrix
 from ..solvers.influence import Influence
-from ..solvers.least_squares import Solution
+from ..solvers.least_squares import solve
 from ..solvers.qr import orthogonalise
 from ..solvers.terms import (
     Effect,
-    Term,
     TermKind,
     code_terms,
     effect_name,
@@ -77,12 +76,12 @@ class LinearFit(Fit):
         terms = code_terms(effects, intercept, variables.x, reference)
         sample.require_rows(len(terms), f"A model with {len(terms)} coefficients")
         self._sample, self._effects, self._intercept = sample, effects, intercept
-        self._solution = solution = _solve(terms, variables)
+        self._solution = solution = solve(terms, variables)
         self._terms = tuple([term.name for term in terms])
         self._coefficients = solution.coefficients()
         self._residuals = solution.residuals
         self._rank = len(solution.qr.kept)
-        self._influence = Influence(solution.qr, self._weighted(self._residuals))
+        self._influence = Influence(solution.qr, self._sample.weighted(self._residuals))
 
     def _variables(self, columns: Columns) -> Columns:
         """The columns that the terms are made of."""
@@ -96,14 +95,6 @@ class LinearFit(Fit):
     def design(self) -> DesignMatrix:
         """The design matrix: its `terms`, and the `sample` of variables that they are made of."""
         return self._solution.design
-
-    @property
-    def _design(self) -> Sample:
-        return self.design.sample
-
-    @property
-    def _degree(self) -> int:
-        return self.degree
 
     def columns_of(self, variable: str) -> tuple[str, ...]:
         """The predictors that one of the design's variables is made from: area, for log(area)."""
@@ -126,7 +117,7 @@ class LinearFit(Fit):
 
     @property
     def is_straight_line(self) -> bool:
-        return len(self._effects) == 1 and self.degree == 1 and self._x is not None
+        return len(self._effects) == 1 and self.degree == 1 and self._sample.single_x is not None
 
     @lazy
     def reference_levels(self) -> dict[str, str]:
@@ -197,7 +188,7 @@ class LinearFit(Fit):
         """Regression, Residual and Total. With no intercept the total is about zero, as in R."""
         total = self._total.total("Total")
         if not self._intercept:
-            about_zero = Variation(length(self._weighted(self._sample.y)), self.n)
+            about_zero = Variation(length(self._sample.weighted(self._sample.y)), self.n)
             total = about_zero.total("Total (about zero)")
         regression = self._regression.row("Regression", "regression", against=self._error)
         return Anova([regression, self._error.row("Residual", "residual"), total])
@@ -271,8 +262,8 @@ class LinearFit(Fit):
         response = self._responses(1.0)[index]
         size = length(response)
         own = (response / size).dot(self._solution.qr.qt) / size
-        if self._root_weights is not None:
-            own /= self._root_weights
+        if self._sample.weights is not None:
+            own /= np.sqrt(self._sample.weights)
         y = self._residuals + self._coefficients[index] * own
         return AddedVariable(self._sample.spread(own), self._sample.spread(y))
 
@@ -331,23 +322,7 @@ class LinearFit(Fit):
     def _reasons_r2_differs(self) -> Iterator[str]:
         if not self._intercept:
             yield "no intercept"
-        if self._x is None:
+        if self._sample.single_x is None:
             yield "several predictors"
         elif self.degree != 1:
             yield "polynomial"
-
-
-def _solve(terms: Sequence[Term], variables: Sample) -> Solution:
-    """Centring a variable spills into lower terms, so it is given up if one of them is dropped."""
-    uncentred: set[str] = set()
-    while True:
-        solution = Solution(design := DesignMatrix(terms, variables, uncentred))
-        dropped = solution.qr.dependencies
-        spilling = {
-            name
-            for name, found in (design.occurrences.items() if dropped else ())
-            if any(lower in dropped and term not in dropped for term, _, lower in found)
-        }
-        if spilling <= uncentred:
-            return solution
-        uncentred |= spilling

@@ -78,7 +78,7 @@ class GivenLine(Fit):
     @lazy
     def _influence(self) -> Influence:
         unknown = QR(np.full((2, self.n), np.nan), self._responses(1), [0, 1], {}, 1.0)
-        return Influence(unknown, self._weighted(self._residuals))
+        return Influence(unknown, self._sample.weighted(self._residuals))
 
     def _responses(self, step: float) -> Array:
         return np.full((2, 2), np.nan)

@@ -9,9 +9,10 @@ import numpy as np
 from ..formatting import format_number
 from ..formulas.equation import Equation
 from ..formulas.expressions import Node, apply, variable
+from ..inputs import Columns
 from ..notes import Note
 from ..numerics import Array, lazy, quiet
-from ..sample import Columns, Sample
+from ..sample import Sample
 from ..solvers.terms import TermKind
 from .linear import LinearFit
 from .named_curves import OUT_OF_RANGE, Frame

@@ -23,7 +23,7 @@ from ..inputs import (
     is_text,
 )
 from ..notes import Note
-from ..numerics import lazy, quiet
+from ..numerics import Array, lazy, quiet
 from ..sample import MAX_SIZE, LeaveOut, Sample, complete_rows
 from ..solvers.terms import MAX_DEGREE, Effect, Part
 from .fit import Fit
@@ -270,6 +270,14 @@ class ModelFit(LinearFit):
     def _is_x_transformed(self) -> bool:
         return any(node.operands for node in self._model.variables.values())
 
+    def _new_weights(self, y: Array, weights: Any, sigma: Any) -> Array:
+        """A new row's sigma is in the same units as the old rows': those of the untransformed y."""
+        transform = self._model.transform if self._sample.has_sigma and weights is None else None
+        if not transform or not (original := self.original_scale):
+            return super()._new_weights(y, weights, sigma)
+        stated = original.sample.new_weights(len(y), None, sigma)
+        return stated / transform.steepness(transform.undo(y)) ** 2
+
     def _refit(self, sample: Sample) -> Self:
         return type(self)(sample, self._model)
 
@@ -288,5 +296,5 @@ class ModelFit(LinearFit):
 
     def _reasons_r2_differs(self) -> Iterator[str]:
         yield from super()._reasons_r2_differs()
-        if self._x is not None and self._is_x_transformed and self.degree == 1:
+        if self._sample.single_x is not None and self._is_x_transformed and self.degree == 1:
             yield "transformed predictor"

@@ -28,6 +28,8 @@ from ..sample import complete_rows
 from ..solvers.influence import Influence
 from .scores import NewDataScores, Scores
 
+_CHUNK = 65_536  # rows; a wide model's matrix for them all could fill the memory
+
 
 class Predictions(Scores):
     """The part of a fit that predicts."""
@@ -90,7 +92,7 @@ class Predictions(Scores):
         """Where one new y will lie at x. A weighted fit needs the new `weights` or `sigma`."""
         check_same_rows(x, weights, sigma)
         columns = self._new_columns(x)
-        variance = 1 / self._sample.new_weights(row_count(columns), weights, sigma)
+        variance = 1 / self._new_weights(self._predict_new(columns), weights, sigma)
         bounds = self._band(columns, level, variance)
         return bounds[0] if np.isscalar(x) else bounds
 
@@ -98,17 +100,17 @@ class Predictions(Scores):
     def prediction_error(self, x: Any, weights: Values | float | None = None) -> Array:
         """The standard error of a new y − ŷ at each x: s·√(x₀ᵀ(XᵀWX)⁻¹x₀ + 1/w₀)."""
         columns = self._new_columns(x)
-        return self._standard_error(columns, 1 / self._new_weights(weights, row_count(columns)))
+        return self._standard_error(
+            columns, 1 / self._sample.new_weights(row_count(columns), weights)
+        )
+
+    def _new_weights(self, y: Array, weights: Any, sigma: Any) -> Array:
+        """The weights of new rows whose responses are about y."""
+        return self._sample.new_weights(len(y), weights, sigma)
 
     def average(self, measurements: Array) -> float:
         """Repeated measurements of y, averaged on the scale of the fit."""
         return mean(measurements)
-
-    def _average(self, measurements: Array) -> float:
-        return self.average(measurements)
-
-    def _new_weights(self, weights: Values | float | None, count: int) -> Array:
-        return self._sample.new_weights(count, weights)
 
     @quiet
     def score(self, x: Predictors, y: Values, weights: Values | None = None) -> Scores:
@@ -128,7 +130,11 @@ class Predictions(Scores):
 
     def _standard_error(self, columns: Columns, new_variance: Array | float) -> Array:
         """s·√(variance of ŷ + variance of a new y), with both variances in units of s²."""
-        spread = np.hypot.reduce(self._sensitivities(columns), axis=0, initial=0.0)
+        spread = np.empty(row_count(columns))
+        for start in range(0, len(spread), _CHUNK):
+            rows = slice(start, start + _CHUNK)
+            q = self._sensitivities({name: column[rows] for name, column in columns.items()})
+            spread[rows] = np.hypot.reduce(q, axis=0, initial=0.0)
         return np.asarray(self._sigma * np.hypot(spread, np.sqrt(new_variance)))
 
     def _band(self, columns: Columns, level: float, new_variance: Array | float) -> Array:

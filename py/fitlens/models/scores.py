@@ -20,7 +20,7 @@ from ..numerics import (
     pearson,
     squared_ratio,
 )
-from ..sample import Column, LeftOut, Sample
+from ..sample import LeftOut, Sample
 from .anova import Anova, Variation
 from .r_squared import R2Account, account, share_explained
 
@@ -95,30 +95,15 @@ class Scores(Immutable):
         fitted[np.abs(fitted) < 4 * EPSILON * np.abs(y)] = 0
         return fitted
 
-    @lazy
-    def _root_weights(self) -> Array | None:
-        return None if self._sample.weights is None else np.sqrt(self._sample.weights)
-
-    def _weighted(self, values: Array) -> Array:
-        return values if self._root_weights is None else values * self._root_weights
-
-    def _centred(self, values: Array) -> Array:
-        return self._sample.centred(values)
-
-    @lazy
-    def _x(self) -> Column | None:
-        """The predictor, if there is just one and it is numeric."""
-        return self._sample.single_x
-
     # Sums of squares
 
     @lazy
     def _y_deviations(self) -> Array:
-        return self._centred(self._sample.y)
+        return self._sample.centred(self._sample.y)
 
     @lazy
     def _error(self) -> Variation:
-        return Variation(length(self._weighted(self._residuals)), self.df_residual)
+        return Variation(length(self._sample.weighted(self._residuals)), self.df_residual)
 
     @lazy
     def _total(self) -> Variation:
@@ -126,7 +111,7 @@ class Scores(Immutable):
 
     @lazy
     def _explained(self) -> Variation:
-        about_mean = self._y_deviations - self._weighted(self._residuals)
+        about_mean = self._y_deviations - self._sample.weighted(self._residuals)
         return Variation(length(about_mean), self._rank - 1)
 
     @property
@@ -179,7 +164,9 @@ class Scores(Immutable):
     @lazy
     def uncentred_r2(self) -> float | None:
         """1 − SSE/Σy², which R and NIST report for a fit through the origin."""
-        return defined(1 - squared_ratio(self._error.root, length(self._weighted(self._sample.y))))
+        return defined(
+            1 - squared_ratio(self._error.root, length(self._sample.weighted(self._sample.y)))
+        )
 
     @lazy
     def multiple_r(self) -> float | None:
@@ -188,7 +175,8 @@ class Scores(Immutable):
 
     @lazy
     def _pearson(self) -> float | None:
-        return None if self._x is None else pearson(self._x, self._sample.y)
+        x = self._sample.single_x
+        return None if x is None else pearson(x, self._sample.y)
 
     @property
     def is_straight_line(self) -> bool:
@@ -277,7 +265,7 @@ class NewDataScores(Scores):
 
     def _reasons_r2_differs(self) -> Iterator[str]:
         yield "new data"
-        if self._x is None:
+        if self._sample.single_x is None:
             yield "several predictors"
 
     def __repr__(self) -> str:

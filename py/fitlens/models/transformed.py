@@ -202,5 +202,5 @@ class BackTransformedFit(Fit):
 
     def _reasons_r2_differs(self) -> Iterator[str]:
         yield "transformed response"
-        if self._x is None:
+        if self._sample.single_x is None:
             yield "several predictors"

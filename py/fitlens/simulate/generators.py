@@ -46,6 +46,7 @@ class RandomStream:
 
 
 def check_count(count: Any, name: str, least: int) -> int:
+    """The count as an int. It must be a whole number from `least` up to the limit."""
     if not isinstance(count, int | np.integer) or not least <= count <= _MAX_VALUES:
         raise FitlensError(
             f"{name} must be a whole number from {least} to {_MAX_VALUES:,}; it is {count!r}."

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import FitlensError
+from ..inputs import Values
 from ..numerics import EPSILON, Array, deviations, finite_or_nan, length, mean, quiet, read_only
-from ..sample import Values, make_sample
+from ..sample import make_sample
 
 
 class Lines(NamedTuple):

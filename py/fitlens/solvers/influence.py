@@ -18,13 +18,6 @@ class Influence:
         self.root_sse = length(weighted_residuals)
         self.s = self.root_sse / math.sqrt(self.df) if self.df else math.nan
 
-        self.factors, self.misses = qr, weighted_residuals  # The old names.
-
-    @property
-    def freedom(self) -> Array:
-        """The old name of `one_minus_leverage`."""
-        return self.one_minus_leverage
-
     @lazy
     def _hat(self) -> tuple[Array, Array]:
         leverage = self.qr.leverage()

@@ -5,19 +5,37 @@ that digits were lost, the answer is refined with residuals computed to 32 digit
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from ..errors import FitlensError
+from ..inputs import Columns, row_count
 from ..numerics import EPSILON, Array, binary_exponent, is_constant, largest, length, mean
-from ..sample import Columns
+from ..sample import Sample
 from .design import DesignMatrix
 from .double_double import DoubleDouble
 from .qr import factorise, orthogonalise
+from .terms import Term
 
 _WANTED_ERROR = 3e-14
 _CHUNK = 8192  # rows; keeps the many temporaries of double-double arithmetic in cache
+
+
+def solve(terms: Sequence[Term], variables: Sample) -> "Solution":
+    """Fit y on the terms. Centring spills into lower terms, so is given up if one is dropped."""
+    uncentred: set[str] = set()
+    while True:
+        solution = Solution(design := DesignMatrix(terms, variables, uncentred))
+        dropped = solution.qr.dependencies
+        spilling = {
+            name
+            for name, found in (design.occurrences.items() if dropped else ())
+            if any(lower in dropped and term not in dropped for term, _, lower in found)
+        }
+        if spilling <= uncentred:
+            return solution
+        uncentred |= spilling
 
 
 class Solution:
@@ -184,8 +202,10 @@ class Solution:
 
     def predict(self, variables: Columns) -> Array:
         """Xβ at new rows."""
-        parts = self.design.columns(variables)
-        parts *= self._beta[:, None]
-        total = parts.sum(axis=0)
-        total[np.abs(total) < 4 * EPSILON * np.abs(parts, out=parts).sum(axis=0)] = 0
+        total, bulk = np.zeros((2, row_count(variables)))
+        for value, column in zip(self._beta, self.design.each_column(variables), strict=True):
+            part = value * column
+            total += part
+            bulk += np.abs(part)
+        total[np.abs(total) < 4 * EPSILON * bulk] = 0
         return np.asarray(total * self._y_unit)

@@ -20,16 +20,6 @@ class QR(NamedTuple):
     condition: float
     null_vectors: Array = np.empty((0, 0))  # dropped columns × columns; X times each is zero
 
-    @property
-    def directions(self) -> Array:
-        """The old name of `qt`."""
-        return self.qt
-
-    @property
-    def recipes(self) -> Array:
-        """The old name of `r_inverse`."""
-        return self.r_inverse
-
     def leverage(self) -> Array:
         """h, the diagonal of the hat matrix QQᵀ."""
         return np.asarray(np.einsum("ij,ij->j", self.qt, self.qt))
@@ -92,7 +82,3 @@ def factorise(columns: Array, roundings: Array | None = None) -> QR:
         kept.append(k)
     rank, nulls = len(kept), np.array(null_vectors).reshape(len(null_vectors), count)
     return QR(columns[:rank], r_inverse[:, :rank], kept, dependencies, condition, nulls)
-
-
-Factors = QR  # The old names.
-remove_directions = orthogonalise

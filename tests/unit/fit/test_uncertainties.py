@@ -93,3 +93,12 @@ def test_limits_of_detection_name_their_convention():
     assert fitlens.fit_linear(X, Y, weights=1 / X).detection_limits().convention == "intercept"
     with pytest.raises(FitlensError, match="straight"):
         fitlens.fit_linear(X, Y, 2).detection_limits()
+
+
+def test_a_new_sigma_is_of_y_itself_where_y_is_transformed():
+    fit = fitlens.fit_model("log(y) ~ x", {"x": X, "y": Y}, sigma=0.4)
+    by_hand = fitlens.fit_linear(X, np.log(Y), sigma=0.4 / Y)
+    expected = by_hand.prediction_interval(5, sigma=0.4 / np.exp(by_hand.predict(5)))
+    assert_allclose(fit.prediction_interval(5), expected)
+    assert_allclose(fit.original_scale.prediction_interval(5, sigma=0.4), np.exp(expected))
+    assert_allclose(fit.inverse_predict(2).x, by_hand.inverse_predict(2, sigma=0.4 / np.exp(2)).x)

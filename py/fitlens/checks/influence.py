@@ -1,3 +1,0 @@
-"""Moved to solvers/influence.py."""
-
-from ..solvers.influence import Influence as Influence

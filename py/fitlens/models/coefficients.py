@@ -1,0 +1,98 @@
+"""A fit's coefficients, with their errors, tests and intervals."""
+
+import math
+
+import numpy as np
+
+from ..distributions import t_critical, t_p_value
+from ..numerics import Array, finite_or_nan, lazy, quiet
+from ..solvers.terms import TermKind
+from .derived import Alternative, CoefficientTest, Derived, Estimates, derive
+from .predictions import Predictions, around
+
+
+class Coefficients(Predictions):
+    """The part of a fit that estimates and tests."""
+
+    # What each kind of model supplies
+
+    _terms: tuple[str, ...]
+    _coefficients: Array
+
+    def _responses(self, step: float) -> Array:
+        """step·R⁻¹, which is how the coefficients β = R⁻¹Qᵀy respond to Qᵀy: terms × rank."""
+        raise NotImplementedError
+
+    # Coefficients
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """The name of each coefficient."""
+        return self._terms
+
+    @property
+    def term_kinds(self) -> tuple[TermKind, ...]:
+        """What each term is, whatever it is called. A curve's coefficients are "parameter"."""
+        return tuple("parameter" for _ in self._terms)
+
+    @lazy
+    def coefficients(self) -> Array:
+        """The estimates b, in the order of `terms`. A dropped term's is NaN."""
+        return self._coefficients
+
+    @lazy
+    def _root_covariance(self) -> Array:
+        return self._responses(self._sigma)
+
+    @lazy
+    def covariance(self) -> Array:
+        """The coefficients' covariance, V = s²(XᵀWX)⁻¹. With stated sigma, s is taken as 1."""
+        return finite_or_nan(self._root_covariance @ self._root_covariance.T)
+
+    @lazy
+    def standard_errors(self) -> Array:
+        """The standard deviation of each estimate: the roots of the diagonal of `covariance`."""
+        errors = np.array([math.hypot(*row) for row in self._root_covariance.tolist()])
+        return finite_or_nan(errors + 0 * self._coefficients)
+
+    @lazy
+    def t_values(self) -> Array:
+        """Each coefficient divided by its standard error."""
+        return finite_or_nan(self._coefficients / self.standard_errors)
+
+    @lazy
+    def p_values(self) -> Array:
+        """The two-sided p-value of each test that a coefficient is zero."""
+        return np.array([t_p_value(t, self.df_inference) for t in self.t_values.tolist()])
+
+    @quiet
+    def coefficient_intervals(self, level: float = 0.95) -> Array:
+        """A row of (low, high) for each term."""
+        return around(
+            self._coefficients, t_critical(level, self.df_inference) * self.standard_errors
+        )
+
+    @quiet
+    def test_coefficient(
+        self, term: str | int, value: float = 0.0, alternative: Alternative = "two-sided"
+    ) -> CoefficientTest:
+        """The test of t = (b − value)/SE, against "two-sided", "less" or "greater".
+
+        `term` is an index, or whatever `derive` takes: a name, or an expression of coefficients.
+        """
+        return self.derive(term).test(value, alternative)
+
+    @quiet
+    def derive(self, expression: str | int, level: float = 0.95) -> Derived:
+        """A function g of the coefficients, with its standard error √(∇gᵀV∇g) and its interval.
+
+        Coefficients go by their `terms`, or as `slope` and `intercept`: "4*pi^2/slope".
+        """
+        estimates = Estimates(
+            self._terms,
+            self.term_kinds,
+            self._coefficients,
+            self._root_covariance,
+            self.df_inference,
+        )
+        return derive(estimates, expression, level)

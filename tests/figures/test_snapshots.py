@@ -37,7 +37,7 @@ def plot(state, place=0, panel=None, hidden=(), with_equations=False):
     view = PAGE.view(state, "")
     shown = next((one for one in view["panels"] if one["id"] == panel), view)["scene"]
     curves = ask(state, "curves") if with_equations else []
-    caption = "\n".join(f"{curve['name']}: {curve['equation']}" for curve in curves)
+    caption = "\n".join(f"{curve['equation']}, R² = {curve['r2']['text']}" for curve in curves)
     return example(shown["figures"][place], hidden, caption)
 
 
@@ -64,6 +64,7 @@ EXAMPLES = {
     "groups-and-labels": lambda: plot(typed(SITES, group="2", separate=True, labels="row")),
     "observed-against-fitted": lambda: plot(typed(SITES, also=["2"])),
     "rivals-with-equations": lambda: plot({"open.compare": True}, with_equations=True),
+    "long-equation": lambda: plot({"model": "polynomial", "degree": 7}, with_equations=True),
     "predictions": lambda: plot({"open.predict": True, "at": {"0": "4; 12", "1": "9"}}),
     "log-axes": lambda: plot(typed(GROWTH, model="logarithmic", log_x=True, log_y=True)),
     "dates": lambda: plot(opened(DATES)),

@@ -109,8 +109,9 @@ export function heading(figure: Figure, fullWidth: number, size: number, tools =
 /** Text from `top` down, wrapped between words so that none of it is lost. */
 export function paragraphs(text: string, top: number, width: number, size: number) {
   const room = Math.floor((width - 3 * size) / textWidth("x", size));
-  // The longest run that fits and ends before a space, or else as much of one word as fits.
-  const line = new RegExp(`\\S.{0,${room - 1}}(?= |$)|\\S{${room}}`, "gu");
+  // The longest run that fits and ends before a space, but not beside "="; or else all that fits.
+  const run = `\\S.{0,${room - 1}}`;
+  const line = new RegExp(`${run}(?:$|(?<!=)(?= [^=]))|${run}`, "gu");
   const lines = text.split("\n").flatMap((paragraph) =>
     Array.from(paragraph.matchAll(line), ([text], place) => ({
       text,

@@ -42,7 +42,7 @@ function Part({ title, children }: { title: string; children: ComponentChildren 
 function equationLines(curves: DrawnCurve[]): string[] {
   const shows = (result: "equation" | "statistics") => !store.hidden.includes(result);
   return curves.flatMap(({ name, equation, r2 }) => {
-    const score = shows("statistics") && r2.value !== null && `R²\u00A0=\u00A0${r2.text}`;
+    const score = shows("statistics") && r2.value !== null && `R² = ${r2.text}`;
     const results = [shows("equation") && equation, score].filter(Boolean).join(", ");
     return results ? (name && `${name}: `) + results : [];
   });

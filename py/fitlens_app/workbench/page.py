@@ -14,7 +14,7 @@ from .analysis import NUMERIC, Analysis, X, Y, has_pair
 from .data import changes, editing, sheet, sources
 from .data.sources import DATA
 from .overview import overview
-from .panels.catalogue import PANELS, TABLE, Listing, opened
+from .panels.catalogue import PANELS, TABLE, Listing, opened, overlays
 from .selection import selection
 from .workspace import WORKSPACE
 
@@ -59,7 +59,7 @@ def _listed(listing: Listing, shown: Scene | None = None, on_plot: bool = False)
 
 def _fitted_view(state: State) -> WorkbenchView:
     chosen = Analysis(state)
-    without, caption = selection(chosen)
+    without, caption = selection(chosen, overlays)
     columns = chosen.sheet.options(*NUMERIC)
     return {
         "title": chosen.sheet.title,

@@ -10,7 +10,7 @@ from .analysis import Analysis
 from .data.edits import CELLS, DRAGGED
 from .inputs import Outcome
 from .panel import share
-from .panels.catalogue import overlays
+from .plots import Overlays
 from .rows import row_name
 from .workspace import cached
 
@@ -44,7 +44,7 @@ def selected_row(analysis: Analysis) -> int | None:
     return selected["index"] if selected and is_row else None
 
 
-def selection(analysis: Analysis) -> tuple[Fit | None, Scene]:
+def selection(analysis: Analysis, overlays: Overlays) -> tuple[Fit | None, Scene]:
     """The fit without the selected row, and the line under the plots that tells of it."""
     row, fit = selected_row(analysis), analysis.fit
     if row is None or fit is None:

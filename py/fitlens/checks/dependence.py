@@ -38,7 +38,7 @@ def variance_inflation(correlation: float, column: Array) -> float:
 
 
 def _is_correlated(influence: Influence, level: float) -> bool:
-    """A one-sided test, from the exact mean and variance of r = eᵀAe / eᵀe for independent errors."""
+    """A one-sided test of r = eᵀAe / eᵀe, by its exact mean and variance under independence."""
     q, df = influence.qr.qt, influence.df
     neighbours = np.zeros_like(q)  # AQ
     neighbours[:, 1:] += q[:, :-1] / 2

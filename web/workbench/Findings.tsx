@@ -1,10 +1,10 @@
 /** What is wrong with the fit, with the way to the evidence and to the lesson. */
 import { manifest } from "../engine/assets";
-import type { Finding } from "../engine/view";
+import type { FindingCard } from "../engine/view";
 import { store } from "../work/store";
 import { showPanel } from "./reveal";
 
-function showEvidence({ actions, panel }: Finding): void {
+function showEvidence({ actions, panel }: FindingCard): void {
   for (const action of actions) store.dispatch(action);
   showPanel(panel);
   document
@@ -12,7 +12,7 @@ function showEvidence({ actions, panel }: Finding): void {
     ?.focus({ preventScroll: true });
 }
 
-function Card({ finding }: { finding: Finding }) {
+function Card({ finding }: { finding: FindingCard }) {
   const lesson = manifest.lessons.find(({ name }) => name === finding.lesson.split("/")[0]);
   return (
     <li data-finding={finding.kind}>
@@ -29,7 +29,7 @@ function Card({ finding }: { finding: Finding }) {
   );
 }
 
-export function Findings({ findings }: { findings: Finding[] }) {
+export function Findings({ findings }: { findings: FindingCard[] }) {
   return (
     <>
       <p class="visually-hidden" aria-live="polite">
@@ -47,7 +47,7 @@ export function Findings({ findings }: { findings: Finding[] }) {
 }
 
 /** Says that there are findings where they are out of sight: on a phone, or under a table. */
-export function FindingsFlag({ findings }: { findings: Finding[] }) {
+export function FindingsFlag({ findings }: { findings: FindingCard[] }) {
   if (findings.length === 0) return null;
   const go = () => document.querySelector<HTMLElement>(".findings")?.focus();
   return (

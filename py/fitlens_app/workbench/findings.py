@@ -10,6 +10,7 @@ from fitlens.checks.finding import Finding, FindingKind
 from fitlens.checks.findings import check_fit
 
 from ..fields import SELECTED
+from ..marks import Target
 from .analysis import GROUP, MOST_GROUPS, SEPARATE, Analysis, remembered
 from .data.sheet import Sheet
 from .panels.summary import DETAIL
@@ -124,7 +125,7 @@ def evidence(analysis: Analysis, finding: Finding) -> dict[str, object]:
 class Setting(TypedDict):
     """The action that gives a field a value."""
 
-    id: str
+    id: Target
     value: object
 
 

@@ -18,8 +18,7 @@ _ATTRIBUTE = re.compile(rb"""(?<![\w-])([\w-]{1,40})=(["'])(.*?)\2""")
 _XLSX_CELL = re.compile(  # one that is not merely formatted
     rb"""\sr=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>]{0,300}(?<!/)>(?!</)"""
 )
-_XLSX_HIDDEN = re.compile(rb""" (?:hidden=["'](?:1|true)|(?:ht|width)=["']0)["']""")
-_HIDING = (b"hidden", b" ht=", b" width=")
+_XLSX_HIDDEN = (rb""" hidden=["'][1t]""", rb""" ht=["']0["']""", rb""" width=["']0["']""")
 _XLSX_RESULT = re.compile(rb"</f>(?:<v>([^<]*))?")
 _ODS_PART = re.compile(
     rb"<table:(table|table-row|table-column|(?:covered-)?table-cell)(?=[\s/>])([^<>]*)>"
@@ -81,7 +80,7 @@ def _tags(name: bytes, xml: bytes) -> list[dict[str, str]]:
 def _xlsx(xml: bytes, sheet: str) -> Markup:
     _check_xlsx(xml, sheet)
     markup = Markup(has_unlisted_merges=b"mergeCell" in xml)
-    for hidden in _XLSX_HIDDEN.finditer(xml) if any(word in xml for word in _HIDING) else ():
+    for hidden in (found for sign in _XLSX_HIDDEN for found in re.finditer(sign, xml)):
         tag = _attributes(xml[xml.rfind(b"<", 0, hidden.start()) : xml.find(b">", hidden.end())])
         if "min" in tag and "max" in tag:
             markup.hidden_columns.append(range(int(tag["min"]) - 1, int(tag["max"])))

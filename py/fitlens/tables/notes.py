@@ -20,7 +20,7 @@ def doubts_on_file(
 ) -> Iterator[Ambiguity]:
     """The questions of the encoding and of what a sheet hides, unless `options` answer them."""
     if (encoding := reading.get("encoding") or "utf_8") != "utf_8" and "encoding" not in options:
-        message = f"The text was read as {ENCODINGS[encoding]}. If letters look wrong, try another."
+        message = f"Read as {ENCODINGS[encoding]}. Do the letters look right?"
         yield Ambiguity(message, "encoding", encoding, (*(e for e in ENCODINGS if e != encoding),))
     if sheet and "hidden" not in options:
         counts = {"row": len(sheet.hidden_lines), "column": len(sheet.hidden_columns)}

@@ -93,7 +93,24 @@ def test_hidden_rows_are_offered(shared):
     assert work(user)["excluded"] == [4]
 
 
+def test_computed_columns_and_filters_follow_their_columns_and_come_back():
+    def hide(sheet):
+        sheet.column_dimensions["A"].hidden = True
+
+    user = User(xlsx(hide, Data=ROWS, Other=ROWS))
+    square = {"type": "computed", "name": "Square", "kind": "number", "formula": "C^2"}
+    steps = {
+        "made": {"2": square | {"names": ["C"], "columns": [1]}},
+        "filters": [{"type": "rule", "test": ">", "values": [3], "columns": [0]}],
+    }
+    user.state = json.dumps(json.loads(user.state) | steps | {"y": "2"})
+    slope = stats.linregress([4.1, 6.2, 7.9, 10.4], [196, 121, 361, 289]).slope
+    user.do("read:hidden", value="keep").expect(n=4, slope=slope)
+    user.do("read:sheet", value="Other").expect(n=5)
+    user.do("read:sheet", value="Data").expect(n=4, slope=slope)
+
+
 def test_the_strip_offers_other_encodings():
     user = User("Доза,Ответ\n1,2\n2,4\n3,7\n".encode("cp1251"))
     assert "Windows-1252" in user.view["reading"]["summary"]
-    assert "Ответ = " in user.set("Read as", "Cyrillic").words
+    assert "Ответ = " in user.set("Character set", "Cyrillic").words

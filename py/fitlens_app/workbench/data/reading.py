@@ -131,19 +131,26 @@ def _doubt(data: Table, doubt: Ambiguity) -> Scene:
     answers = [(_as_typed(one), _capital(words(doubt.option, one))) for one in doubt.alternatives]
     others: list[Control] = [_button(id, label, value) for value, label in answers]
     if len(answers) > 2:
-        others = [_choice(id, "Read as", chosen, [(chosen, words(doubt.option, chosen)), *answers])]
+        others = [
+            _choice(id, "Character set", chosen, [(chosen, words(doubt.option, chosen)), *answers])
+        ]
     return _notice(doubt.message, *others, _button(id, "That’s right", chosen))
 
 
 @cached
-def _is_read_better_now(state: State) -> bool:
-    """Whether work from an earlier release has a file that today's reader reads differently."""
+def _new_reading(state: State) -> str:
+    """For work from an earlier release: how today's reader differs on its file, if at all."""
     if "edition" in options_of(state):
-        return False
+        return ""
     old, new = table_of(state), sources.read_with(state, options_of(state) | {"edition": EDITION})
-    if old is None or not isinstance(new, Table):
-        return isinstance(new, Table)
-    return old.names != new.names or not all(
+    if not isinstance(new, Table) or (old is not None and _are_alike(old, new)):
+        return ""
+    news = [note for note in new.notes if old is None or note not in old.notes]
+    return f"{_summary(new)}. {''.join(news[:1])}".strip()
+
+
+def _are_alike(old: Table, new: Table) -> bool:
+    return old.names == new.names and all(
         old.kind(name) == new.kind(name)
         and np.array_equal(old[name], new[name], equal_nan=old.kind(name) != "text")
         for name in old
@@ -156,10 +163,10 @@ def strip(state: State) -> ReadingStrip:
     if lost := LOST(state):
         text = f"{counted(lost, 'change')} of yours had no place in this reading. Go back for them."
         notices.append(_notice(text, _button(LOST.id, "OK", 0)))
-    if _is_read_better_now(state):
+    if difference := _new_reading(state):
         text = (
-            "This file was read by an earlier Fitlens, and is now read differently. Your numbers "
-            "are as they were, and each edit keeps its line of the file either way."
+            "This file is read as an earlier Fitlens read it. Your edits can keep their lines in "
+            f"the new reading: {difference}"
         )
         answers = {"Read it the new way": EDITION, "Keep as it was": 1}
         notices.append(

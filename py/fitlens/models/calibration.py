@@ -35,13 +35,24 @@ class Calibration(Protocol):
     """What inverse prediction needs of a fit."""
 
     @property
-    def sample(self) -> Sample: ...
+    def sample(self) -> Sample:
+        """The usable rows."""
+
     @property
-    def df_inference(self) -> float: ...
-    def predict(self, x: Columns) -> Array: ...
-    def average(self, measurements: Array) -> float: ...
-    def prediction_error(self, x: Columns, weights: float) -> Array: ...
-    def prediction_interval(self, x: Columns, level: float, weights: float) -> Array: ...
+    def df_inference(self) -> float:
+        """The degrees of freedom of intervals."""
+
+    def predict(self, x: Columns) -> Array:
+        """ŷ at x."""
+
+    def average(self, measurements: Array) -> float:
+        """The mean of some y, on the scale of the fit."""
+
+    def prediction_error(self, x: Columns, weights: float) -> Array:
+        """The standard error of a new y − ŷ at x."""
+
+    def prediction_interval(self, x: Columns, level: float, weights: float) -> Array:
+        """Where a new y will lie at x."""
 
 
 @quiet

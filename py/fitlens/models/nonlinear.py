@@ -16,11 +16,11 @@ from ..formulas.notation import Formula
 from ..formulas.source import as_r
 from ..inputs import Columns, row_count
 from ..notes import Note
-from ..numerics import EPSILON, Array, is_constant, lazy, length
+from ..numerics import EPSILON, Array, is_constant, lazy, length, quiet
 from ..sample import Sample
 from ..solvers.influence import Influence
 from ..solvers.levenberg_marquardt import Outcome, Problem, descend, settle
-from ..solvers.starts import search_formula, search_grid
+from ..solvers.starts import least_root_sse, search_formula, search_grid
 from .curve_table import CURVES, NamedCurve
 from .fit import Fit
 from .named_curves import OUT_OF_RANGE, Frame
@@ -59,6 +59,12 @@ class NonlinearFit(Fit):
         expression, shape = self._problem.expression, (row_count(columns),)
         slopes = jacobian(expression, columns, self._point, range(self._rank), shape)[1]
         return self._r_inverse.T @ (slopes / self._problem.unit)
+
+    @quiet
+    def distance_to(self, y: Array) -> float:
+        """√SSE of this curve fitted to other y, even if that leaves a coefficient undecided."""
+        problem = Problem(self._problem.expression, self._rank, self._sample._replace(y=y))
+        return min(least_root_sse(problem, self._point), super().distance_to(y))
 
     @lazy
     def _leave_one_out(self) -> tuple[Array, Array]:
@@ -195,12 +201,12 @@ class NamedFit(NonlinearFit):
         yield from super()._model_notes()
         if np.isnan(self._coefficients).any():
             yield OUT_OF_RANGE
-        elif self._frame.form.moved and self._origin != self._frame.zero:
+        elif self._frame.form.moved and self._origin != self._frame.zero and not self.origins:
             name, origin = self.predictors[0], format_number(self._origin, 15, trim=True)
             yield Note(
-                f"The equation measures {name} from {origin}, to keep its numbers short. The "
+                f"The equation is written in ({name}/{origin}), so that it needs fewer digits. The "
                 f"coefficients are for {name} itself, so {self._terms[0]} differs.",
-                "method",
+                "origin",
             )
         yield from _cautions(self._frame.curve, self)
 

@@ -15,8 +15,11 @@ from .qr import QR, factorise
 class Landscape(Protocol):
     """What a descent needs to know about a problem."""
 
-    def residuals(self, point: Array) -> Array: ...
-    def jacobian(self, point: Array) -> Array: ...
+    def residuals(self, point: Array) -> Array:
+        """The residuals at these coefficients."""
+
+    def jacobian(self, point: Array) -> Array:
+        """The derivatives of the curve by each coefficient: coefficients × rows."""
 
 
 class Problem:

@@ -54,6 +54,11 @@ def search_from(problem: Problem, names: Sequence[str], starts: Sequence[Array])
     return _conclude(problem, problem, ends, names)
 
 
+def least_root_sse(problem: Problem, start: Array) -> float:
+    """The lowest √SSE that a start leads to, even where the coefficients there are not unique."""
+    return min(end.root_sse for end in _ends_from(problem, start)) * problem.unit
+
+
 def search_grid(problem: Problem, names: Sequence[str], guesses: Array) -> Outcome:
     """The minimum of a named curve, whose grid of guesses is close enough to need few descents."""
     small = _thinned(problem)
@@ -124,7 +129,7 @@ def _ends_from(problem: Problem, start: Array) -> Iterator[Outcome]:
 
 def _is_rugged(problem: Problem) -> bool:
     """Whether there are too many minima for a few hundred guesses to be sure of the lowest."""
-    return len(problem.nonlinear) > 2 or len(problem.kinks) > 1 or bool(problem.angles)
+    return len(problem.nonlinear) > 2 or bool(problem.angles or problem.kinks)
 
 
 def _ends_around(problem: Problem, start: Array) -> list[Outcome]:

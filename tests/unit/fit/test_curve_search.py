@@ -1,5 +1,8 @@
 """With no starts, a formula reaches the best minimum, in any units. SciPy is the judge."""
 
+import doctest
+from pathlib import Path
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -38,6 +41,12 @@ def test_a_sine_is_shifted_from_near_its_data(origin):
     amplitude, period, shift, midline = fit.coefficients
     assert_allclose([amplitude, period, midline], [3, 7, 1], rtol=1e-6)
     assert abs(shift - origin) < 100
+
+
+def test_a_long_trace_may_have_hundreds_of_cycles():
+    x = np.arange(3000.0)
+    y = np.sin(2 * np.pi * x / 12) + 0.3 * fitlens.RandomStream(0).normal(3000)
+    assert fitlens.fit_curve("sine", x, y).coefficients[1] == pytest.approx(12, rel=1e-4)
 
 
 @pytest.mark.parametrize("formula", ["a+b*x+c*abs(x-d)", "a+b*x+abs(c*x-d)"])
@@ -85,3 +94,17 @@ def test_a_reading_above_the_plateau_is_never_reached(model, side):
     for reading in (9, 50, 1e6):
         with pytest.raises(fitlens.FitlensError, match=f"never reaches .* about {top:.3f}"):
             fit.inverse_predict(reading)
+
+
+def test_one_exponential_is_nested_in_a_sum_of_two():
+    x = np.linspace(0, 5, 30)
+    y = 3 * np.exp(-3 * x) + np.exp(-0.4 * x) + fitlens.RandomStream(0).normal(30) / 100
+    one, two = (fitlens.fit_curve(f"a*exp(-k*x){more}", x, y) for more in ("", "+b*exp(-m*x)"))
+    assert fitlens.compare(one, two).f == pytest.approx((one.sse - two.sse) / 2 / two.s**2)
+
+
+def test_the_examples_in_the_manual_run():
+    page = Path(__file__).resolve().parents[3] / "docs/curves.md"
+    result = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert result.attempted > 15
+    assert not result.failed

@@ -48,7 +48,7 @@ def test_years_and_timestamps_give_the_same_curve(name, truth, offset):
     assert far.coefficients[1] == pytest.approx(near.coefficients[1], rel=1e-9)
     assert np.isfinite(far.coefficients).all() or "beyond 1e±300" in far.notes[-1]
     assert "undefined" not in far.equation
-    assert name == "logistic" or any("x from" in note for note in far.notes)
+    assert name == "logistic" or "origin" in [note.kind for note in far.notes]
 
 
 # The formula, the x range, the truth, and a start far from it.

@@ -19,7 +19,7 @@ class Coefficients(Predictions):
     _terms: tuple[str, ...]
     _coefficients: Array
 
-    def _responses(self, step: float) -> Array:
+    def _r_inverse_times(self, step: float) -> Array:
         """step·R⁻¹, which is how the coefficients β = R⁻¹Qᵀy respond to Qᵀy: terms × rank."""
         raise NotImplementedError
 
@@ -42,7 +42,7 @@ class Coefficients(Predictions):
 
     @lazy
     def _root_covariance(self) -> Array:
-        return self._responses(self._sigma)
+        return self._r_inverse_times(self._sigma)
 
     @lazy
     def covariance(self) -> Array:

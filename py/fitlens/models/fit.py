@@ -123,7 +123,7 @@ class Fit(Coefficients):
 
     @lazy
     def _coefficients_without(self) -> Array:
-        return self._coefficients - (self._responses(1.0) @ self._influence.steps()).T
+        return self._coefficients - (self._r_inverse_times(1.0) @ self._influence.steps()).T
 
     @lazy
     def _deleted_residuals(self) -> Array:

@@ -132,10 +132,10 @@ class LinearFit(Fit):
     def _predict(self, columns: Columns) -> Array:
         return self._solution.predict(self._variables(columns))
 
-    def _responses(self, step: float) -> Array:
+    def _r_inverse_times(self, step: float) -> Array:
         return self._solution.r_inverse(step)
 
-    def _sensitivities(self, columns: Columns) -> Array:
+    def _rows_of_q(self, columns: Columns) -> Array:
         return self._solution.qr.r_inverse.T @ self.design.columns(self._variables(columns))
 
     def _refit(self, sample: Sample) -> Self:
@@ -248,7 +248,7 @@ class LinearFit(Fit):
         """Variance inflation, 1/(1 − R²) of each term on the others. It needs an intercept."""
         if not self._intercept:
             return np.full(len(self._terms), np.nan)
-        unit_errors = np.hypot.reduce(self._responses(1.0), axis=1)
+        unit_errors = np.hypot.reduce(self._r_inverse_times(1.0), axis=1)
         return finite_or_nan(np.maximum((unit_errors * self._term_spreads) ** 2, 1))
 
     @quiet
@@ -259,7 +259,7 @@ class LinearFit(Fit):
                 f"There is no term {term!r}. Choose from {format_list(self._terms)}."
             )
         index = self._terms.index(term)
-        response = self._responses(1.0)[index]
+        response = self._r_inverse_times(1.0)[index]
         size = length(response)
         own = (response / size).dot(self._solution.qr.qt) / size
         if self._sample.weights is not None:

@@ -77,13 +77,13 @@ class GivenLine(Fit):
 
     @lazy
     def _influence(self) -> Influence:
-        unknown = QR(np.full((2, self.n), np.nan), self._responses(1), [0, 1], {}, 1.0)
+        unknown = QR(np.full((2, self.n), np.nan), self._r_inverse_times(1), [0, 1], {}, 1.0)
         return Influence(unknown, self._sample.weighted(self._residuals))
 
-    def _responses(self, step: float) -> Array:
+    def _r_inverse_times(self, step: float) -> Array:
         return np.full((2, 2), np.nan)
 
-    def _sensitivities(self, columns: Columns) -> Array:
+    def _rows_of_q(self, columns: Columns) -> Array:
         return np.full((2, row_count(columns)), np.nan)
 
     @lazy

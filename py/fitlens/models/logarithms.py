@@ -80,9 +80,9 @@ class LogFit(BackTransformedFit):
     def _fitted(self) -> Array:
         return self._sample.y * np.exp(-self._inner._residuals)
 
-    def _responses(self, step: float) -> Array:
+    def _r_inverse_times(self, step: float) -> Array:
         by_logs: Array = np.array([[self._coefficients[0]], [1]])  # da = a·d(ln a)
-        return self._inner._responses(step) * by_logs
+        return self._inner._r_inverse_times(step) * by_logs
 
     @quiet
     def coefficient_intervals(self, level: float = 0.95) -> Array:

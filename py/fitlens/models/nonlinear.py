@@ -52,10 +52,10 @@ class NonlinearFit(Fit):
     def _predict(self, columns: Columns) -> Array:
         return np.asarray(evaluate(self._problem.expression, columns, self._point))
 
-    def _responses(self, step: float) -> Array:
+    def _r_inverse_times(self, step: float) -> Array:
         return self._conversion @ (self._r_inverse * (step / self._problem.unit))
 
-    def _sensitivities(self, columns: Columns) -> Array:
+    def _rows_of_q(self, columns: Columns) -> Array:
         expression, shape = self._problem.expression, (row_count(columns),)
         slopes = jacobian(expression, columns, self._point, range(self._rank), shape)[1]
         return self._r_inverse.T @ (slopes / self._problem.unit)

@@ -41,7 +41,7 @@ class Predictions(Scores):
     def _predict(self, columns: Columns) -> Array:
         raise NotImplementedError
 
-    def _sensitivities(self, columns: Columns) -> Array:
+    def _rows_of_q(self, columns: Columns) -> Array:
         """R⁻ᵀx₀ for each new row x₀, whose length is √(x₀ᵀ(XᵀWX)⁻¹x₀): rank × rows."""
         raise NotImplementedError
 
@@ -133,7 +133,7 @@ class Predictions(Scores):
         spread = np.empty(row_count(columns))
         for start in range(0, len(spread), _CHUNK):
             rows = slice(start, start + _CHUNK)
-            q = self._sensitivities({name: column[rows] for name, column in columns.items()})
+            q = self._rows_of_q({name: column[rows] for name, column in columns.items()})
             spread[rows] = np.hypot.reduce(q, axis=0, initial=0.0)
         return np.asarray(self._sigma * np.hypot(spread, np.sqrt(new_variance)))
 

@@ -134,8 +134,8 @@ class BackTransformedFit(Fit):
     def _predict(self, columns: Columns) -> Array:
         return self._transform.undo(self._inner._predict(self._inner_columns(columns)))
 
-    def _responses(self, step: float) -> Array:
-        return self._inner._responses(step)
+    def _r_inverse_times(self, step: float) -> Array:
+        return self._inner._r_inverse_times(step)
 
     def _inner_variance(self, y: Array, variance: Array | float) -> Any:
         return variance * self._transform.steepness(y) ** 2 if self._sample.has_sigma else variance

@@ -201,14 +201,19 @@ class NamedFit(NonlinearFit):
         yield from super()._model_notes()
         if np.isnan(self._coefficients).any():
             yield OUT_OF_RANGE
-        elif self._frame.form.moved and self._origin != self._frame.zero and not self.origins:
-            name, origin = self.predictors[0], format_number(self._origin, 15, trim=True)
-            yield Note(
-                f"The equation is written in ({name}/{origin}), so that it needs fewer digits. The "
-                f"coefficients are for {name} itself, so {self._terms[0]} differs.",
-                "origin",
-            )
         yield from _cautions(self._frame.curve, self)
+
+    @property
+    def origin_note(self) -> Note | None:
+        """Why `equation` and `coefficients` show different numbers, if they do."""
+        if not self._frame.zero or self._origin == self._frame.zero:
+            return super().origin_note
+        name, origin = self.predictors[0], format_number(self._origin, 15, trim=True)
+        return Note(
+            f"The equation is written in ({name}/{origin}), so that it needs fewer digits. The "
+            f"coefficients are for {name} itself, and give the same curve.",
+            "origin",
+        )
 
 
 def require_spread(sample: Sample, name: str) -> None:

@@ -48,7 +48,7 @@ def test_years_and_timestamps_give_the_same_curve(name, truth, offset):
     assert far.coefficients[1] == pytest.approx(near.coefficients[1], rel=1e-9)
     assert np.isfinite(far.coefficients).all() or "beyond 1e±300" in far.notes[-1]
     assert "undefined" not in far.equation
-    assert name == "logistic" or "origin" in [note.kind for note in far.notes]
+    assert (far.origin_note is None) == (name == "logistic")
 
 
 # The formula, the x range, the truth, and a start far from it.
@@ -116,6 +116,12 @@ def test_predictors_go_by_name_and_coefficients_in_the_order_of_start():
     fit = fitlens.fit_curve("a*Time (s)^b/`dose`", x, y, start={"b": 1, "a": 1})
     assert (fit.terms, fit.n, fit.equation) == (("b", "a"), 20, "y = 2·Time (s)^0.5/dose")
     assert fit.predict({"dose": 4, "Time (s)": 9}) == pytest.approx([1.5])
+
+
+def test_a_power_of_years_says_how_its_equation_is_written():
+    fit = fitlens.fit_curve("power", X + 2000, (1 + X / 2000) ** 50)
+    assert fit.equation == "y = 1·(x/2000)^50"
+    assert "(x/2000)" in fit.origin_note
 
 
 def test_a_long_column_is_fitted_on_every_row():

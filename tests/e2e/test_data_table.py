@@ -46,12 +46,12 @@ def test_a_table_is_typed_pasted_and_undone_as_in_a_spreadsheet(workbench):
     app = start_table(workbench)
     keys(app, "1 Tab 10 Tab 2 Tab 20 Tab 3 Tab 33 Enter Enter 4 Tab 38 Enter")
     x, y = [1, 2, 3, 4], [10, 20, 33, 38]
-    app.expect_stats(n=4, **line(x, y))
+    app.expect_stats(**line(x, y))
 
     # Past the rows in sight, and past those that have been fetched.
     x, y = [*x, *range(5, 120)], [*y, *(k * k % 97 for k in range(5, 120))]
     keys(app, " ".join(f"{a} Tab {b} Enter" for a, b in zip(x[4:20], y[4:20], strict=True)))
-    paste(app, as_text("\t", x=x[20:], y=y[20:])).expect_stats(n=119, **line(x, y))
+    paste(app, as_text("\t", x=x[20:], y=y[20:])).expect_stats(**line(x, y))
     expect(cell(app, "x", "row 21")).to_have_value("21")
     keys(app, "Control+End 7 ArrowUp 8 ArrowLeft ArrowLeft ArrowLeft 200 Enter")
     app.expect_stats(**line([*x[:-2], 200, x[-1]], [*y[:-2], 8, 7]))
@@ -72,7 +72,7 @@ def test_a_table_is_typed_pasted_and_undone_as_in_a_spreadsheet(workbench):
 def test_a_phone_types_rows_with_enter_alone(new_page, site):
     app = start_table(App(new_page(**PHONE)).open(f"{site}#/workbench"))
     keys(app, "1 Enter 10 Enter 2 Enter 20 Enter 3 Enter 33 Enter")
-    app.expect_stats(n=3, **line([1, 2, 3], [10, 20, 33]))
+    app.expect_stats(**line([1, 2, 3], [10, 20, 33]))
     assert app.page.evaluate("document.documentElement.scrollWidth") == 360
 
 
@@ -106,7 +106,7 @@ def test_edits_to_a_file_are_deliberate_marked_and_restored(workbench):
         modifiers=["Shift"]
     )
     app.click("Exclude the selected rows")
-    app.expect_stats(n=13, **line(np.delete(x, order[2:5]), np.delete(y, order[2:5])))
+    app.expect_stats(**line(np.delete(x, order[2:5]), np.delete(y, order[2:5])))
 
 
 def test_data_are_shaped_by_mouse_and_the_shaping_survives_a_reload(workbench):
@@ -121,7 +121,7 @@ def test_data_are_shaped_by_mouse_and_the_shaping_survives_a_reload(workbench):
 
     app.drag((1.5, 40), (10.5, 5)).click("Keep x range")
     kept &= (x > 1) & (x < 11)
-    app.expect_stats(n=6, **line(x[kept], y[kept]))
+    app.expect_stats(**line(x[kept], y[kept]))
     app.drag((9.5, 38), (10.5, 25)).click("Exclude")
     kept &= x != 10
 

@@ -83,7 +83,7 @@ def test_edits_to_a_file_are_deliberate_marked_and_restored(workbench):
         app.click("Remove the box").click("Move points").drag((16, 2.7), (10, 14)).stat("r") > -0.9
     )
     app.click("1 row changed").click("Restore row 3").expect_stats(**CIVICS)
-    app.choose("Rows to list", "Rows")
+    app.choose("Rows to list", "All rows")
 
     app.page.get_by_label("Use row 4", exact=True).hover()
     place = cell(app, "Age", "row 4").bounding_box()
@@ -122,10 +122,12 @@ def test_data_are_shaped_by_mouse_and_the_shaping_survives_a_reload(workbench):
     app.drag((1.5, 40), (10.5, 5)).click("Keep x range")
     kept &= (x > 1) & (x < 11)
     app.expect_stats(**line(x[kept], y[kept]))
-    app.drag((9.5, 38), (10.5, 25)).click("Exclude")
+    app.drag((9.5, 25), (10.3, 33)).click("Exclude")
     kept &= x != 10
 
-    app.click("New column").click("Natural log").choose("Y variable", "log(y)")
+    app.click("New column").click("Natural log")
+    expect(cell(app, "log(y)", "row 2")).to_be_in_viewport()
+    app.choose("Y variable", "log(y)")
     app.click("New column").click("Formula…")
     keys(app, "sqrt(z) Enter")
     expect(app.page.locator(".tray .warning")).to_contain_text("z")

@@ -59,9 +59,7 @@ function BrushTools({ gestures, brush, mark }: { gestures: Gestures; brush: Brus
           edit: "exclude",
           rows,
         })}
-      {mark.filterable &&
-        rows.length > 0 &&
-        button("Keep only", "Keep only the rows in the box", box)}
+      {mark.filterable && rows.length > 0 && button("Keep", "Keep only the rows in the box", box)}
       {mark.filterable &&
         button("Keep x range", "Keep every row from the box’s left to its right", {
           ...box,

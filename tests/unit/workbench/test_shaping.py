@@ -1,11 +1,13 @@
 """Computed columns, filters and stacked replicates."""
 
 import json
+from random import Random
 
 import numpy as np
 import pytest
 from scipy import stats
 
+from fitlens_app.workbench.data.reshaping import TRANSFORMS
 from unit.workbench.table_user import TableUser
 from unit.workbench.user import RefusedError, as_csv
 
@@ -167,3 +169,47 @@ def test_ames_agrees_with_r(shared):
     user.transform("price", "log").transform("area", "log").plot("log(area)", "log(price)")
     user.show("options").set("More predictors", ["Neighborhood"])
     user.expect(rel=1e-6, n=2413, r2=0.779244)
+
+
+def test_shaping_follows_another_reading_of_the_file():
+    user = TableUser("x;y\n1;1.250\n2;2.400\n3;3.650\n4;4.950\n").transform("y", "log")
+    user.set("Y variable", "log(y)").keep(type="typed", column="x", test=">", texts=["1"])
+    for mark, scale in ((".", 1), (",", 1000)):
+        user.do("read:decimal", value=mark)
+        expect_line(user, [2, 3, 4], np.log(scale * np.array([2.4, 3.65, 4.95])))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_run_of_table_actions_is_done_or_refused_in_plain_words(seed):
+    random = Random(seed)
+    user = TableUser(REPLICATES if seed % 2 else DATA).show("data")
+    user = user.do("blank") if seed == 4 else user
+    texts = ["3", "-1", "0", "2.5", "", "north", "2024-03-01", "1:30", "1e400"]
+    for _ in range(80):
+        page, pick = user.page(), random.choice
+        column, text = pick(page["columns"]), pick(texts)
+        at, row, name = column["index"], random.randrange(page["length"] + 2), column["spelling"]
+        others = [one["index"] for one in page["columns"] if random.random() < 0.6]
+        rule = {"column": at, "test": pick(["between", "<", "in", "not in"]), "texts": [text]}
+        id, details = pick(
+            [
+                ("rows", {"type": "type", "index": row, "column": at, "text": text}),
+                ("rows", {"type": pick(["delete", "exclude", "restore"]), "index": row}),
+                ("rows", {"type": "move", "index": row, "x": 2.5, "y": 3.5}),
+                ("paste", {"place": row - 1, "column": at, "text": f"{text}\t7\n8", "held": []}),
+                ("column", {"type": pick(["add", "remove", "remove"]), "column": at}),
+                ("column", {"type": "transform", "column": at, "transform": pick([*TRANSFORMS])}),
+                ("column", {"type": "stack", "columns": others}),
+                ("filter", {"type": pick(["typed", "remove"]), "place": 0, **rule}),
+                ("filter", {"type": "condition", "place": 1, "formula": f"not missing({name})"}),
+                ("sort", {"value": {str(at): True}}),
+                ("search", {"value": pick(["", text])}),
+                ("listed", {"value": pick(["kept", "edited", "filtered"])}),
+                (pick(["choose.x", "choose.y"]), {"value": str(at)}),
+                (pick(["swap", "swap", "reset"]), {}),
+            ]
+        )
+        try:
+            user.do(id, **details).ask("column_values", column=user.page()["columns"][-1]["index"])
+        except RefusedError as refusal:
+            assert "fault of its own" not in str(refusal), (id, details, user.state)

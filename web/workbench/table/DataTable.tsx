@@ -1,7 +1,7 @@
 /** The data table with all its tools. It fills whatever box it is given. */
 import type { ComponentType } from "preact";
 import { useLayoutEffect, useMemo, useReducer, useRef, useState } from "preact/hooks";
-import { Icon, IconButton } from "../../controls/Icon";
+import { Icon } from "../../controls/Icon";
 import { useWindowEvent } from "../../controls/useKeys";
 import type { GridPage, RowEdit } from "../../engine/view";
 import { store } from "../../work/store";
@@ -130,7 +130,15 @@ function Foot({ cursor }: { cursor: Cursor }) {
   if (count > 0) {
     return (
       <>
-        <b>{count.toLocaleString("en")} selected</b>
+        <button
+          type="button"
+          class="quiet"
+          title="Clear the selection"
+          onClick={() => cursor.select([])}
+        >
+          {count.toLocaleString("en")} {count === 1 ? "row" : "rows"}
+          <Icon name="close" />
+        </button>
         {(Object.entries(ROW_EDITS) as [RowEdit, string][]).map(([edit, label]) => (
           <button
             key={edit}
@@ -141,7 +149,6 @@ function Foot({ cursor }: { cursor: Cursor }) {
             {label}
           </button>
         ))}
-        <IconButton icon="close" label="Clear the selection" onClick={() => cursor.select([])} />
       </>
     );
   }

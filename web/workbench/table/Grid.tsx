@@ -151,7 +151,7 @@ export function Grid({ cursor, viewport, onMenu, onLeave }: GridProps) {
       tabIndex={isCursorDrawn ? -1 : 0}
       style={{
         "--row": `${ROW_HEIGHT}px`,
-        scrollPaddingInline: `${numbersWidth}px ${TOOLS_WIDTH}px`,
+        "--edges": `${numbersWidth}px ${TOOLS_WIDTH}px`,
       }}
       onScroll={({ currentTarget }) => onScroll(currentTarget)}
       onKeyDown={onKeyDown}

@@ -60,6 +60,9 @@ export class Cursor {
 
   /** Take Python's latest page. If it shows all that was accepted, those entries can go. */
   receive(page: GridPage, isUpToDate: boolean): void {
+    const { reading, length, columns } = this.page ?? page;
+    const hasShrunk = page.length < length || page.columns.length < columns.length;
+    if (hasShrunk || page.reading !== reading) this.forgetRefused();
     this.page = page;
     for (const [key, { refusal }] of this.entries) {
       if (isUpToDate && refusal === null) this.entries.delete(key);

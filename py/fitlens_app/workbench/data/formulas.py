@@ -8,17 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fitlens.errors import FitlensError
-from fitlens.formatting import format_list, shortened
+from fitlens.formatting import shortened
 from fitlens.formulas.columns import compute, parse_condition, parse_expression, rows_where
 from fitlens.formulas.expressions import Node, apply, number, variable
 from fitlens.formulas.source import as_text
 from fitlens.tables import Kind
 
 from .edits import is_missing
-from .shaping import Computed, Filter, Made, Rule
+from .shaping import Computed, Filter, Made, Rule, Test
 
 Mask = NDArray[np.bool_]
 Step = Computed | Filter
+
+MOST_NAMED = 30
 
 # For each operation that some values have no result for: what its last operand must be.
 _POSITIVE: tuple[str, Callable[[Any], Any]] = ("be above 0", lambda value: value <= 0)
@@ -155,19 +157,16 @@ def words(step: Step, sheet: Columns) -> str:
     return f"{sheet.names[column]} is {_requirement(test, texts)}"
 
 
-def _requirement(test: str, texts: list[str]) -> str:
+def _requirement(test: Test, texts: list[str]) -> str:
     low, high, *_ = *texts, "", ""
-    if test == "between":
-        return (
-            f"from {low} to {high}"
-            if low and high
-            else f"at least {low}"
-            if low
-            else f"at most {high}"
-        )
-    if test in ("<", ">"):
-        return f"{'below' if test == '<' else 'above'} {low}"
-    levels = format_list([text or "empty" for text in texts[:6]], len(texts))
-    if len(texts) == 1:
-        return levels if test == "in" else f"not {levels}"
-    return f"{'one' if test == 'in' else 'none'} of {levels}"
+    match test:
+        case "between" if low and high:
+            return f"from {low} to {high}"
+        case "between":
+            return f"at least {low}" if low else f"at most {high}"
+        case "<" | ">":
+            return f"{'below' if test == '<' else 'above'} {low}"
+    levels = [text or "empty" for text in texts]
+    levels[MOST_NAMED:] = [f"one of {len(levels) - MOST_NAMED} more"] * (len(levels) > MOST_NAMED)
+    either = " or ".join(filter(None, [", ".join(levels[:-1]), *levels[-1:]]))
+    return either if test == "in" else f"not {either}"

@@ -17,10 +17,13 @@ from .edits import Cell, as_cell, is_missing
 from .listing import LISTED, SEARCH, SORT, Holding, as_listed, listed_rows, natural
 from .shaping import MOST_LEVELS, Filter
 from .sheet import Sheet, sheet_of
+from .sources import DATA
 
 # A computed value is never typed over, so it need not show every digit.
 COMPUTED_DIGITS = 7
 MOST_NUMBER_LEVELS = 12
+
+RowMark = Literal["changed", "added", "deleted"]
 
 
 class GridWindow(Holding):
@@ -52,7 +55,7 @@ class GridRow(TypedDict):
     index: int
     cells: dict[str, str]
     was: dict[str, str]
-    edit: Literal["changed", "added", "deleted"] | None
+    edit: RowMark | None
     excluded: bool
     filtered: bool
 
@@ -67,8 +70,12 @@ class GridFilter(TypedDict):
 
 
 class GridPage(TypedDict):
-    """Part of the table. The places from `listed` on are new rows, with indices from `length`."""
+    """Part of the table. The places from `listed` on are new rows, with indices from `length`.
 
+    `reading` is another whenever the file is read in another way.
+    """
+
+    reading: str
     listed: int
     length: int
     count: str
@@ -114,7 +121,8 @@ def _heading(state: State, sheet: Sheet, column: int) -> GridColumn:
 def _rows(state: State, rows: list[int], columns: list[int]) -> list[GridRow]:
     sheet, changes = sheet_of(state), changes_of(state)
     values = {column: as_listed(sheet, column)[rows].tolist() for column in columns}
-    changed, added = set(changes.changed.tolist()), set(changes.added.tolist())
+    edits: dict[int, RowMark] = dict.fromkeys(changes.changed.tolist(), "changed")
+    edits |= dict.fromkeys(changes.added.tolist(), "added")
     deleted, excluded, filtered = (
         np.isin(rows, some).tolist()
         for some in (sheet.deleted, sheet.excluded, sheet.filtered_rows)
@@ -124,7 +132,6 @@ def _rows(state: State, rows: list[int], columns: list[int]) -> list[GridRow]:
         origins = {
             column: sheet.origin(row, column) for column in columns if sheet.is_editable(column)
         }
-        file_row = row // sheet.replicates
         return {
             "index": row,
             "cells": {str(k): _text(sheet, k, values[k][place]) for k in columns},
@@ -133,13 +140,7 @@ def _rows(state: State, rows: list[int], columns: list[int]) -> list[GridRow]:
                 for column, origin in origins.items()
                 if origin in changes.cells
             },
-            "edit": "deleted"
-            if deleted[place]
-            else "added"
-            if file_row in added
-            else "changed"
-            if file_row in changed
-            else None,
+            "edit": "deleted" if deleted[place] else edits.get(row // sheet.replicates),
             "excluded": excluded[place],
             "filtered": filtered[place],
         }
@@ -162,22 +163,28 @@ def _filters(sheet: Sheet) -> list[GridFilter]:
     ]
 
 
+def _showings(state: State) -> list[tuple[str, str]]:
+    """The lists that have rows in them."""
+    sheet, changes = sheet_of(state), changes_of(state)
+    counts = {
+        "edited": len(changes.cells) + len(changes.added) + len(sheet.deleted),
+        "excluded": len(sheet.excluded),
+        "filtered": len(sheet.filtered_rows),
+    }
+    labels = {**LISTED.choices, "kept": "Kept rows"} if sheet.filters else LISTED.choices
+    return [(k, label) for k, label in labels.items() if counts.get(k, 1) or k == LISTED(state)]
+
+
 def grid_page(state: State, window: GridWindow) -> GridPage:
     """Every heading and filter, and the cells within a window."""
     sheet, listed, selected = sheet_of(state), listed_rows(state, window), SELECTED(state)
     first = max(0, min(window["row"], len(listed) - window["rows"]))
     leftmost = max(0, min(window["column"], len(sheet.columns) - window["columns"]))
     places = np.flatnonzero(listed == selected["index"]).tolist() if selected else []
-    changes = changes_of(state)
-    counts = {
-        "kept": 1,
-        "edited": len(changes.cells) + len(changes.added) + len(sheet.deleted),
-        "excluded": len(sheet.excluded),
-        "filtered": len(sheet.filtered_rows),
-    }
     present = sheet.length - len(sheet.deleted)
     shown = len(listed) - (np.isin(listed, sheet.deleted).sum() if LISTED(state) == "kept" else 0)
     return {
+        "reading": str(DATA(state).get("options")),
         "listed": len(listed),
         "length": sheet.length,
         "count": f"{shown:,} of " * int(shown != present) + counted(present, "row"),
@@ -186,9 +193,7 @@ def grid_page(state: State, window: GridWindow) -> GridPage:
         "pair": (int(X(state)), int(Y(state))),
         "search": SEARCH(state),
         "showing": LISTED(state),
-        "showings": [
-            (k, label) for k, label in LISTED.choices.items() if counts[k] or k == LISTED(state)
-        ],
+        "showings": _showings(state),
         "columns": [_heading(state, sheet, column) for column in sheet.columns],
         "rows": _rows(
             state,

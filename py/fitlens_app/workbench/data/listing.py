@@ -24,7 +24,7 @@ LISTED = Choice(
     "listed",
     "Show",
     {
-        "kept": "Rows",
+        "kept": "All rows",
         "edited": "Changed, added or deleted",
         "excluded": "Excluded",
         "filtered": "Filtered out",
@@ -74,7 +74,8 @@ def _chosen(state: State) -> Mask:
 
 def as_listed(sheet: Sheet, column: int) -> NDArray[Any]:
     """A column as the table shows it, where a deleted row still has the values that were in it."""
-    return sheet.shaped(column) if sheet.is_editable(column) else sheet.unfiltered(column)
+    has_deleted = len(sheet.deleted) and sheet.is_editable(column)
+    return sheet.shaped(column) if has_deleted else sheet.unfiltered(column)
 
 
 def natural(text: str) -> list[Any]:

@@ -15,12 +15,10 @@ from ...fields import Part, State
 from ...shapes import StateError
 from ..workspace import cached
 from . import shaping, sources
-from .columns import COLUMN
 from .edits import (
     ADDED,
     CELLS,
     DELETED,
-    DRAGGED,
     EDITS,
     EXCLUDED,
     KINDS,
@@ -33,8 +31,6 @@ from .edits import (
     is_missing,
     rows_below,
 )
-
-__all__ = ["ADDED", "CELLS", "COLUMN", "DELETED", "DRAGGED", "EDITS", "EXCLUDED", "RENAMED"]
 
 
 class Removed(NamedTuple):

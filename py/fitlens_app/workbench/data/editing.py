@@ -149,6 +149,8 @@ def chooser(axis: Field[str], other: Field[str]) -> Command:
         if action["value"] == other(state):
             return swap(state, action)
         sheet, column = sheet_of(state), int(action["value"])
+        if not sheet.has(column, *NUMERIC):
+            raise FitlensError("An axis needs a column of numbers, dates or times.")
         if not sheet.began_empty(column) and not varies(sheet.unfiltered(column)):
             raise FitlensError(
                 f"“{sheet.names[column]}” is constant or empty, so there is nothing to fit, and r "

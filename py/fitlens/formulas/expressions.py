@@ -107,8 +107,9 @@ def _comparison(holds: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
 
 def _is_among(values: Any, *items: Any) -> Any:
     """A missing value is in no list, as in R."""
-    listed = {item.item() for item in items} - {""}
-    return np.fromiter(map(listed.__contains__, np.ravel(values).tolist()), float)
+    listed = {np.asarray(item).item() for item in items} - {""}
+    found = np.fromiter(map(listed.__contains__, np.ravel(values).tolist()), float)
+    return found.reshape(np.shape(values))
 
 
 def as_levels(values: Any) -> Any:

@@ -194,8 +194,8 @@ class _CurveParser(Parser):
     def atom(self) -> Node:
         """Among factors with no * between them, ln x needs no brackets."""
         if "*" not in self.text and self.at(*FUNCTION_NAMES) and self.is_free(self.next.text):
-            argument = self.ahead[-2]
-            if argument.text in self.known and self.ahead[-3].text in ("+", "-", ")", ""):
+            has_argument = self.ahead[-2].kind != "end" and self.ahead[-2].text in self.known
+            if has_argument and self.ahead[-3].text in ("+", "-", ")", ""):
                 return apply(FUNCTION_NAMES[self.ahead.pop().text], super().atom())
         return super().atom()
 

@@ -8,9 +8,11 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import fitlens
+from fitlens.formulas.columns import compute, parse_expression
 from fitlens.formulas.equation import Equation, Text
 from fitlens.formulas.expressions import evaluate, variable
 from fitlens.formulas.notation import parse_formula
+from fitlens.formulas.source import as_text
 
 KNOWN = {"x": variable("x")}
 PIECES = [*"xabe+-*/^()[]., =`²⁻−·π_0129", "**", "exp", "log(", "sqrt(", "pi", "1e308", "1e-320"]
@@ -61,3 +63,29 @@ def test_any_formula_fits_or_raises_a_clear_error(text):
         fit = fitlens.fit_curve(f"c*x+{text}", [0, 1, 2, 3, 5, 8], [1, 2, 2.5, 4, 4.5, 9])
         assert np.isfinite([*fit.coefficients, *fit.residuals]).all()
         assert "undefined" not in fit.equation
+
+
+COLUMNS = {"x": np.array([1.0, np.nan, -2]), "g": np.array(["a", "", "1"], dtype=object)}
+OPERATORS = ["+", "-", "/", "^", "==", "<", "!=", " and ", " or "]
+CALLS = ["", "-", "not ", "log", "mean", "sd", "factor", "missing", "x in ", "g in ", "1 in "]
+EXPRESSIONS = st.recursive(
+    st.sampled_from(["x", "g", "1", "0", "'a'", "''", "'1970-01-02'", "x>0", "g=='a'"]),
+    lambda inner: (
+        st.builds("{}{}{}".format, inner, st.sampled_from(OPERATORS), inner)
+        | st.builds("{}({})".format, st.sampled_from(CALLS), inner)
+    ),
+    max_leaves=4,
+)
+
+
+@seeded(600)
+@given(EXPRESSIONS)
+def test_any_expression_gives_a_column_and_is_written_as_it_means_or_raises(text):
+    try:
+        expression = parse_expression(text, COLUMNS)
+    except fitlens.FormulaError:
+        return
+    values = compute(expression, COLUMNS)
+    assert values.shape == (3,)
+    reread = compute(parse_expression(as_text(expression), COLUMNS), COLUMNS)
+    assert str(values.tolist()) == str(reread.tolist())

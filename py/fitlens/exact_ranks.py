@@ -7,11 +7,10 @@ held in one big integer, with t a power of two, so that adding to a score is a s
 import math
 from collections import defaultdict
 from functools import lru_cache
-from itertools import accumulate
 
 import numpy as np
 
-from .numerics import Array
+from .numerics import Array, Indices
 from .ranks import ranks, tie_sizes
 
 Ties = tuple[int, ...]
@@ -19,6 +18,7 @@ Ties = tuple[int, ...]
 _ALWAYS_ROWS = 12
 _MOST_ROWS = 50
 _MOST_STATES = 500
+_MOST_SCORE = 2500  # The polynomials are about twice as long as the mean score.
 
 
 def exact_p_value(x: Array, y: Array, kendall: bool) -> float | None:
@@ -27,28 +27,33 @@ def exact_p_value(x: Array, y: Array, kendall: bool) -> float | None:
     if n > _MOST_ROWS:
         return None
     groups, blocks = sorted([tie_sizes(x), tie_sizes(y)], key=_states)
-    if n > _ALWAYS_ROWS and _states(groups) > _MOST_STATES:
-        return None
-    u, v = 2 * ranks(x) - 2, 2 * ranks(y) - 2  # Whole numbers from 0, even with ties.
+    u, v = _whole_ranks(x), _whole_ranks(y)
     if kendall:
-        centre = (n * n - sum(size * size for size in blocks)) // 2
+        centre = (n * n - sum(size * size for size in blocks)) / 2
         distance = (np.sign(u - u[:, None]) * np.sign(v - v[:, None])).sum() / 2
     else:
-        centre = n * (n - 1) ** 2
+        centre = u.sum() * v.sum() / n
         distance = u.dot(v) - centre
-    counts = _counts(blocks, groups, kendall)
-    as_far = sum(
-        count for score, count in enumerate(counts) if abs(score - centre) >= abs(distance)
-    )
-    return as_far / sum(counts)
+    if n > _ALWAYS_ROWS and (_states(groups) > _MOST_STATES or centre > _MOST_SCORE):
+        return None
+    counts, least = _counts(blocks, groups, kendall), abs(distance) - 1e-9
+    return sum(c for score, c in enumerate(counts) if abs(score - centre) >= least) / sum(counts)
 
 
 def _states(ties: Ties) -> int:
     return math.prod(size + 1 for size in ties)
 
 
-def _doubled_ranks(ties: Ties) -> list[int]:
-    return [2 * end - size - 1 for size, end in zip(ties, accumulate(ties), strict=True)]
+def _whole_ranks(values: Array) -> Indices:
+    """Ranks, shifted and stretched to the smallest whole numbers. That leaves ρ as it is."""
+    doubled = (2 * ranks(values)).astype(np.intp)
+    doubled -= doubled.min()
+    return np.asarray(doubled // np.gcd.reduce(doubled))
+
+
+def _rank_of_each(ties: Ties) -> list[int]:
+    values = np.repeat(np.arange(len(ties), dtype=float), ties)
+    return sorted(set(_whole_ranks(values).tolist()))
 
 
 @lru_cache(maxsize=64)
@@ -58,10 +63,10 @@ def _counts(blocks: Ties, groups: Ties, kendall: bool) -> list[int]:
     A state says how many values of each tied group have been taken. Spearman's score is the sum
     of the products of the ranks. Kendall's is 2 for a concordant pair and 1 for a pair in a group.
     """
-    width = math.factorial(sum(blocks)).bit_length()
-    group_ranks = _doubled_ranks(groups)
+    digit = math.factorial(sum(blocks)).bit_length() // 8 + 1  # bytes that hold any count
+    group_ranks = _rank_of_each(groups)
     states, before = {(0,) * len(groups): 1}, 0
-    for size, block_rank in zip(blocks, _doubled_ranks(blocks), strict=True):
+    for size, block_rank in zip(blocks, _rank_of_each(blocks), strict=True):
         complete: dict[Ties, int] = defaultdict(int)
         for j, group in enumerate(groups):
             for taken, ways in list(states.items()):
@@ -70,9 +75,9 @@ def _counts(blocks: Ties, groups: Ties, kendall: bool) -> list[int]:
                 score = 2 * lower + taken[j] if kendall else block_rank * group_ranks[j]
                 for count in range(1, min(group - taken[j], size - placed) + 1):
                     after = (*taken[:j], taken[j] + count, *taken[j + 1 :])
-                    more = (ways * math.comb(group - taken[j], count)) << (width * score * count)
+                    more = (ways * math.comb(group - taken[j], count)) << (8 * digit * score * count)
                     target = complete if placed + count == size else states
                     target[after] = target.get(after, 0) + more
         states, before = complete, before + size
-    polynomial, mask = states[groups], (1 << width) - 1
-    return [(polynomial >> shift) & mask for shift in range(0, polynomial.bit_length(), width)]
+    digits = states[groups].to_bytes(states[groups].bit_length() // 8 + 1, "little")
+    return [int.from_bytes(digits[k : k + digit], "little") for k in range(0, len(digits), digit)]

@@ -75,7 +75,9 @@ def _counts(blocks: Ties, groups: Ties, kendall: bool) -> list[int]:
                 score = 2 * lower + taken[j] if kendall else block_rank * group_ranks[j]
                 for count in range(1, min(group - taken[j], size - placed) + 1):
                     after = (*taken[:j], taken[j] + count, *taken[j + 1 :])
-                    more = (ways * math.comb(group - taken[j], count)) << (8 * digit * score * count)
+                    more = (ways * math.comb(group - taken[j], count)) << (
+                        8 * digit * score * count
+                    )
                     target = complete if placed + count == size else states
                     target[after] = target.get(after, 0) + more
         states, before = complete, before + size

@@ -295,3 +295,10 @@ def test_fits_that_cannot_be_compared_are_refused_with_the_cause():
 )
 def test_groups_are_coded_as_in_r(right, terms):
     assert fit_model(f"y ~ {right}", frame(9).query("g != 'c'")).terms == tuple(terms.split())
+
+
+def test_one_exponential_is_nested_in_two_although_the_second_rate_is_then_free():
+    x = np.linspace(0, 9, 40)
+    y = 9 * np.exp(-0.8 * x) + 3 * np.exp(-0.1 * x) + np.random.RandomState(0).normal(0, 0.02, 40)
+    one, two = (fitlens.fit_curve(f"a*exp(-k*x){more}", x, y) for more in ("", "+b*exp(-m*x)"))
+    close(compare(one, two).f, (one.sse - two.sse) / 2 / two.s**2)

@@ -179,6 +179,8 @@ def fit_notes(analysis: Analysis, fit: Fit) -> list[Sentence]:
         since = " since 1 January 1970" if analysis.sheet.kind(analysis.x_column) == "date" else ""
         unit = f"In the equation, {analysis.x_name} is in {analysis.time_unit}s{since}."
         notes.append(sentence(unit, "note", EQUATION))
+    if fit.origin_note:
+        notes.append(sentence(fit.origin_note, "note", EQUATION))
     if any(own for _, own, _ in analysis.group_fits):
         notes.append(sentence("The equation and numbers above are for all rows together.", "note"))
     return notes + [

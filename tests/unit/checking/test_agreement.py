@@ -206,7 +206,7 @@ def test_weights_do_not_move_the_edge_of_the_data(weights):
 def test_an_equation_about_another_origin_is_explained(model):
     state = case("years.csv", model=model)
     for text in (words(view(state)), report_text(state), python_output(state)):
-        assert "is written in (Year − 1990)" in text
+        assert text.count("is written in (Year − 1990)") == 1
 
 
 def test_an_unweighted_r_beside_a_weighted_slope_says_so():

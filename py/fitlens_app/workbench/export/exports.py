@@ -159,7 +159,7 @@ def _offer(state: State, query: Styling) -> Offer:
         "text": _pasted_cell(fit.equation, style),
         "latex": fit.latex,
         "formula": style.formula(_spreadsheet_formula(analysis, fit)),
-        "note": " ".join([_formula_note(fit), *(n for n in fit.notes if n.kind == "origin")]),
+        "note": f"{_formula_note(fit)} {fit.origin_note or ''}".strip(),
     }
     return {"commas": style.commas, "tables": tables, "equation": equation}
 

@@ -60,7 +60,7 @@ def _outcome(analysis: Analysis) -> Scene:
         result = fitlens.bootstrap(x, y, count, seed, level=level)
         drawn: Resampled = getattr(result, which)
         low, high = drawn.interval or (np.nan, np.nan)
-        figure = _histogram(drawn, label, (low, high), f"Outside the middle {percent}%")
+        figure = _histogram(drawn, label, (low, high), f"Outside the {percent}% interval")
         stats = [
             stat("bootstrap_se", "Standard error", drawn.standard_error),
             stat("bootstrap_low", f"{percent}% from", low),

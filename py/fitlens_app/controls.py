@@ -51,7 +51,7 @@ class TextControl(Labelled):
 
 
 class ButtonControl(Labelled):
-    """An `idle` button has nothing to do just now. It keeps its place, and the focus."""
+    """An `idle` button has nothing to do just now. It keeps its place, and passes the focus on."""
 
     kind: Literal["button"]
     value: NotRequired[object]

@@ -18,7 +18,7 @@ def test_a_cautious_player_is_shown_their_bias(new_page, site):
     app.click("Undo")
     assert (app.stat("r"), app.stat("miss")) == (None, None)
 
-    # One button does it all and keeps the focus, so Enter alone plays on, always guessing zero.
+    # The focus passes to whichever button is not idle, so Enter alone plays on, always guessing zero.
     slider.fill("0")
     app.button("Check my guess").focus()
     for number in range(1, 11):
@@ -36,7 +36,9 @@ def test_a_cautious_player_is_shown_their_bias(new_page, site):
     app.expect_stats(miss=size, bias=-size)
     expect(page.get_by_text(f"weaker than they are, by {size:.2f}")).to_be_visible()
 
-    app.click("Play again")
+    app.button("Play again").dblclick()
     assert (app.stat("round"), app.stat("bias")) == (1, None)
-    app.click("Check my guess")
-    assert app.stat("r") != first
+    app.button("Check my guess").dblclick(delay=100)
+    assert app.stat("round") == 1 and app.stat("r") not in (first, None)
+    app.button("Next plot").dblclick(delay=100)
+    assert (app.stat("round"), app.stat("r")) == (2, None)

@@ -17,7 +17,7 @@ from ..view import Sentence, Stat, Table, fixed, proportion, sentence, stat
 from .shared.drawing import still_axis
 from .shared.fitting import remembered_fit
 from .shared.handover import WorkbenchModel
-from .shared.lesson import Lesson, Step, has_predicted, slots, source_note, veiled
+from .shared.lesson import Lesson, Step, has_predicted, source_note, veiled
 from .shared.points import movable
 from .shared.readouts import stat_table, statistics
 from .shared.sketch import Sketch
@@ -122,13 +122,9 @@ def short_table(sets: Sequence[Set], keys: Sequence[str]) -> Table:
 
 def same_numbers(state: State) -> Step:
     sets, shown = quartet(state), has_predicted(state, "summaries")
-    scores = [one.fit.r2 for one in sets if one.fit.r2 is not None] or [math.nan]
     step = Step(
         controls=veiled(SHOW.control(state)),
         sentences=[note(state)],
-        values=slots(
-            STATISTICS, lowest=proportion(min(scores), 4), highest=proportion(max(scores), 4)
-        ),
         data=all_columns(sets),
     )
     if shown and SHOW(state) == "plots":

@@ -12,7 +12,8 @@ from ..fields import Choice, Movable, Slider, State
 from ..marks import Array, Axis, Colour, Figure, Mark
 from ..results import EQUATION, FIT, NOTHING, STATISTICS
 from ..view import Sentence, Stat, is_defined, proportion, sentence, stat
-from .shared.civics import AGE, MODELS, NO_LOGARITHM, PRICE, Cars, dollars
+from .shared.civics import AGE, PRICE, Cars, dollars
+from .shared.curves import MODELS, fit_curve, no_logarithm, workbench_model
 from .shared.drawing import misses, still_axis
 from .shared.handover import WorkbenchModel
 from .shared.lesson import Lesson, Step, has_predicted, slots, veiled
@@ -35,11 +36,11 @@ Fits = Mapping[str, fitlens.Fit]
 
 
 def all_fits(cars: Cars) -> Fits:
-    return {model: fit for model in MODELS if (fit := cars.fit(model))}
+    return {model: fit for model in MODELS if (fit := fit_curve(cars, model))}
 
 
 def notes(cars: Cars) -> list[Sentence]:
-    return [cars.note() if cars.price.min() > 0 else sentence(NO_LOGARITHM, "note", NOTHING)]
+    return [cars.note() if cars.price.min() > 0 else sentence(no_logarithm(cars), "note", NOTHING)]
 
 
 def on_logs(cars: Cars) -> fitlens.LinearFit:
@@ -59,8 +60,8 @@ def leader(fits: Fits, rate: Callable[[fitlens.Fit], float | None]) -> str:
 def four_curves(state: State) -> Step:
     cars, model = Cars(state, CARS), MODEL(state)
     fits = all_fits(cars)
-    fit, values = fits.get(model), {"leader": leader(fits, lambda fit: fit.r2)}
-    values |= {name: proportion(fits[name].r2 if name in fits else None) for name in MODELS}
+    fit = fits.get(model)
+    values = {name: proportion(fits[name].r2 if name in fits else None) for name in MODELS}
     step = Step(
         figures=[cars.figure("no curve", [])],
         stats=statistics(fit, "r2", "adjusted_r2", "s"),
@@ -68,7 +69,7 @@ def four_curves(state: State) -> Step:
         sentences=notes(cars),
         values=slots(STATISTICS, **values),
         data=cars.table(),
-        model=cars.model(model),
+        model=workbench_model(model),
     )
     if not fit:
         return step
@@ -182,6 +183,7 @@ def scores(state: State) -> Step:
         tables=[stat_table("Scores, all measured on price", columns, rows)],
         sentences=notes(cars),
         givens={"age": str(last)},
+        about="the real prices",
         values={
             "leader": leader(fits, lambda fit: fit.predicted_r2),
             **{model: price_stat(fits, model, last, model) for model in MODELS},
@@ -193,7 +195,7 @@ def scores(state: State) -> Step:
 
 def two_scales(state: State) -> Step:
     cars = Cars(state, SCALED_CARS)
-    fit = cars.fit("exponential")
+    fit = fit_curve(cars, "exponential")
     log_r2, r2 = (on_logs(cars).r2, fit.r2) if fit else (None, None)
     content = []
     if fit:
@@ -214,7 +216,7 @@ def two_scales(state: State) -> Step:
         sentences=notes(cars),
         values=slots(STATISTICS, log_r2=proportion(log_r2), r2=proportion(r2)),
         data=cars.table(),
-        model=cars.model("exponential"),
+        model=workbench_model("exponential"),
     )
 
 

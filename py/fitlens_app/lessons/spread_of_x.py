@@ -107,7 +107,7 @@ def widen(state: State) -> Step:
         still_axis("R²", -0.03, 1.03),
         [
             marks.path(
-                widths, helland_limit(widths), "total", legend="Helland’s limit", reveals=NOTHING
+                widths, helland_limit(widths), "total", legend="Very large sample", reveals=NOTHING
             ),
             marks.points(width, r2, "accent", 1.4, legend="This sample", reveals=STATISTICS),
         ],

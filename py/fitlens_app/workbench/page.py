@@ -116,10 +116,12 @@ def view(state: State, place: str) -> WorkbenchView:
 
 def more_parts() -> Iterator[Part]:
     """The parts that would slow the start. The page takes them in once it meets one's id."""
+    from . import for_lessons
     from .data import rereading
     from .export import code, exports, report, sharing
 
     yield from rereading.PARTS
+    yield from for_lessons.PARTS
     yield from code.PARTS
     yield from exports.PARTS
     yield from report.PARTS

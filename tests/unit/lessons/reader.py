@@ -52,7 +52,7 @@ def at_each_setting(lesson, step):
 
 class Reader:
     def __init__(self, lesson, step, predicted=True, data=None):
-        self.lesson, self.step, self.state = lesson, step, {"data": data} if data else {}
+        self.lesson, self.step, self.state = lesson, step, {"own": data} if data else {}
         self.page = catalogue.find(lesson).page
         self._view = None
         if predicted:

@@ -32,7 +32,7 @@ def test_each_curve_has_its_published_numbers(model):
 
 def test_the_cubic_wins_even_leave_one_out():
     text = Reader("choosing-a-curve", "scores").text
-    assert "highest for the cubic. At 20 years the cubic asks $9,307, the line −$4,214" in text
+    assert "highest for the cubic. At 20 years the cubic asks $9,307" in text and "−$4,214" in text
 
 
 def test_absurd_prices_are_named_only_where_they_occur():

@@ -21,7 +21,7 @@ def test_the_twelve_experiments(name, x, y):
         assert chosen.stats[f"{ours}_without"] == published(f"{alone}/{theirs}")
         assert chosen.stats[f"{ours}_with"] == published(f"{added}/{theirs}")
     free = Reader("influence", "three-measures").set("response", name).move("free", 0, x, y)
-    tabled = Reader("influence", "check").stats
+    tabled = Reader("influence", "check").set("response", name).stats
     for ours, theirs in POINT.items():
         assert free.stats[ours] == published(f"{added}/{theirs}")
         assert tabled[f"{ours}_{name}{PLACES.index((x, y))}"] == published(f"{added}/{theirs}")

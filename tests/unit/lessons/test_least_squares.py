@@ -67,6 +67,6 @@ def test_the_sums_on_screen_solve_to_the_published_line():
 @pytest.mark.parametrize("step", ["map", "normal-equations"])
 def test_no_best_line_is_claimed_when_all_ages_are_equal(step):
     assert (
-        "every car the same age"
+        "every car at the same Age"
         in Reader("least-squares", step).place("cars", AGE * 0 + 5, PRICE).text
     )

@@ -98,7 +98,7 @@ def test_a_predictor_can_correlate_yet_add_nothing_or_the_reverse():
 
 def test_the_second_predictor_follows_a_drag():
     step = reader("echo").move("days", 0, 78, 22)
-    data = catalogue.find(step.lesson).steps["echo"](step.state).data
+    data = catalogue.find(step.lesson).steps["echo"](step.settings).data
     x = sm.add_constant(np.column_stack([data["Heat"], data["Sunburn"]]))
     fit = sm.OLS(data["Sales"], x).fit()
     assert (step.stats["r2"], step.stats["coefficient"]) == pytest.approx(

@@ -39,7 +39,6 @@ def _as_counts(state: State, index: int, x: float, y: float) -> tuple[float, flo
     return x / per_x[index], y / per_y[index]
 
 
-# Each step has its own points, so that its question is about the real data.
 COUNTED, COMPARED, ADJUSTED = (
     Movable("states"),
     Movable("states-california"),

@@ -18,4 +18,5 @@ LESSON = Lesson(
     },
     anatomy.picture,
     answers=game.ANSWERS,
+    takes_data=True,
 )

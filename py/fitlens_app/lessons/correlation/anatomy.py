@@ -1,8 +1,10 @@
 """r as a sum of signed rectangles, as a slope in z-scores, and as a number that cannot pass 1."""
 
 import math
+from typing import Unpack
 
 import numpy as np
+from numpy.typing import NDArray
 
 import fitlens
 from fitlens.numerics import deviations, length
@@ -11,16 +13,22 @@ from ... import figures, marks, summaries
 from ...fields import Choice, Movable, Slider, State
 from ...marks import Array, Figure, Mark
 from ...results import FIT, NOTHING, STATISTICS
-from ...view import fixed, proportion, sentence
-from ..shared.civics import Cars
+from ...view import Control, proportion, sentence
+from ..shared.civics import CIVICS
+from ..shared.cloud import FARTHEST, Cloud, Precision, axis_for
 from ..shared.drawing import still_axis
 from ..shared.lesson import CONSTRUCTED, Step, has_predicted, source_note, veiled
+from ..shared.own_data import Pair, Variable, chosen
 from ..shared.points import Converted, movable
 from ..shared.readouts import by_name, measure, score, statistics
 
 X = (1, 2.2, 3, 3.8, 6.2, 7, 7.8, 9)
 Y = (2.4, 1.2, 6.6, 3.4, 7.2, 3, 8.8, 7.4)
+EIGHT_POINTS = Pair(
+    Variable("x", "", np.array(X), (0, 10)), Variable("y", "", np.array(Y), (0, 10)), CONSTRUCTED
+)
 ASKED_ABOUT = 5
+MOST_LABELS = 20
 
 PER_YEAR = {"years": 1, "months": 12}
 PER_THOUSAND = {"$1000": 1, "$": 1000}
@@ -37,72 +45,87 @@ def _in_years_and_thousands(state: State, index: int, x: float, y: float) -> tup
     return x / per_year, y / per_thousand
 
 
-CORNERS = Movable("corners")
-CARS = Converted("cars", _in_years_and_thousands)
+CORNERS = Movable("corners", FARTHEST)
+CARS = Converted("cars", _in_years_and_thousands, FARTHEST)
 ON_LINE = Movable("on-line")
 SLOPE = Slider("slope", "Slope of the line", 0.2, -1, 1, 0.05, resets=[ON_LINE])
 FIELDS = (CORNERS, CARS, AGE_UNIT, PRICE_UNIT, ON_LINE, SLOPE)
 
 
-def _signed_rectangles(x: Array, y: Array, key: bool = True) -> list[Mark]:
+def _faintness(x: Array) -> float:
+    """An opacity at which this many rectangles can overlap without making one blot."""
+    return max(0.005, 2 / len(x))
+
+
+def _signed_rectangles(x: Array, y: Array, **style: Unpack[marks.Style]) -> list[Mark]:
     adds = deviations(x) * deviations(y) >= 0
-    return [
-        marks.rectangles(
-            x.mean(), y.mean(), x[adds], y[adds], "fit", legend="Adds to r" * key, reveals=NOTHING
-        ),
-        marks.rectangles(
-            x.mean(),
-            y.mean(),
-            x[~adds],
-            y[~adds],
-            "residual",
-            legend="Takes from r" * key,
-            reveals=NOTHING,
-        ),
+    kinds: list[tuple[NDArray[np.bool], marks.Colour, marks.Style]] = [
+        (adds, "fit", {"legend": "Adds to r", "reveals": NOTHING}),
+        (~adds, "residual", {"legend": "Takes from r", "reveals": NOTHING}),
     ]
+    return [
+        marks.rectangles(x.mean(), y.mean(), x[rows], y[rows], colour, **(own | style))
+        for rows, colour, own in kinds
+    ]
+
+
+def _asked_about(pair: Pair) -> tuple[int, float, float]:
+    """The marked row, and its two deviations. It takes the most from r, or else adds the most."""
+    dx, dy = deviations(pair.x.values), deviations(pair.y.values)
+    areas = dx * dy
+    row = int(areas.argmin() if areas.min() < -0.05 * areas.max() else areas.argmax())
+    row = row if pair.is_own else ASKED_ABOUT
+    return row, float(dx[row]), float(dy[row])
 
 
 def rectangles(state: State) -> Step:
-    shown = has_predicted(state, "rectangles")
-    x, y = CORNERS.apply(state, X, Y)
+    """r is the net area of the points' rectangles, as a share of the most possible."""
+    cloud = Cloud(state, CORNERS, chosen(state, EIGHT_POINTS))
+    x, y, in_areas = cloud.x, cloud.y, Precision(cloud.in_x.power + cloud.in_y.power)
     dx, dy = deviations(x), deviations(y)
     areas, r = dx * dy, fitlens.correlate(x, y).r
-    across, up = still_axis("x", 0, 10, x), still_axis("y", 0, 10, y)
-    signs = [("+" if area >= 0.05 else "") + fixed(area, 1) for area in areas.tolist()]
-    plain = [
-        marks.rectangles(x.mean(), y.mean(), x, y, "guide", opacity=0.08, reveals=NOTHING),
-        marks.labels(x[ASKED_ABOUT], y[ASKED_ABOUT], ["This point"], "accent"),
-    ]
-    content = [
-        *(
-            [*_signed_rectangles(x, y), marks.labels(x, y, signs, reveals=STATISTICS)]
-            if shown
-            else plain
-        ),
-        marks.level(across, y.mean(), dashed=True, legend="The means"),
-        marks.upright(x.mean(), up, dashed=True),
-        movable(CORNERS, x, y, size=1.25),
+    row, right, above = _asked_about(cloud.pair)
+    if not has_predicted(state, "rectangles"):
+        faint = min(0.08, _faintness(x))
+        content = [
+            marks.rectangles(x.mean(), y.mean(), x, y, "guide", opacity=faint, reveals=NOTHING),
+            marks.points(x[row], y[row], "accent", 2.2, opacity=0.4),
+            marks.labels(x[row], y[row], ["This point"], "accent"),
+        ]
+    elif len(x) > MOST_LABELS:
+        content = _signed_rectangles(x, y, opacity=_faintness(x))
+    else:
+        signs = ["+" * (area > 0) + in_areas.text(area, 1) for area in areas.tolist()]
+        content = [*_signed_rectangles(x, y), marks.labels(x, y, signs, reveals=STATISTICS)]
+    content += [
+        marks.level(cloud.across, y.mean(), dashed=True, legend="The means"),
+        marks.upright(x.mean(), cloud.up, dashed=True),
     ]
     added, taken, most = areas[areas > 0].sum(), -areas[areas < 0].sum(), length(dx) * length(dy)
     stats = [
-        measure("added", "Area added", added, 1, "fit"),
-        measure("taken", "Area taken away", taken, 1, "residual"),
-        measure("most", "Most possible", most, 1),
+        in_areas.measure("added", "Area added", added, 1, "fit"),
+        in_areas.measure("taken", "Area taken away", taken, 1, "residual"),
+        in_areas.measure("most", "Most possible", most, 1),
         score("r", "r", r),
     ]
-    outcome = (
-        "Here x or y does not vary. No area is possible, so r is undefined."
-        if r is None
-        else f"Here that is {fixed(added - taken, 1)} out of {fixed(most, 1)}, "
-        f"so r = {proportion(r)}."
-    )
-    description = "Each point is one corner of a rectangle. The opposite corner is at the means."
+    net = in_areas.text(added - taken, 1)
+    outcome = f"Here that is {net} out of {stats[2]['text']}, so r = {proportion(r)}."
+    if r is None:
+        outcome = "Here x or y does not vary. No area is possible, so r is undefined."
     return Step(
-        figures=[marks.figure(description, across, up, content)],
+        figures=[cloud.figure("a rectangle from each to the means", content)],
         stats=veiled(*stats),
-        sentences=[source_note(CONSTRUCTED, CORNERS(state))],
-        values={**by_name(stats), "net": fixed(added - taken, 1), "outcome": outcome},
-        data=fitlens.Table({"x": x, "y": y}),
+        sentences=[cloud.note()],
+        givens={
+            **cloud.names,
+            "side": "right" if right > 0 else "left",
+            "height": "above" if above > 0 else "below",
+        },
+        values={**by_name(stats), "net": net, "outcome": outcome},
+        data=cloud.table(),
+        asks=abs(right * above) > 1e-6 * cloud.pair.x.sd * cloud.pair.y.sd,
+        facts={"adds": right * above > 0, "takes": right * above < 0},
+        about="where the marked point began",
     )
 
 
@@ -117,54 +140,78 @@ def _z_figure(description: str, zx: Array, zy: Array, id: str, *under: Mark) -> 
     return marks.figure(description, across, up, content, title="In z-scores")
 
 
+def _rescaled(variable: Variable, factor: int, unit: str) -> Variable:
+    """In another unit: the one named for the example, or else a fraction of its own."""
+    if variable.ends:
+        return Variable(variable.name, unit, factor * variable.values, (0, 18 * factor))
+    if factor == 1:
+        return variable
+    return Variable(f"{variable.name} × {factor}", "", factor * variable.values)
+
+
+def _unit_controls(state: State, cloud: Cloud) -> list[Control]:
+    if not cloud.pair.is_own:
+        return [AGE_UNIT.control(state), PRICE_UNIT.control(state)]
+    return [
+        field.menu(state, {unit: f"× {by}" for unit, by in factors.items()}, False)
+        | {"label": f"Multiply {axis}"}
+        for field, factors, axis in [(AGE_UNIT, PER_YEAR, "x"), (PRICE_UNIT, PER_THOUSAND, "y")]
+    ]
+
+
 def units(state: State) -> Step:
-    cars = Cars(state, CARS)
-    per_year, per_thousand = _factors(state)
-    age, price = cars.age * per_year, cars.price * per_thousand
-    fit = fitlens.fit_linear(age, price)
-    across = still_axis(f"Age ({AGE_UNIT(state)})", 0, 18 * per_year, age)
-    up = still_axis(f"Price ({PRICE_UNIT(state)})", 0, 18 * per_thousand, price)
-    content = [figures.curve(fit, across), movable(CARS, age, price)]
-    plot = marks.figure("Price against age.", across, up, content, title="In their own units")
+    """The slope has units and r has none. In z-scores they are the same."""
+    given = Cloud(state, CARS, chosen(state, CIVICS))
+    pair, (per_x, per_y) = given.pair, _factors(state)
+    x, y = given.x * per_x, given.y * per_y
+    x_is = _rescaled(pair.x, per_x, AGE_UNIT(state))
+    y_is = _rescaled(pair.y, per_y, PRICE_UNIT(state))
+    fit, across, up = fitlens.fit_linear(x, y), axis_for(x_is, x), axis_for(y_is, y)
+    content = [figures.curve(fit, across), movable(CARS, x, y)]
+    description = f"{y_is.name} against {x_is.name}."
+    plot = marks.figure(description, across, up, content, title="In their own units")
 
     z_slope = float(fit.standardised_coefficients[1])
     ends = np.array([-4.0, 4.0])
     in_z = _z_figure(
-        "The same cars in z-scores. One step across, the line changes by r.",
-        _z_scores(age),
-        _z_scores(price),
+        "The same points in z-scores. One step across, the line changes by r.",
+        _z_scores(x),
+        _z_scores(y),
         CARS.id,
         marks.path(ends, z_slope * ends),
         marks.path(
             [0, 1, 1], [0, 0, z_slope], "accent", legend="1 across, r up", reveals=FIT + STATISTICS
         ),
     )
-    stats = [
-        # Set decimals would not suit every choice of units.
-        *summaries.statistics(fit, "slope", "r"),
-        score("z_slope", "Slope in z-scores", z_slope),
-    ]
-    outcome = (
-        "Here age or price does not vary, so it has no z-scores and r is undefined."
-        if fit.r is None
-        else f"A car one standard deviation older is priced {proportion(abs(fit.r))} standard "
-        f"deviations {'lower' if fit.r < 0 else 'higher'}, on average."
-    )
+    # Set decimals would not suit every choice of units.
+    stats = summaries.statistics(fit, "slope", "r")
+    has_slope = abs(fit.r or 0) > 5e-4
+    if fit.r is not None and not has_slope:
+        stats[0]["text"] = given.in_slope.text(stats[0]["value"], 3)
+    outcome = "Here x or y does not vary, so it has no z-scores and r is undefined."
+    if fit.r is not None:
+        outcome = (
+            f"One standard deviation more {given.names['x']} goes with {proportion(abs(fit.r))} "
+            f"of one {'less' if fit.r < 0 else 'more'} {given.names['y']}."
+        )
     return Step(
         figures=[plot, *veiled(in_z)],
-        stats=[*stats[:2], *veiled(stats[2])],
-        controls=veiled(AGE_UNIT.control(state), PRICE_UNIT.control(state)),
-        sentences=[cars.note()],
+        stats=[*stats, *veiled(score("z_slope", "Slope in z-scores", z_slope))],
+        controls=veiled(*_unit_controls(state, given)),
+        sentences=[given.note()],
+        givens=given.names,
         values={**by_name(stats), "outcome": outcome},
         layout="square",
         data=fitlens.Table(
-            {"Age": age, "Price": price},
-            units={"Age": AGE_UNIT(state), "Price": PRICE_UNIT(state)},
+            {x_is.name: x, y_is.name: y}, units={x_is.name: x_is.unit, y_is.name: y_is.unit}
         ),
+        asks=has_slope,
+        about="a change of units alone",
     )
 
 
 def limits(state: State) -> Step:
+    """r falls short of ±1 in step with the gaps from the diagonal."""
     x = np.arange(1.0, 10.0)
     x, y = ON_LINE.apply(state, x, 5 + SLOPE(state) * (x - 5))
     fit = fitlens.fit_linear(x, y)
@@ -207,10 +254,11 @@ def limits(state: State) -> Step:
         values={"outcome": outcome},
         layout="square",
         data=fitlens.Table({"x": x, "y": y}),
+        about="points exactly on a rising line",
     )
 
 
 def picture() -> Figure:
     x, y = np.array(X), np.array(Y)
-    content = [*_signed_rectangles(x, y, key=False), marks.points(x, y)]
+    content = [*_signed_rectangles(x, y, legend=""), marks.points(x, y)]
     return figures.picture(marks.axis("", x), marks.axis("", y), content)

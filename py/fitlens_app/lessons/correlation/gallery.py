@@ -12,9 +12,11 @@ from ...fields import Choice, Movable, Slider, State, Toggle
 from ...marks import Array, Figure
 from ...results import NOTHING, STATISTICS
 from ...view import fixed, proportion, stat
+from ..shared.cloud import FARTHEST, Cloud
 from ..shared.drawing import still_axis
 from ..shared.handover import polynomial
-from ..shared.lesson import CONSTRUCTED, Step, source_note, veiled
+from ..shared.lesson import CONSTRUCTED, Step, only_if, source_note, veiled
+from ..shared.own_data import Pair, UnsuitedError, Variable, chosen
 from ..shared.points import movable
 from ..shared.readouts import by_name, measure, score, statistics
 from ..shared.wording import percent
@@ -25,7 +27,7 @@ CURVES = (0.0, 0.892)
 COLUMNS = 6
 
 SIGN = Choice("sign", "Direction", {"positive": "Positive", "negative": "Negative"})
-CLOUD = Movable("cloud")
+CLOUD = Movable("cloud", FARTHEST)
 TARGET = Slider("target", "Set r to", 0.5, -1, 1, 0.01, resets=[CLOUD])
 ARCH, RISE = Movable("arch"), Movable("rise")
 FIT_CURVES = Toggle("fit-curves", "Fit curves instead of lines")
@@ -62,6 +64,7 @@ def _gallery_figure(sign: int) -> Figure:
 
 
 def gallery(state: State) -> Step:
+    """What each value of r looks like."""
     sign = 1 if SIGN(state) == "positive" else -1
     return Step(
         figures=[_gallery_figure(sign)],
@@ -72,11 +75,19 @@ def gallery(state: State) -> Step:
 
 
 def share(state: State) -> Step:
-    x, y = CLOUD.apply(state, *fitlens.data_with_r(TARGET(state), 60, seed=14))
-    fit = fitlens.fit_linear(x, y)
-    across, up = still_axis("x", -3.2, 3.2, x), still_axis("y", -3.2, 3.2, y)
-    content = [figures.curve(fit, across), movable(CLOUD, x, y)]
-    plot = marks.figure("A cloud and its line.", across, up, content, title="The points")
+    """The share of the variation that a line explains is r squared."""
+    x, y = fitlens.data_with_r(TARGET(state), 60, seed=14)
+    ends = (-3.2, 3.2)
+    example = Pair(Variable("x", "", x, ends), Variable("y", "", y, ends), CONSTRUCTED)
+    pair = chosen(state, example)
+    cloud = Cloud(state, CLOUD, pair)
+    fit, start = cloud.fit, Cloud({}, CLOUD, pair).fit.r or 0.0
+    plot = cloud.figure("their line", [figures.curve(fit, cloud.across)], title="The points")
+    readings = {
+        "square": f"{start**2:.0%}",
+        "size": f"{abs(start):.0%}",
+        "rest": f"{1 - start**2:.0%}",
+    }
 
     r = math.nan if fit.r is None else fit.r
     height = 100 * r * r
@@ -103,11 +114,14 @@ def share(state: State) -> Step:
     return Step(
         figures=[plot, *veiled(parabola)],
         stats=[*statistics(fit, "r"), *veiled(r_squared)],
-        controls=veiled(TARGET.control(state, fixed(TARGET(state), 2))),
-        sentences=[source_note(CONSTRUCTED, CLOUD(state))],
+        controls=only_if(not pair.is_own, *veiled(TARGET.control(state, fixed(TARGET(state), 2)))),
+        sentences=[cloud.note()],
+        givens={**cloud.names, **readings, "start": fixed(start, 2)},
         values={"outcome": outcome},
         layout="square",
-        data=fitlens.Table({"x": x, "y": y}),
+        data=cloud.table(),
+        asks=readings["square"] not in (readings["size"], readings["rest"]),
+        about=f"an r of {fixed(start, 2)}",
     )
 
 
@@ -121,6 +135,7 @@ def _parabola(r: float) -> tuple[Array, Array]:
 
 
 def curves(state: State) -> Step:
+    """Two perfect curves, which r misreads."""
     plots, stats, columns = [], [], dict[str, Array]()
     for points, target, name in zip((ARCH, RISE), CURVES, ("Arch", "Rise"), strict=True):
         x, y = points.apply(state, *_parabola(target))
@@ -138,42 +153,44 @@ def curves(state: State) -> Step:
         figures=plots,
         stats=veiled(*stats),
         controls=veiled(FIT_CURVES.control(state)),
-        sentences=[
-            source_note(
-                "Constructed to match Climent’s two values of r", ARCH(state) or RISE(state)
-            )
-        ],
+        sentences=[source_note(CONSTRUCTED, ARCH(state) or RISE(state))],
         values=by_name(stats),
         layout="square",
         data=fitlens.Table(columns),
         model=polynomial(2 if FIT_CURVES(state) else 1),
+        about="r for the perfect arch",
+    )
+
+
+@cache
+def _survey() -> Pair:
+    x, y = fitlens.data_with_r(-0.6, 80, 3)
+    minutes, sleep = 120 + 40 * x, 7.5 + 0.8 * y
+    return Pair(
+        Variable("Screen time", "minutes", minutes), Variable("Sleep", "hours", sleep), CONSTRUCTED
     )
 
 
 def check(state: State) -> Step:
-    """The question is about these very points, so they stay put."""
-    x, y = fitlens.data_with_r(-0.6, 80, 3)
-    minutes, sleep = 120 + 40 * x, 7.5 + 0.8 * y
-    fit = fitlens.fit_linear(minutes, sleep)
-    across, up = marks.axis("Screen time (minutes)", minutes), marks.axis("Sleep (hours)", sleep)
-    content = [figures.curve(fit, across), marks.points(minutes, sleep)]
-    plot = marks.figure("Sleep falls with screen time.", across, up, content)
-    r, r2 = fit.r or 0, fit.r2 or 0
+    """Put r into words. The question is about these very points, so they stay put."""
+    cloud = Cloud({}, CLOUD, chosen(state, _survey()))
+    r, slope = cloud.fit.r or 0.0, cloud.coefficients(cloud.fit)[1]
+    if not 0.02 < abs(r) < 0.98 or abs(cloud.fit.coefficients[1] - r) < 0.02:
+        raise UnsuitedError(
+            "This question tells r from its square, its opposite and the slope. "
+            "In your data they are too alike."
+        )
+    content = [figures.curve(cloud.fit, cloud.across), marks.points(cloud.x, cloud.y)]
     return Step(
-        figures=[plot],
+        figures=[cloud.figure("their line", []) | {"marks": content}],
         stats=[measure("r", "r", r, 2)],
-        sentences=[source_note(CONSTRUCTED)],
+        sentences=[cloud.note()],
         givens={
+            **cloud.names,
             "r": fixed(r, 2),
-            "size": fixed(abs(r), 2),
-            "size_percent": fixed(100 * abs(r), 0),
+            "opposite": "+" * (r < 0) + fixed(-r, 2),
+            "size": f"{abs(r):.0%}",
         },
-        values={
-            "percent": fixed(100 * r2, 0),
-            "slope": fixed(abs(fit.coefficients[1])),
-        },
-        data=fitlens.Table(
-            {"Screen time": minutes, "Sleep": sleep},
-            units={"Screen time": "minutes", "Sleep": "hours"},
-        ),
+        values={"square": f"{r * r:.0%}", "slope": slope},
+        data=cloud.table(),
     )

@@ -91,7 +91,7 @@ def samples(state: State) -> Step:
         given(measure("truth", "True ρ" if is_random else "True slope", rho, 2, "explained")),
         given(stat("n", "n", n)),
         measure(name, f"This sample’s {name}", this, 2, "accent") | {"reveals": reveals},
-        interval("Middle 95%", low, high),
+        interval("Middle 95%", low, high) | {"term": "sampling-distribution"},
     ]
     spread = _histogram(ordered, name, 1 if is_random else 2, rho, this, reveals)
     controls = RHO.control(state, fixed(rho, 2)), SIZE.control(state), DESIGN.control(state)

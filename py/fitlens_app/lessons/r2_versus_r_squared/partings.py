@@ -15,7 +15,8 @@ from ...marks import Colour, Figure, Mark
 from ...results import ANSWER, FIT, NOTHING, STATISTICS, Reveals
 from ...view import Control, Stat, proportion, sentence
 from ..shared import robbery
-from ..shared.civics import NO_LOGARITHM, Cars
+from ..shared.civics import Cars
+from ..shared.curves import fit_curve, no_logarithm
 from ..shared.drawing import Bar, bars, lines, misses, still_axis
 from ..shared.fitting import remembered_fit, squared
 from ..shared.handover import WorkbenchModel, given_line
@@ -23,7 +24,6 @@ from ..shared.lesson import CONSTRUCTED, Step, has_predicted, only_if, slots, so
 from ..shared.points import handles, movable
 from ..shared.readouts import by_name, score
 
-# Each step has its own points, so that its question is about the real data.
 CARS = {
     step: Movable(f"cars.{step}")
     for step in ("equal", "weights", "origin", "by-hand", "curves", "new-data")
@@ -127,14 +127,14 @@ def _fitted_squared(fit: Scores | None) -> Stat:
 
 def equal(state: State) -> Step:
     cars = Cars(state, CARS["equal"])
-    line, r = cars.polynomial(), fitlens.correlate(cars.age, cars.price).r
+    line, r = cars.fit, fitlens.correlate(cars.age, cars.price).r
     content = _usual_model(cars, line)
     return _comparison(cars, line.r2, squared(r), content, asked=True)
 
 
 def weights(state: State) -> Step:
     cars, weight = Cars(state, CARS["weights"]), 2.0 ** DOUBLINGS(state)
-    line, is_old = cars.polynomial(), cars.age > OLD_AGE
+    line, is_old = cars.fit, cars.age > OLD_AGE
     each = np.where(is_old, weight, 1)
     fit = fitlens.fit_linear(cars.age, cars.price, weights=each)
     size = 2.6 * weight**0.13
@@ -150,7 +150,7 @@ def weights(state: State) -> Step:
 def origin(state: State) -> Step:
     cars, forced = Cars(state, CARS["origin"]), THROUGH_ORIGIN(state)
     line, through_zero = (
-        cars.polynomial(),
+        cars.fit,
         fitlens.fit_linear(cars.age, cars.price, intercept=False),
     )
     fit = through_zero if forced else line
@@ -180,7 +180,7 @@ def by_hand(state: State) -> Step:
     heights = HANDLES.apply(state, ages, 16 - ages)[1]
     slope = (heights[1] - heights[0]) / (ages[1] - ages[0])
     own = fitlens.score_line(cars.age, cars.price, heights[0] - slope * ages[0], slope)
-    line = cars.polynomial()
+    line = cars.fit
     grips = handles(HANDLES, ages, heights)
     content = [
         *_model(cars, own, "Your line", "accent", NOTHING),
@@ -202,7 +202,7 @@ def by_hand(state: State) -> Step:
 def _exponential(cars: Cars, method: str) -> tuple[fitlens.Fit | None, str]:
     """The fit, or why there is none."""
     if method == "log":
-        return cars.fit("exponential"), NO_LOGARITHM
+        return fit_curve(cars, "exponential"), no_logarithm(cars)
     try:
         return fitlens.fit_curve("exponential", cars.age, cars.price), ""
     except fitlens.FitlensError:
@@ -211,7 +211,7 @@ def _exponential(cars: Cars, method: str) -> tuple[fitlens.Fit | None, str]:
 
 def curves(state: State) -> Step:
     cars, kind = Cars(state, CARS["curves"]), CURVE(state)
-    line = cars.polynomial()
+    line = cars.fit
     fit, why_not = (line, "") if kind == "line" else _exponential(cars, kind)
     content = _usual_model(cars, line)
     if kind != "line":
@@ -239,7 +239,7 @@ def _left_out_lines(cars: Cars, line: fitlens.Fit) -> list[Mark]:
 
 def new_data(state: State) -> Step:
     cars, test = Cars(state, CARS["new-data"]), TEST(state)
-    line, older = cars.polynomial(), cars.age > YOUNG_AGE
+    line, older = cars.fit, cars.age > YOUNG_AGE
     lowest = -1 if has_predicted(state, "new-data") else 0
     compare = partial(_comparison, cars, controls=veiled(TEST.control(state)), lowest=lowest)
     if test == "own":
@@ -330,7 +330,7 @@ def picture() -> Figure:
     ends, forced = np.array([0.0, 17.0]), fitlens.fit_linear(cars.age, cars.price, intercept=False)
     content = [
         marks.segments(cars.age, cars.price, cars.age, forced.fitted.round(1), opacity=0.4),
-        marks.path(ends, cars.polynomial().predict(ends).round(1), "fit", dashed=True),
+        marks.path(ends, cars.fit.predict(ends).round(1), "fit", dashed=True),
         marks.path(ends, forced.predict(ends).round(1), "explained"),
         marks.points(cars.age, cars.price),
     ]

@@ -1,74 +1,29 @@
-"""Climent's used cars, and the four curves that he fits to them."""
+"""Climent's used cars."""
 
-from collections.abc import Sequence
-from functools import lru_cache
-
-import fitlens
 from fitlens.formatting import UNDEFINED
 
-from ... import datasets, marks
+from ... import datasets
 from ...fields import Movable, State
-from ...marks import Array, Figure, Mark
-from ...view import Sentence, fixed, is_defined
-from . import handover
-from .drawing import still_axis
-from .fitting import remembered_fit
-from .lesson import source_note
+from ...view import fixed, is_defined
+from .cloud import Cloud
+from .own_data import Pair, Variable
 
 TABLE = datasets.load("civics").table
-AGE, PRICE = (datasets.label(TABLE, name) for name in ("Age", "Price"))
-MODELS = {name: name.capitalize() for name in ("linear", "quadratic", "cubic", "exponential")}
-NO_LOGARITHM = "A price of zero or less has no logarithm, so there is no exponential fit."
+CIVICS = Pair(
+    Variable("Age", TABLE.unit("Age"), TABLE["Age"], (0, 18)),
+    Variable("Price", TABLE.unit("Price"), TABLE["Price"], (-2, 20)),
+    "Asking prices of used Honda Civics, from Climent",
+    "car",
+)
+AGE, PRICE = CIVICS.x.label, CIVICS.y.label
 
 
-@lru_cache(maxsize=2)
-def _exponential(age: tuple[float, ...], price: tuple[float, ...]) -> fitlens.Fit:
-    return fitlens.fit_curve("exponential", {"Age": age}, price, "log", y_name="Price")
-
-
-class Cars:
+class Cars(Cloud):
     """The cars, where the reader has left them."""
 
     def __init__(self, state: State, points: Movable) -> None:
-        self.id, self.moved = points.id, bool(points(state))
-        self.age, self.price = points.apply(state, TABLE["Age"], TABLE["Price"])
-        self.across = still_axis(AGE, 0, 18, self.age)
-        self.up = still_axis(PRICE, -2, 20, self.price)
-
-    def polynomial(self, degree: int = 1) -> fitlens.LinearFit:
-        return remembered_fit(self.age, self.price, degree, ("Age", "Price"))
-
-    def fit(self, model: str) -> fitlens.Fit | None:
-        """The exponential is fitted on logs, and only if every car can take part."""
-        if model != "exponential":
-            return self.polynomial(list(MODELS).index(model) + 1)
-        if self.price.min() <= 0:
-            return None
-        return _exponential(tuple(self.age.tolist()), tuple(self.price.tolist()))
-
-    def model(self, name: str) -> handover.WorkbenchModel:
-        """What `fit` does, for the workbench."""
-        if name == "exponential":
-            return {"model": "exponential", "method": "log"}
-        return handover.polynomial(list(MODELS).index(name) + 1)
-
-    def points(self) -> Mark:
-        names = [f"Car {number + 1}" for number in range(len(self.age))]
-        return marks.points(self.age, self.price, id=self.id, drag="xy", names=names)
-
-    def figure(
-        self, what: str, under: Sequence[Mark], over: Sequence[Mark] = (), title: str = ""
-    ) -> Figure:
-        description = f"Price against age for {len(self.age)} cars, with {what}."
-        content = [*under, self.points(), *over]
-        return marks.figure(description, self.across, self.up, content, title=title)
-
-    def note(self) -> Sentence:
-        return source_note("Asking prices of used Honda Civics, from Climent", self.moved)
-
-    def table(self, **more: Array) -> fitlens.Table:
-        units = {name: TABLE.unit(name) for name in TABLE.names}
-        return fitlens.Table({"Age": self.age, "Price": self.price, **more}, units=units)
+        super().__init__(state, points, CIVICS)
+        self.age, self.price = self.x, self.y
 
 
 def dollars(thousands: float | None) -> str:

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
+
+from numpy.typing import ArrayLike
 
 import fitlens
 from fitlens.formatting import format_number, shortened
@@ -13,7 +15,7 @@ from ...fields import Movable, State
 from ...marks import Array, Axis, Colour, Figure, Mark
 from ...results import EQUATION
 from ...view import Sentence, Stat, fixed, is_defined, stat
-from .drawing import still_axis
+from .drawing import squares, still_axis
 from .fitting import remembered_fit
 from .lesson import source_note
 from .own_data import LARGEST, Pair, Variable
@@ -48,7 +50,7 @@ class Precision(NamedTuple):
 
 
 def _power(variable: Variable) -> int:
-    return math.floor(math.log10(variable.values.std(ddof=1) or 1))
+    return math.floor(math.log10(variable.sd or 1))
 
 
 def axis_for(variable: Variable, values: Array, room: float = 0.15) -> Axis:
@@ -62,12 +64,13 @@ def axis_for(variable: Variable, values: Array, room: float = 0.15) -> Axis:
 class Cloud:
     """A pair's points, where the reader has left them.
 
-    `in_x`, `in_y`, `in_slope` and `in_squares` write numbers in the units of x, y, y/x and y².
+    They start at the heights `y`, if a step gives others than the pair's. `in_x`, `in_y`,
+    `in_slope` and `in_squares` write numbers in the units of x, y, y/x and y².
     """
 
-    def __init__(self, state: State, points: Movable, pair: Pair) -> None:
+    def __init__(self, state: State, points: Movable, pair: Pair, y: Array | None = None) -> None:
         self.pair, self.id, self.moved = pair, points.id, bool(points(state))
-        self.x, self.y = points.apply(state, pair.x.values, pair.y.values)
+        self.x, self.y = points.apply(state, pair.x.values, pair.y.values if y is None else y)
         self.across, self.up = axis_for(pair.x, self.x), axis_for(pair.y, self.y)
         across, up = _power(pair.x), _power(pair.y)
         self.in_x, self.in_y = Precision(across), Precision(up)
@@ -76,13 +79,21 @@ class Cloud:
     @cached_property
     def fit(self) -> fitlens.LinearFit:
         """The least-squares line."""
-        return remembered_fit(self.x, self.y, 1, (self.pair.x.name, self.pair.y.name))
+        return self.polynomial(1)
+
+    def polynomial(self, degree: int) -> fitlens.LinearFit:
+        """The least-squares polynomial."""
+        return remembered_fit(self.x, self.y, degree, (self.pair.x.name, self.pair.y.name))
 
     @property
     def names(self) -> dict[str, str]:
         """Givens for the words: {{x}}, {{y}}, and {{case}}, which is what one row is called."""
         x, y = (shortened(variable.name, 24) for variable in self.pair[:2])
         return {"x": x, "y": y, "case": self.pair.case}
+
+    def squares(self, fitted: ArrayLike, **style: Unpack[marks.Style]) -> Mark:
+        """The squares of the residuals from some predictions."""
+        return squares(self.x, self.y, fitted, "residual", **style)
 
     def coefficients(self, fit: fitlens.Fit) -> list[Stat]:
         """A line's intercept and slope."""

@@ -32,6 +32,15 @@ def misses(x: Array, y: Array, predicted: Array, **style: Unpack[LineStyle]) -> 
     return marks.segments(x, y, x, predicted, width=2 if len(x) <= 20 else 1.5, **style)
 
 
+def squares(
+    x: Array, y0: ArrayLike, y1: ArrayLike, colour: Colour, **style: Unpack[marks.Style]
+) -> Mark:
+    """Squares on some heights. Many are fainter, or they would make one blot."""
+    if len(x) > 40:
+        style.setdefault("opacity", max(0.01, 1 / len(x) ** 0.5))
+    return marks.squares(x, y0, y1, colour, **style)
+
+
 def lines(
     x: Axis, intercepts: Array, slopes: Array, colour: Colour, **style: Unpack[LineStyle]
 ) -> Mark:

@@ -36,7 +36,7 @@ def axis(name: str, *values: Array) -> Axis:
 
 
 def note(moved: object) -> Sentence:
-    return source_note("Constructed to match Ijomah’s Table 1", moved)
+    return source_note("Constructed to match a table published by M. A. Ijomah", moved)
 
 
 class BothWays(NamedTuple):

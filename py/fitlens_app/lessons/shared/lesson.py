@@ -5,18 +5,20 @@ from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, TypeVar, ca
 
 import fitlens
 
-from ... import shapes
+from ... import marks, shapes
 from ...fields import Field, Part, Query, State
 from ...marks import Figure, Target
 from ...results import ANSWER, NOTHING, NUMBERS, Reveals
 from ...view import Control, Sentence, Stat, Table, View, scene, sentence
 from .handover import WorkbenchModel, workbench_state
-from .own_data import OWN_DATA, UnsuitedError
+from .own_data import OWN_DATA, UnsuitedError, own_variables
 from .state import STEPS, LessonPage, answer_field, at_step, starting_point, with_settings, without
 
 T = TypeVar("T")
 
 CONSTRUCTED = "Constructed data"
+# A presenter can show a step's experiment, or its explanation, without choosing an option.
+PHASES = ("tried", "explained")
 Layout = Literal["even", "square", "beside", "below"]
 Settings = Mapping[Field[Any], object]
 
@@ -91,20 +93,20 @@ def source_note(source: str, moved: object = False) -> Sentence:
     return sentence(f"{source}, with your changes." if moved else f"{source}.", "note", NOTHING)
 
 
-class Explain(TypedDict):
-    """The action that opens or closes a step's explanation."""
+class Show(TypedDict):
+    """The action that opens or closes a step's experiment or its explanation."""
 
     value: bool
 
 
-class _Explained(Field[bool]):
-    """Opening the explanation also works the step's controls, if the reader has not."""
+class _Shown(Field[bool]):
+    """Opening either also works the step's controls, if the reader has not."""
 
-    def __init__(self, step: str, settings: Settings | None = None) -> None:
-        super().__init__(f"explained.{step}", False, shapes.boolean, cosmetic=True)
+    def __init__(self, phase: str, step: str, settings: Settings | None = None) -> None:
+        super().__init__(f"{phase}.{step}", False, shapes.boolean, cosmetic=True)
         self._settings = settings or {}
 
-    def update(self, state: State, action: Explain) -> State:
+    def update(self, state: State, action: Show) -> State:
         involved = (part for field in self._settings for part in (field, *field.resets))
         if action["value"] and all(field(state) == field.default for field in involved):
             state = {**state, **{field.id: value for field, value in self._settings.items()}}
@@ -113,7 +115,16 @@ class _Explained(Field[bool]):
 
 def has_predicted(state: State, step: str) -> bool:
     """For a step that changes once the reader has predicted, beyond lifting its veils."""
-    return answer_field(step)(state) is not None or _Explained(step)(state)
+    is_shown = any(_Shown(phase, step)(state) for phase in PHASES)
+    return is_shown or answer_field(step)(state) is not None
+
+
+def _plain_figure(state: State) -> Figure:
+    """The reader's points alone, for a step that can do nothing with them."""
+    x, y = own_variables(state)
+    across, up = (marks.axis(variable.label, variable.values) for variable in (x, y))
+    content = [marks.points(x.values, y.values)]
+    return marks.figure(f"{y.name} against {x.name}.", across, up, content)
 
 
 class LessonView(View):
@@ -132,6 +143,8 @@ class LessonView(View):
     explained: bool
     answer_field: Target
     explained_field: Target
+    tried: bool
+    tried_field: Target
     asks: bool
     facts: list[str]
     caveat: str
@@ -174,7 +187,7 @@ class Lesson:
         self.steps, self.picture, self.demonstrations = steps, picture, demonstrations
         self.paper_steps, self.takes_data, self._answers = paper_steps, takes_data, answers
         shared: list[Part] = [
-            *(_Explained(step, demonstrations.get(step)) for step in steps),
+            *(_Shown(phase, step, demonstrations.get(step)) for step in steps for phase in PHASES),
             *only_if(takes_data, OWN_DATA),
             Query("workbench", self._workbench_state),
             Query("without_answers", self._without_answers),
@@ -213,9 +226,10 @@ class Lesson:
         try:
             opening, step, unsuited = self._opening(state, place), self._step(state, place), ""
         except UnsuitedError as error:
-            opening = step = Step(asks=False)
+            opening = step = Step([_plain_figure(state)], asks=False)
             unsuited = str(error)
-        answer, explained, own = answer_field(place), _Explained(place), OWN_DATA(state)
+        answer, own = answer_field(place), OWN_DATA(state)
+        tried, explained = (_Shown(phase, place) for phase in PHASES)
         is_changed = self._readers_own(state, place) and step.numbers() != opening.numbers()
         caveat = f"The question was about {opening.about}, before any changes."
         return {
@@ -235,6 +249,8 @@ class Lesson:
             "explained": explained(state),
             "answer_field": answer.id,
             "explained_field": explained.id,
+            "tried": tried(state),
+            "tried_field": tried.id,
             "asks": opening.asks,
             "facts": [fact for fact, holds in {"own": own, **opening.facts}.items() if holds],
             "caveat": caveat if is_changed else "",

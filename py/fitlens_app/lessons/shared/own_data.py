@@ -61,7 +61,7 @@ _PARTS = shapes.record(
     title=_NAME, x=_COLUMN, y=_COLUMN, sampled_from=shapes.optional(shapes.integer(1, 10**9))
 )
 OWN_DATA = Field[OwnData | None](
-    "data", None, shapes.optional(lambda value: _PARTS(value) and not objection(value))
+    "own", None, shapes.optional(lambda value: _PARTS(value) and not objection(value))
 )
 
 
@@ -78,6 +78,16 @@ class Variable(NamedTuple):
         """The name with its unit, as an axis shows it."""
         return datasets.with_unit(self.name, self.unit)
 
+    @property
+    def sd(self) -> float:
+        """The standard deviation."""
+        return float(self.values.std(ddof=1))
+
+    @property
+    def variation(self) -> float:
+        """The sum of the squared distances from the mean."""
+        return self.sd**2 * (len(self.values) - 1)
+
 
 class Pair(NamedTuple):
     """x and y, where they come from, and what one row is called."""
@@ -89,14 +99,17 @@ class Pair(NamedTuple):
     is_own: bool = False
 
 
+def own_variables(state: State) -> list[Variable]:
+    """The reader's x and y, if there are any."""
+    columns = (own["x"], own["y"]) if (own := OWN_DATA(state)) else ()
+    return [Variable(one["name"], one["unit"], np.array(one["values"], float)) for one in columns]
+
+
 def chosen(state: State, example: Pair) -> Pair:
     """The reader's data if the lesson has been given some, and otherwise the example."""
     if (own := OWN_DATA(state)) is None:
         return example
-    x, y = (
-        Variable(column["name"], column["unit"], np.array(column["values"], dtype=float))
-        for column in (own["x"], own["y"])
-    )
+    x, y = own_variables(state)
     rows = f"{len(x.values):,} rows"
     if total := own.get("sampled_from"):
         rows = f"A random {len(x.values):,} of the {total:,} rows"

@@ -15,13 +15,13 @@ Conversion = Callable[[State, int, float, float], tuple[float, float]]
 class Converted(Movable):
     """Points that are dragged in one set of coordinates and stored in another."""
 
-    def __init__(self, id: str, to_stored: Conversion) -> None:
-        super().__init__(id)
-        self._to_stored = to_stored
+    def __init__(self, id: str, to_stored: Conversion, farthest: float = 1e9) -> None:
+        super().__init__(id, farthest)
+        self._to_stored, self._farthest = to_stored, farthest
 
     def update(self, state: State, action: Move) -> State:
         place = self._to_stored(state, action["index"], action["x"], action["y"])
-        x, y = np.clip(place, -1e9, 1e9).tolist()
+        x, y = np.clip(place, -self._farthest, self._farthest).tolist()
         return super().update(state, {**action, "x": x, "y": y})
 
 

@@ -24,7 +24,11 @@ def percent(share: float | None) -> str:
 
 def plus(value: float | None, decimals: int = 2) -> str:
     """A later term of a sum, with its sign as the operator: "+ 1.50" or "− 1.50"."""
-    text = fixed(value, decimals)
+    return signed(fixed(value, decimals))
+
+
+def signed(text: str) -> str:
+    """`plus`, for a number that is already written."""
     return f"− {text[1:]}" if text.startswith("−") else f"+ {text}"
 
 
@@ -40,4 +44,4 @@ def trend(before: float | None, after: float | None, text: Writer = proportion) 
 
 def beyond_rounding(value: float, scale: float) -> float:
     """Exactly zero, if a sum of terms of about this size leaves only rounding error."""
-    return value if abs(value) > 1e-11 * max(scale, 1) else 0.0
+    return value if abs(value) > 1e-11 * scale else 0.0

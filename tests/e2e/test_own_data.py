@@ -1,0 +1,42 @@
+"""Take a lesson on one's own file, share it, and go back to the example."""
+
+from playwright.sync_api import expect
+
+from e2e.driver import App
+from e2e.examples import CIVICS, HOURS, SCORE, STUDY
+from e2e.sharing import link_of
+
+ROWS = "".join(f"{7 * k % 5},{x},{y}\n" for k, (x, y) in enumerate(zip(HOURS, SCORE, strict=True)))
+FILE = f"Seat,Study (h),<b>Mark</b>\n{ROWS}".encode()
+
+
+def choose_columns(app):
+    dialog = app.page.get_by_role("dialog")
+    dialog.get_by_label("X variable").select_option(label="Seat")
+    dialog.get_by_label("Y variable").select_option(label="Seat")
+    expect(dialog.get_by_role("alert")).to_contain_text("two different columns")
+    dialog.get_by_label("Y variable").select_option(label="<b>Mark</b>")
+    expect(dialog.get_by_role("alert")).to_have_count(0)
+    dialog.get_by_label("X variable").select_option(index=1)
+    app.click("Start the lesson")
+
+
+def test_a_lesson_runs_on_a_file_apart_from_its_example(new_page, site):
+    app = App(new_page()).open(f"{site}#/lessons/r-squared/all-points")
+    app.click("It is exactly equal").click("Use your data")
+    chosen = {"name": "class.csv", "mimeType": "text/csv", "buffer": FILE}
+    app.page.get_by_role("dialog").get_by_label("Open data").set_input_files(chosen)
+    choose_columns(app)
+    expect(app.page.get_by_text("your best guess for <b>Mark</b>")).to_be_visible()
+    app.go("lessons/r-squared/check").reload().expect_stats(r2=STUDY["r2"])
+    App(new_page()).open(link_of(app)).expect_stats(r2=STUDY["r2"])
+
+    app.click("Use your data").click("Back to the example").go("lessons/r-squared/all-points")
+    expect(app.button("It is exactly equal")).to_have_attribute("aria-pressed", "true")
+    expect(app.page.get_by_text("Constructed by F. J. Anscombe")).to_be_visible()
+
+    app.go("workbench").open_file("class.csv", FILE)
+    app.go("lessons/least-squares/check").expect_stats(slope=CIVICS["slope"])
+    app.click("Use your data").page.get_by_label("From the workbench").select_option(index=1)
+    choose_columns(app)
+    app.go("lessons/least-squares/check").expect_stats(slope=STUDY["slope"])

@@ -130,10 +130,9 @@ def _matrix(analysis: Analysis) -> Scene:
 
     chooser = MATRIX.control(state, sheet.options(*NUMERIC)) | {"value": list(map(str, columns))}
     places = range(len(columns))
-    return scene(
-        controls=[chooser, COEFFICIENT.control(state)],
-        sentences=[sentence(note, "note") for note in found.notes],
-    ) | {"matrix": [[cell(i, j) for j in places] for i in places]}
+    notes = [sentence(note, "note") for note in found.notes]
+    shown = scene(controls=[chooser, COEFFICIENT.control(state)], sentences=notes)
+    return {**shown, "matrix": [[cell(i, j) for j in places] for i in places]}
 
 
 @remembered

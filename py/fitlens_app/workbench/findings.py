@@ -99,7 +99,7 @@ def findings_of(analysis: Analysis) -> tuple[Finding, ...]:
         analysis.fit,
         {sheet.names[column]: _numbered(sheet, column) for column in groups},
         fits={group.name: fit for group, fit, _ in analysis.group_fits if fit},
-        row_names=None if names is None else sheet.values(names),
+        row_names=None if names is None else sheet.unfiltered(names),
     )
 
 

@@ -86,7 +86,7 @@ def random_state(rng):
     return typed(columns, model=kind, at=at, **state) | PREDICTING
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", [*range(60), 399])
 def test_the_python_prints_what_any_screen_shows(seed):
     state = random_state(random.Random(seed))
     shown, output = view(state), python_output(state)

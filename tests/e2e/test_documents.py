@@ -1,4 +1,4 @@
-"""Work is a document: it is kept as it changes, nothing replaces it, and its address leads to it."""
+"""Work is a document: it is kept as it changes, nothing replaces it, and it has an address."""
 
 import random
 import shutil

@@ -131,10 +131,9 @@ def test_an_embed_keeps_its_own_work_apart_from_the_users(workbench, site, tmp_p
 
 
 def test_embedded_steps_keep_their_own_answers_and_omitted_parts_are_dead(new_page, site, tmp_path):
-    lesson = f"{site}#/lessons/spread-of-x"
-    first, second = [route.split("/")[2] for route in routes.every_route() if "spread-of-x" in route][:2]
+    first, second = [one for one in routes.every_route() if "spread-of-x" in one][:2]
     query = query_of(omitted=["steps", "workbench"])
-    body = frame(f"{lesson}/{first}?embed&{query}") + frame(f"{lesson}/{second}?embed&{query}")
+    body = frame(f"{site}#/{first}?embed&{query}") + frame(f"{site}#/{second}?embed&{query}")
     body += frame(f"{site}#/workbench?embed&{study_query(omitted=['opening', 'undo'])}")
     page = new_page(viewport={"width": 2400, "height": 800})
     with course_page(page, tmp_path, body) as [*steps, data]:

@@ -14,7 +14,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
 from e2e.driver import serving
-from e2e.examples import AGE, CIVICS, HOURS, PRICE, SCORE, STUDY, line
+from e2e.examples import AGE, CIVICS, HOURS, PRICE, SCORE, STUDY, STUDY_CSV, line
 from sitebuild.checks import find_geckodriver
 from sitebuild.site import DIST, SITE
 
@@ -54,7 +54,7 @@ def wait_until(driver, condition):
 
 
 def expect_stats(driver, expected):
-    value = "+document.querySelector('[data-stat={}]').dataset.value".format
+    value = "+document.querySelector('[data-stat={}]')?.dataset.value".format
     wait_until(driver, "document.querySelector('html[data-engine=ready]:not([data-busy])')")
     wait_until(driver, f"{value('n')} === {expected['n']}")
     shown = {name: driver.execute_script(f"return {value(name)}") for name in expected}
@@ -103,3 +103,50 @@ def test_it_loads_follows_an_edit_and_opens_a_workbook(driver, address):
         base64.b64encode(study_workbook()).decode(),
     )
     expect_stats(driver, STUDY)
+
+
+def click(driver, name):
+    button = f"//button[normalize-space()='{name}']"
+    WebDriverWait(driver, 90, 0.1).until(lambda _: driver.find_elements(By.XPATH, button))
+    driver.find_element(By.XPATH, button).click()
+
+
+def test_typed_and_pasted_data_outlast_a_reload_and_travel_in_a_link(driver):
+    def with_control(key):
+        ActionChains(driver).key_down(Keys.CONTROL).send_keys(key).key_up(Keys.CONTROL).perform()
+
+    typed = line([1, 2, 3], [10, 25, 30])
+    driver.set_window_size(1280, 900)
+    with serving(SITE) as site:
+        driver.get(f"{site}#/workbench")
+        expect_stats(driver, CIVICS)
+
+        # Put the study's rows on the real clipboard, by way of the paste box.
+        click(driver, "Paste or type")
+        driver.find_element(By.CSS_SELECTOR, "dialog textarea").send_keys(STUDY_CSV)
+        with_control("a")
+        with_control("x")
+        click(driver, "Start an empty table")
+        wait_until(driver, "document.activeElement.matches('table input')")
+        keys = Keys.TAB.join(["1", "10", "2", "25", "3", "30"]) + Keys.ENTER
+        ActionChains(driver).send_keys(keys).perform()
+        expect_stats(driver, typed)
+        typed_address = driver.current_url
+
+        driver.find_element(By.CSS_SELECTOR, ".source").click()
+        with_control("v")
+        expect_stats(driver, STUDY)
+        driver.refresh()
+        expect_stats(driver, STUDY)
+
+        click(driver, "Share")
+        box = "document.querySelector('[aria-label=Link]')?.value"
+        wait_until(driver, box)
+        link = driver.execute_script(f"return {box}")
+        driver.switch_to.new_window("tab")
+        driver.get(typed_address)
+        expect_stats(driver, typed)
+        driver.get(link)
+        expect_stats(driver, STUDY)
+        click(driver, "Back to my work")
+        expect_stats(driver, typed)

@@ -87,10 +87,6 @@ class Store {
     return !this.omitted.includes(part);
   }
 
-  set({ dragging }: { dragging: boolean }): void {
-    this.setDragging(dragging);
-  }
-
   setDragging(dragging: boolean): void {
     this.dragging = dragging;
     announce();

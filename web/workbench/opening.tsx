@@ -8,6 +8,7 @@ import { goTo } from "../work/navigation";
 import { notice } from "../work/notice";
 import { isFitlensPage, savedIn } from "../work/savedPage";
 import { store } from "../work/store";
+import { startTyping } from "./table/DataTable";
 
 // Python holds files to the same limit, but one far past it should not even be read.
 const LARGEST_FILE_MB = 100;
@@ -92,6 +93,7 @@ function PasteDialog({ text, setText, onClose }: PasteProps) {
     setProblem(refusal);
   };
   const startEmptyTable = () => {
+    startTyping();
     store.change({ kind: "start", action: { id: "blank" } });
     onClose();
   };

@@ -8,6 +8,19 @@ interface DialogProps {
   children: ComponentChildren;
 }
 
+/** If a double click's first half closed a dialog, its second is not for what lay beneath. */
+function ignoreRestOfClick(): void {
+  const ending = new AbortController();
+  const hear = (event: MouseEvent) => {
+    if (event.detail <= 1) return ending.abort();
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  for (const name of ["mousedown", "click", "dblclick"] as const) {
+    addEventListener(name, hear, { capture: true, signal: ending.signal });
+  }
+}
+
 /** A modal dialog, open for as long as it is rendered. */
 export function Dialog({ title, onClose, children }: DialogProps) {
   const dialog = useRef<HTMLDialogElement>(null);
@@ -15,7 +28,10 @@ export function Dialog({ title, onClose, children }: DialogProps) {
   useLayoutEffect(() => {
     const opener = document.activeElement as HTMLElement | null;
     dialog.current?.showModal();
-    return () => queueMicrotask(() => opener?.focus());
+    return () => {
+      ignoreRestOfClick();
+      queueMicrotask(() => opener?.focus());
+    };
   }, []);
   return (
     <dialog ref={dialog} aria-labelledby={titleId} onClose={onClose}>

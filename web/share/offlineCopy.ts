@@ -45,6 +45,12 @@ async function viewOf(route: string, { snapshot }: Contents): Promise<View | nul
   return "view" in reply ? reply.view : null;
 }
 
+/** The notes on screen can quote the file's skipped lines. */
+function withoutNotes(view: View): View {
+  const sentences = view.scene.sentences.filter(({ tone }) => tone === "equation");
+  return { ...view, scene: { ...view.scene, sentences } };
+}
+
 /** An embed as a document for `srcdoc`, which needs no server and no leave from the policy. */
 export async function previewPage(route: string, contents: Contents): Promise<string> {
   const embed = { address: `${hashOf(route)}?embed`, name: "", packed: await pack(contents) };
@@ -92,7 +98,7 @@ export async function offlineCopy(columns: Choice["columns"] = "all"): Promise<F
   const [{ name: title, contents }] = saved;
   const view = await viewOf(route, contents);
   const { hidden, instructions } = contents.presentation;
-  const shown = view ?? whole;
+  const shown = view ?? (whole && withoutNotes(whole));
   const stored = async (name: string): Promise<[string, Uint8Array]> => [
     name,
     await storedAsset(name),

@@ -109,7 +109,13 @@ export class WorkDocument extends History {
   adjust(snapshot: Snapshot): void {
     if (snapshot.state === this.present.state) return;
     this.present = snapshot;
-    this.unsaved = this.page === "workbench" ? (this.unsaved ?? "look") : "edit";
+    if (this.page === "workbench") this.look();
+    else this.unsaved = "edit";
+  }
+
+  /** Looking stores no document that was not stored already. */
+  private look(): void {
+    if (this.stored !== null) this.unsaved ??= "look";
   }
 
   override travel(direction: "undo" | "redo"): void {
@@ -124,7 +130,7 @@ export class WorkDocument extends History {
   }
 
   setTitle(title: string): void {
-    if (title !== this.title && this.stored !== null) this.unsaved ??= "look";
+    if (title !== this.title) this.look();
     this.title = title;
   }
 

@@ -3,6 +3,7 @@ import { pageOf } from "../engine/routes";
 import { announce } from "./changes";
 import { sameFile } from "./contents";
 import { type Source, WorkDocument } from "./document";
+import { fingerprint } from "./identity";
 import { isFramed } from "./mode";
 import type { DocumentRecord } from "./record";
 import { savedHere } from "./savedPage";
@@ -88,6 +89,7 @@ export async function fromSource(source: Source, id?: string): Promise<WorkDocum
   let document = record
     ? await load(record)
     : isOpen((one) => one.origin === origin && one.page === page);
+  if (document?.source === source) return document;
   if (opening instanceof Error) {
     document ??= missing(route, opening.message);
     return Object.assign(document, { source });
@@ -97,7 +99,8 @@ export async function fromSource(source: Source, id?: string): Promise<WorkDocum
   if (isOther && document?.id !== id) document = undefined;
   if (document) document.resumed = !!record && document.present.state !== opening.snapshot.state;
   else {
-    document = Object.assign(create(route), { origin });
+    // Two tabs that open one source have the same document, even before it is stored.
+    document = Object.assign(create(route), { origin, id: fingerprint(origin + page + FRAME) });
     document.title ||= source.title ?? "";
     document.begin(opening);
   }

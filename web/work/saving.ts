@@ -49,11 +49,11 @@ export function recordOf(document: WorkDocument, edited: number): DocumentRecord
 /** Nothing overwrites a version that it has not seen: an edit of an older one becomes a copy. */
 async function write(document: WorkDocument, isEdit: boolean): Promise<void> {
   const { id, stored: seen } = document;
-  const edited = isEdit || seen === null ? Math.max(Date.now(), (seen ?? 0) + 1) : seen;
+  const edited = isEdit ? Math.max(Date.now(), (seen ?? 0) + 1) : (seen ?? 0);
   const record = recordOf(document, edited);
   const revise = (stored?: DocumentRecord) => {
     if (!opened.has(document)) return undefined;
-    if (!stored) return isEdit || seen === null ? record : undefined;
+    if (!stored) return isEdit ? record : undefined;
     return stored.edited === seen ? { ...record, name: stored.name } : undefined;
   };
   if (await storage.write(id, revise, filesOf(document))) document.stored = edited;

@@ -40,8 +40,8 @@ def names(sent):
     return [column["name"] for column in json.loads(sent["file"])]
 
 
-def people():
-    return User(f"Drawn up by Quill\n\n{PEOPLE}").set("X variable", "x").set("Y variable", "y")
+def people(above="Drawn up by Quill\n\n"):
+    return User(above + PEOPLE).set("X variable", "x").set("Y variable", "y")
 
 
 def test_only_the_columns_in_use_go_unless_more_are_ticked():
@@ -57,7 +57,7 @@ def test_only_the_columns_in_use_go_unless_more_are_ticked():
 
 
 def test_labels_groups_and_computed_columns_bring_their_columns_and_look_the_same():
-    user = people().do("labels", value="0").do("group", value="4").exclude(1)
+    user = people(above="").do("labels", value="0").do("group", value="4").exclude(1)
     user.do("column", type="compute", formula="y / Salary", name="ratio").set("Y variable", "ratio")
     scene = user.view["scene"]
     np.testing.assert_equal(receiver(sent_by(user)).view["scene"], scene)
@@ -93,10 +93,10 @@ def test_edits_kept_for_another_reading_do_not_go():
 @pytest.mark.parametrize("name", ["abs.csv", "amb.csv", "us.csv", "ms.csv", "miss.csv", "hidden.xlsx"])
 def test_a_file_shows_the_same_numbers_and_cells_at_the_other_end(shared, name):
     user = User(shared(f"cases/workbench/{name}").read_bytes())
-    query = json.dumps({"id": "grid", "first_row": 0, "first_column": 0, "held": None})
+    query = json.dumps({"id": "grid", "row": 0, "rows": 30, "column": 0, "columns": 9, "held": []})
 
     def shown(one):
-        return repr([one.view["scene"], decoded(*engine.ask("workbench", one.state, query))])
+        return repr([one.view["scene"]["stats"], decoded(*engine.ask("workbench", one.state, query))])
 
     before = shown(user)
     assert shown(receiver(sent_by(user, "all"))) == before

@@ -53,10 +53,8 @@ class Walker:
         return set(ENTRY.findall(str(contents_of(link)))) if "s=" in link else set()
 
     def _type_a_row(self):
-        cells = self.app.root.get_by_role("table", name="Data", exact=True).get_by_role("textbox")
-        cells.first.focus()
-        self.app.page.keyboard.press("Control+End")
-        cells.nth(-2).click()
+        self.app.root.locator("[data-panel=data] [data-cursor]").press("Control+End")
+        self.app.root.get_by_role("textbox", name=", new row").first.click()
         self.app.page.keyboard.type(f"{self.rng.randrange(20)}\t{self._number()}\n")
 
     def open_a_file(self):

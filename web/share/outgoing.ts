@@ -13,7 +13,7 @@ export interface Choice {
   columns: number[] | "all";
   /** Without answers, what goes is a starting point: no lesson's answers, and no earlier base. */
   answers: boolean;
-  /** Whether to send the page as it first opens. */
+  /** Whether to send a lesson as it first opens, with nothing of the sharer's but its data. */
   blank?: boolean;
 }
 
@@ -48,10 +48,10 @@ export async function outgoing(
 ): Promise<Outgoing> {
   const { snapshot, presentation } = whole(document);
   const { engine } = store.queue;
-  if (blank || snapshot.state === null) return { contents: { ...BLANK, presentation } };
+  if (snapshot.state === null) return { contents: { ...BLANK, presentation } };
   if (document.page !== "workbench") {
-    const query = { id: "without_answers" } as const;
-    const state = answers ? snapshot.state : await engine.ask(document.route, snapshot, query);
+    const id = blank ? "starting_point" : answers ? null : "without_answers";
+    const state = id ? await engine.ask(document.route, snapshot, { id }) : snapshot.state;
     return { contents: { snapshot: { state, file: null }, presentation } };
   }
   const query = { id: "share", columns, base: answers, most_bytes: largestMb * 1e6 } as const;

@@ -20,10 +20,12 @@ class FieldOptions(TypedDict, total=False):
     """Changing a field puts those in `resets` back to their defaults.
 
     A `cosmetic` field, such as which panels are open, changes without leaving a step for Undo.
+    A `personal` field, such as a student's answers, is left alone by Reset.
     """
 
     resets: Sequence["Field[Any]"]
     cosmetic: bool
+    personal: bool
 
 
 class Field(Generic[T]):
@@ -41,6 +43,7 @@ class Field(Generic[T]):
         self.id, self.default, self.shape, self.label = id, default, shape, label
         self.resets = options.get("resets", ())
         self.cosmetic = options.get("cosmetic", False)
+        self.personal = options.get("personal", False)
 
     def __call__(self, state: State) -> T:
         value: T = state.get(self.id, self.default)

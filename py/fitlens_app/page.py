@@ -98,9 +98,10 @@ class Page:
         return BASE.set(state, {id: value for id, value in base.items() if id != BASE.id})
 
     def back_to(self, base: State, state: State) -> State:
-        """`base`, with all that is cosmetic left as it is in `state`."""
-        lasting = {id: value for id, value in base.items() if not self.fields[id].cosmetic}
-        return lasting | {id: value for id, value in state.items() if self.fields[id].cosmetic}
+        """`base`, with all that is cosmetic or personal left as it is in `state`."""
+        kept = {id for id, field in self.fields.items() if field.cosmetic or field.personal}
+        restored = {id: value for id, value in base.items() if id not in kept}
+        return restored | {id: value for id, value in state.items() if id in kept}
 
     def dump(self, state: State) -> str:
         """A state as text, for the page to keep."""

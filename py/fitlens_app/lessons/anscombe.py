@@ -92,6 +92,7 @@ class Set:
 
 
 def one_set(state: State, name: str) -> Set:
+    """One set, where the reader has left its points."""
     return Set(name, *POINTS[name].apply(state, QUARTET[f"{name}X"], QUARTET[f"{name}Y"]))
 
 
@@ -108,11 +109,13 @@ def note(state: State) -> Sentence:
 
 
 def all_columns(sets: Sequence[Set]) -> fitlens.Table:
+    """Each set's x and y, for the workbench."""
     pairs = ({f"{one.name}X": one.x, f"{one.name}Y": one.y} for one in sets)
     return fitlens.Table({name: column for pair in pairs for name, column in pair.items()})
 
 
 def short_table(sets: Sequence[Set], keys: Sequence[str]) -> Table:
+    """Some of the summary, with a row for each set."""
     rows: list[list[str | Stat]] = []
     for one in sets:
         summary = one.summary
@@ -121,6 +124,7 @@ def short_table(sets: Sequence[Set], keys: Sequence[str]) -> Table:
 
 
 def same_numbers(state: State) -> Step:
+    """Four summaries that agree, and then the four plots."""
     sets, shown = quartet(state), has_predicted(state, "summaries")
     step = Step(
         controls=veiled(SHOW.control(state)),
@@ -146,6 +150,7 @@ def same_numbers(state: State) -> Step:
 
 
 def residual_plot(one: Set, residuals: Array) -> Figure:
+    """A set's residuals, which wait for the prediction."""
     plot = figures.residual_figure(one.x, residuals, one.across, id=POINTS[one.name].id)
     plot |= {"y": still_axis("", -4, 4, residuals), "title": f"Residuals of {one.name}"}
     plot["description"] = f"The residuals of set {one.name} against x."
@@ -155,6 +160,7 @@ def residual_plot(one: Set, residuals: Array) -> Figure:
 
 
 def residuals(state: State) -> Step:
+    """Each set above its residuals."""
     sets, shown = quartet(state), has_predicted(state, "residuals")
     plots = [
         one.figure(
@@ -169,6 +175,7 @@ def residuals(state: State) -> Step:
         stats=[one.summary["s"] | {"label": f"s in {one.name}"} for one in sets],
         sentences=[note(state)],
         values={"s": one_set({}, "A").summary["s"]},
+        about="set B as Anscombe made it",
         data=all_columns(sets),
     )
 
@@ -190,6 +197,7 @@ def unknown(shown: Stat) -> Stat:
 
 
 def remedies(state: State) -> Step:
+    """Test each fault with its own remedy."""
     sets = {name: one_set(state, name) for name in REPAIRED_SET.choices}
     tried = {name: remedy(one) for name, one in sets.items()}
     one, (name, fit, left_out) = sets[REPAIRED_SET(state)], tried[REPAIRED_SET(state)]
@@ -228,6 +236,7 @@ def remedies(state: State) -> Step:
         },
         data=one.table(),
         model=repaired if REPAIR(state) else None,
+        about="set D as Anscombe made it",
     )
 
 
@@ -241,6 +250,7 @@ def like_set_a(x: Array, y: Array, model: Set) -> Set | None:
 
 
 def draw(state: State) -> Step:
+    """Give any drawing set A's summary."""
     model, shown = one_set({}, "A"), has_predicted(state, "draw")
     x, y = SKETCH.points(state)
     if ELEVEN(state) and len(x) > model.fit.n:
@@ -278,6 +288,7 @@ def draw(state: State) -> Step:
 
 
 def check(state: State) -> Step:
+    """What the numbers alone can tell."""
     sets = quartet(state)
     return Step(
         figures=[one.figure(f"Set {one.name}") for one in sets],

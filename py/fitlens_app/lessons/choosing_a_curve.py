@@ -36,10 +36,12 @@ Fits = Mapping[str, fitlens.Fit]
 
 
 def all_fits(cars: Cars) -> Fits:
+    """Each curve that can be fitted, by its name."""
     return {model: fit for model in MODELS if (fit := fit_curve(cars, model))}
 
 
 def notes(cars: Cars) -> list[Sentence]:
+    """The data's source, or why the exponential is missing."""
     return [cars.note() if cars.price.min() > 0 else sentence(no_logarithm(cars), "note", NOTHING)]
 
 
@@ -58,6 +60,7 @@ def leader(fits: Fits, rate: Callable[[fitlens.Fit], float | None]) -> str:
 
 
 def four_curves(state: State) -> Step:
+    """One curve at a time, with its residuals and its table."""
     cars, model = Cars(state, CARS), MODEL(state)
     fits = all_fits(cars)
     fit = fits.get(model)
@@ -123,6 +126,7 @@ def long_view(cars: Cars, fits: Fits, until: float, *extra: Mark) -> Figure:
 
 
 def price_stat(fits: Fits, model: str, age: float, name: str) -> Stat:
+    """A curve's price at some age, in dollars."""
     price = fits[model].predict(float(age)) if model in fits else None
     return stat(name, MODELS[model], price, dollars(price), COLOURS[model], FIT + STATISTICS)
 
@@ -137,6 +141,7 @@ def fault(fit: fitlens.Fit, age: float) -> str:
 
 
 def beyond(state: State) -> Step:
+    """What the curves say of older cars."""
     cars, shown, age = Cars(state, CARS), has_predicted(state, "beyond"), ASKED_AGE(state)
     fits, oldest = all_fits(cars), float(cars.age.max())
     age = age if shown else min(age, oldest)
@@ -161,6 +166,7 @@ def beyond(state: State) -> Step:
 
 
 def scores(state: State) -> Step:
+    """Even predicted R² prefers the absurd cubic."""
     cars = Cars(state, CARS)
     fits, rows = all_fits(cars), list[list[str | Stat]]()
     for model, fit in fits.items():
@@ -194,6 +200,7 @@ def scores(state: State) -> Step:
 
 
 def two_scales(state: State) -> Step:
+    """The exponential's R² on logs, and on price."""
     cars = Cars(state, SCALED_CARS)
     fit = fit_curve(cars, "exponential")
     log_r2, r2 = (on_logs(cars).r2, fit.r2) if fit else (None, None)
@@ -221,6 +228,7 @@ def two_scales(state: State) -> Step:
 
 
 def check(state: State) -> Step:
+    """Price a car that is older than any in the data."""
     cars, own = Cars(state, CARS), all_fits(Cars({}, CARS))
     fits, age = all_fits(cars), TABLED_AGES[-1]
     return Step(

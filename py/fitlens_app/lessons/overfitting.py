@@ -42,6 +42,8 @@ NOISE = Slider("noise", "Columns of noise", 0, 0, MOST_NOISE)
 
 
 class FourPoints:
+    """The four points, with a line, a quadratic and a cubic through them."""
+
     def __init__(self, state: State, points: Movable = POINTS) -> None:
         self.id, self.moved = points.id, bool(points(state))
         self.x, self.y = points.apply(state, FOUR["X"], FOUR["Y"])
@@ -71,6 +73,7 @@ class FourPoints:
 
 
 def four_points(state: State) -> Step:
+    """Adding a term never lowers R²."""
     four, degree = FourPoints(state), int(DEGREE(state))
     rows: list[list[str | Stat]] = []
     for d, fit in four.fits.items():
@@ -93,6 +96,7 @@ def four_points(state: State) -> Step:
 
 
 def earnings(fit: fitlens.LinearFit, term: str) -> str:
+    """What a term takes of the variation, as the end of a sentence."""
     row = next((row for row in fit.sequential_anova() if row.source == term), None)
     if row is None:
         return "cannot be fitted, since X has too few different values"
@@ -102,6 +106,7 @@ def earnings(fit: fitlens.LinearFit, term: str) -> str:
 
 
 def term_by_term(state: State) -> Step:
+    """The sequential analysis of variance."""
     four, degree = FourPoints(state), int(TESTED(state))
     shown, anova = has_predicted(state, "term-by-term"), four.fits[degree].sequential_anova()
     summary, rows = summaries.anova_table(anova), []
@@ -129,10 +134,12 @@ def term_by_term(state: State) -> Step:
         },
         data=four.table(),
         model=polynomial(degree if shown else 1),
+        about="the even zigzag",
     )
 
 
 def no_freedom(state: State) -> Step:
+    """A cubic through four points leaves nothing to test it with."""
     four = FourPoints(state, FREE_POINTS)
     cubic = four.fits[3]
     freedom = stat("df", "Degrees of freedom left", cubic.df_residual)
@@ -177,6 +184,7 @@ class Draw(NamedTuple):
 
 
 def draw(seed: int, samples: tuple[int, ...], new_rows: int, noise_columns: int) -> Draw:
+    """Seeded samples of a straight line plus noise."""
     stream, rows = fitlens.RandomStream(seed), ROWS + new_rows
     x = np.append(np.linspace(0.5, 9.5, ROWS), 0.5 + 9 * (np.arange(new_rows) + 0.5) / new_rows)
     y = 3 + 0.6 * x + SIGMA * stream.normal((*samples, rows))
@@ -190,6 +198,7 @@ def one_sample(seed: int) -> Draw:
 
 @cache
 def average_new_error(kind: str) -> Array:
+    """For each size of model, the error on new data over many samples."""
     many = draw(0, (SAMPLES,), 2 * ROWS, MOST_NOISE if kind == "noise" else 0)
     return np.asarray(many.scores(kind).new_error.mean(axis=0))
 
@@ -240,6 +249,7 @@ def growth_figures(scores: NestedScores, average: Array, slider: Slider, now: in
 
 
 def growing(state: State, slider: Slider) -> Step:
+    """A model that gains a term with each step of the slider."""
     kind = slider.id
     base, now = one_sample(SEED(state)), int(slider(state) - slider.low)
     x, y = SAMPLE.apply(state, base.x[:ROWS], base.y[:ROWS])

@@ -89,6 +89,7 @@ def helland_limit(widths: Array) -> Array:
 
 
 def widen(state: State) -> Step:
+    """A wider range of x raises R², with the same line and noise."""
     width = WIDTH(state)
     dose, height, across, up = _experiment(state, PLANTS, WIDTH)
     fit = fitlens.fit_linear(dose, height)
@@ -131,6 +132,7 @@ def widen(state: State) -> Step:
 
 
 def uncertain(state: State) -> Step:
+    """A narrower range makes the slope less sure."""
     width = REPEAT_WIDTH(state)
     dose, height, across, up = _experiment(state, REPEATED, REPEAT_WIDTH)
     fit = fitlens.fit_linear(dose, height)
@@ -176,6 +178,7 @@ def _group_row(name: str, key: str, fit: fitlens.Fit | None) -> list[str | Stat]
 
 
 def selection(state: State) -> Step:
+    """Selecting on x lowers r, and leaves the slope."""
     shown, cutoff = has_predicted(state, "selection"), CUTOFF(state)
     x, y = APPLICANTS.apply(state, *_applicants())
     admitted = x >= cutoff
@@ -218,6 +221,7 @@ def _averages(x: Array, y: Array) -> tuple[Array, Array, Array]:
 
 
 def low_r2(state: State) -> Step:
+    """A very low R² can go with a real trend."""
     x, y = PEOPLE.apply(state, *_people())
     fit = fitlens.fit_linear(x, y)
     across = still_axis("Salt (g a day)", 3.5, 12.5, x)

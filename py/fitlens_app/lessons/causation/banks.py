@@ -126,6 +126,7 @@ def _evidence(test: fitlens.Correlation, opening: str = "Here r =") -> str:
 
 
 def robberies(state: State) -> Step:
+    """The strong correlation of the counts."""
     states = _counts(state, COUNTED)
     test, fit = fitlens.correlate(states.x, states.y), states.fit()
     across, up = _count_axes(states)
@@ -141,6 +142,7 @@ def robberies(state: State) -> Step:
 
 
 def california(state: State) -> Step:
+    """The same, with and without the largest state."""
     states = _counts(state, COMPARED, "california")
     whole, rest = (states._replace(omitted=rows).fit() for rows in ([], [CALIFORNIA]))
     across, up = _count_axes(states)
@@ -167,11 +169,13 @@ def california(state: State) -> Step:
             "cooks": cooks,
         },
         sentences=[robbery.note(COMPARED(state))],
+        about="the real counts",
         data=states.data(),
     )
 
 
 def population(state: State) -> Step:
+    """Each count against population."""
     shown = has_predicted(state, "population")
     omitted = [CALIFORNIA] if OMIT["population"](state) else []
     jobless = States(MILLIONS, JOBLESS.apply(state, MILLIONS, STATES["Unemployed"])[1], omitted)
@@ -219,6 +223,7 @@ def population(state: State) -> Step:
 
 
 def rates(state: State) -> Step:
+    """Divided by population, the counts are hardly related."""
     as_rates = MEASURE(state) == "rates"
     counts = _counts(state, RATED, "rates")
     per_x, per_y = _per_count(state)
@@ -266,6 +271,7 @@ def rates(state: State) -> Step:
 
 
 def partial(state: State) -> Step:
+    """The correlation of what population leaves unexplained."""
     states = _counts(state, ADJUSTED, "partial")
     fit = states.fit()
     across, up = _count_axes(states)

@@ -40,6 +40,7 @@ def _reversal(overall: float, within: list[float]) -> str:
 
 
 def penguins(state: State) -> Step:
+    """A slope that reverses within each species."""
     lengths, depths, species = _penguins()
     x, y = BIRDS.apply(state, lengths, depths)
     fit = fitlens.fit_linear(x, y)

@@ -98,6 +98,7 @@ def _tendency(rounds: int, bias: float | None) -> str:
 
 
 def play(state: State) -> Step:
+    """The plot to be guessed, beside the record so far."""
     made, revealed = _progress(state)
     xs, ys, rs = _clouds(GAME(state))
     current = len(made) - revealed

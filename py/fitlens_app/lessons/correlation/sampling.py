@@ -63,6 +63,7 @@ def _histogram(
 
 
 def samples(state: State) -> Step:
+    """One sample, beside the estimates from many."""
     is_random = DESIGN(state) == "random"
     reveals = STATISTICS if is_random else EQUATION
     rho, n, draw = RHO(state), int(SIZE(state)), DRAW(state)

@@ -32,6 +32,7 @@ def _is_beyond(value: float | None) -> bool:
 
 
 def nine(state: State) -> Step:
+    """Kvålseth's nine formulas, on three models."""
     name = DATASET(state)
     x, y = POINTS.apply(state, *DATA[name])
     fits: dict[str, fitlens.Fit] = {

@@ -55,6 +55,7 @@ def _table_two_data() -> Array:
 
 
 def table_two(state: State) -> Step:
+    """The paper's counterexample, which is a misprint."""
     shown = has_predicted(state, "table-2")
     x, y, second = _table_two_data()
     y = OBSERVED.apply(state, x, y)[1]
@@ -118,6 +119,7 @@ def table_two(state: State) -> Step:
 
 
 def argument(state: State) -> Step:
+    """The numbers that the paper's claims are about."""
     model = ijomah.both_ways(state, POINTS)
     r = fitlens.correlate(model.x, model.y).r
     stats = [

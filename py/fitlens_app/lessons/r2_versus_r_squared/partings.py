@@ -126,6 +126,7 @@ def _fitted_squared(fit: Scores | None) -> Stat:
 
 
 def equal(state: State) -> Step:
+    """For the usual line, R² is r²."""
     cars = Cars(state, CARS["equal"])
     line, r = cars.fit, fitlens.correlate(cars.age, cars.price).r
     content = _usual_model(cars, line)
@@ -133,6 +134,7 @@ def equal(state: State) -> Step:
 
 
 def weights(state: State) -> Step:
+    """Weights change R², and not r."""
     cars, weight = Cars(state, CARS["weights"]), 2.0 ** DOUBLINGS(state)
     line, is_old = cars.fit, cars.age > OLD_AGE
     each = np.where(is_old, weight, 1)
@@ -148,6 +150,7 @@ def weights(state: State) -> Step:
 
 
 def origin(state: State) -> Step:
+    """A line through zero can have a negative R²."""
     cars, forced = Cars(state, CARS["origin"]), THROUGH_ORIGIN(state)
     line, through_zero = (
         cars.fit,
@@ -176,6 +179,7 @@ def origin(state: State) -> Step:
 
 
 def by_hand(state: State) -> Step:
+    """r² is the ceiling for any line placed by hand."""
     cars, ages = Cars(state, CARS["by-hand"]), np.array(HANDLE_AGES)
     heights = HANDLES.apply(state, ages, 16 - ages)[1]
     slope = (heights[1] - heights[0]) / (ages[1] - ages[0])
@@ -210,6 +214,7 @@ def _exponential(cars: Cars, method: str) -> tuple[fitlens.Fit | None, str]:
 
 
 def curves(state: State) -> Step:
+    """A curve can beat r²."""
     cars, kind = Cars(state, CARS["curves"]), CURVE(state)
     line = cars.fit
     fit, why_not = (line, "") if kind == "line" else _exponential(cars, kind)
@@ -238,6 +243,7 @@ def _left_out_lines(cars: Cars, line: fitlens.Fit) -> list[Mark]:
 
 
 def new_data(state: State) -> Step:
+    """A line scored on cars that it has not seen."""
     cars, test = Cars(state, CARS["new-data"]), TEST(state)
     line, older = cars.fit, cars.age > YOUNG_AGE
     lowest = -1 if has_predicted(state, "new-data") else 0
@@ -265,6 +271,7 @@ def new_data(state: State) -> Step:
 
 
 def several(state: State) -> Step:
+    """With two predictors there is no one r to square."""
     states = robbery.STATES
     y, names = states["Robbery"], robbery.NAMES
     plots, stats, predictors = [], [], {}

@@ -44,6 +44,7 @@ FIELDS: list[Field[Any]] = [RESPONSE, *OBSERVED.values(), *STORY_POINTS.values()
 
 
 def three_ways(state: State) -> Step:
+    """Each of three variables as the response."""
     response = RESPONSE(state)
     data = {
         name: points.apply(state, np.zeros(ijomah.N), ijomah.columns()[name])[1]
@@ -119,8 +120,10 @@ def _second_predictor(state: State, story: Story) -> Step:
 
 
 def echo(state: State) -> Step:
+    """A predictor with a strong r that adds nothing."""
     return _second_predictor(state, ECHO)
 
 
 def helper(state: State) -> Step:
+    """A predictor with no r that adds much."""
     return _second_predictor(state, HELPER)

@@ -43,6 +43,7 @@ def _column(fit: fitlens.Fit) -> list[float | None]:
 
 
 def rebuild(state: State) -> Step:
+    """The paper's Table 1, computed from points that have its moments."""
     shown = has_predicted(state, "table-1")
     version = SHOW(state) if shown else "printed"
     as_printed = version == "printed"

@@ -42,6 +42,7 @@ def _comparison(forward: fitlens.Fit, backward: fitlens.Fit) -> Table:
 
 
 def two_lines(state: State) -> Step:
+    """y from x and x from y are different lines."""
     direction = DIRECTION(state)
     model = ijomah.both_ways(state, POINTS)
     _, x, y, forward, backward = model
@@ -86,6 +87,7 @@ def two_lines(state: State) -> Step:
 
 
 def errors(state: State) -> Step:
+    """RMSE has units, and CV depends on where zero is."""
     x, original = RESCALED.apply(state, ijomah.columns()["x"], ijomah.columns()["y"])
     y = STRETCH(state) * original + SHIFT(state)
     forward, backward = fitlens.fit_linear(x, y), fitlens.fit_linear(y, x)
@@ -108,6 +110,7 @@ def errors(state: State) -> Step:
 
 
 def sign(state: State) -> Step:
+    """R is r without its sign."""
     x, y = MIRRORED.apply(state, ijomah.columns()["x"], ijomah.columns()["y"])
     x = MIRROR_AT - x if MIRROR(state) else x
     fit = fitlens.fit_linear(x, y)

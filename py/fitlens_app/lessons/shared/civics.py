@@ -27,6 +27,7 @@ class Cars(Cloud):
 
 
 def dollars(thousands: float | None) -> str:
+    """A price in thousands, written in dollars."""
     if thousands is None or not is_defined(thousands):
         return UNDEFINED
     size = abs(1000 * thousands)

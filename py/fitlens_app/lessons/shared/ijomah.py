@@ -27,6 +27,7 @@ RANGES = {"y": (-3, 17), "x": (-6, 13), "x₁": (-2, 8), "x₂": (-2, 8)}
 
 @cache
 def columns() -> dict[str, Array]:
+    """The constructed rows, by the paper's names."""
     data = fitlens.data_with_moments(list(MEANS.values()), COVARIANCES, N, seed=4)
     return dict(zip(MEANS, data, strict=True))
 
@@ -70,6 +71,7 @@ class BothWays(NamedTuple):
 
 
 def both_ways(state: State, points: Movable) -> BothWays:
+    """Both regressions, on the points where the reader has left them."""
     x, y = points.apply(state, columns()["x"], columns()["y"])
     backward = fitlens.fit_linear({"y": y}, x, y_name="x")
     return BothWays(points, x, y, fitlens.fit_linear(x, y), backward)

@@ -269,5 +269,5 @@ class Lesson:
             kept = with_settings(kept, step, self._readers_own(state, step))
         return self.page.dump(kept)
 
-    def _starting_point(self, state: State, query: object) -> str:
-        return self.page.dump(starting_point(state))
+    def _starting_point(self, state: State, query: object) -> str | None:
+        return self.page.dump(start) if (start := starting_point(state)) else None

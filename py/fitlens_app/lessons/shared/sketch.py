@@ -26,6 +26,7 @@ def evenly_along(x: Array, y: Array) -> Array:
 
 @cache
 def ready_shape(name: str) -> Array:
+    """Rows of (x, y) along a heart, a star or a spiral."""
     turn = np.linspace(0, 2 * np.pi, 121)
     corners = np.arange(11)
     heart_top = 13 * np.cos(turn) - 5 * np.cos(2 * turn) - 2 * np.cos(3 * turn) - np.cos(4 * turn)

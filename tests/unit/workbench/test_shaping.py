@@ -107,6 +107,16 @@ def test_a_filter_keeps_its_rows_and_counts_the_rest(filter, kept):
     expect_line(user.do("reset"), X, Y)
 
 
+def test_a_filter_is_changed_in_its_place_and_counts_only_what_it_is_first_to_remove():
+    user = TableUser(DATA).keep(type="typed", column="x", test=">", texts=["1"])
+    sites = {"type": "levels", "place": 0, "column": 2, "test": "in"}
+    user.do("filter", **sites, values=["S"], inserts=True).do("filter", **sites, values=["N", "S"])
+    assert [(one["words"], one["removes"]) for one in user.page()["filters"]] == [
+        ("site is N or S", "2 out"),
+        ("x is above 1", "1 out"),
+    ]
+
+
 def test_numbers_become_groups():
     user = TableUser(as_csv(x=X, y=Y, gears=[4, 6, 4, 6, 8, 8])).transform("gears", "groups")
     user.show("options").set("More predictors", ["gears group"])

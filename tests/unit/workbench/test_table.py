@@ -108,6 +108,14 @@ def test_rows_pasted_at_the_end_are_added(text):
     assert (user.texts("x"), user.texts("y")) == (["1", "2", "7", "8"], ["2", "5", "80", "90"])
 
 
+def test_commas_that_could_part_cells_or_decimals_are_asked_about():
+    with pytest.raises(RefusedError, match="one number or two cells"):
+        blank().paste(0, "x", "1,5\n2,5")
+    assert blank().paste(0, "x", "1,5\t3\n2,5\t4").texts("x") == ["1.5", "2.5"]
+    assert blank().paste(0, "x", "1.5,3\n2.5,4").texts("y") == ["3", "4"]
+    assert TableUser("x;y\n0,5;1\n1,5;3\n").paste(0, "x", "1,5\n2,5").texts("x") == ["1.5", "2.5"]
+
+
 def test_a_paste_follows_the_order_on_screen_and_is_all_or_nothing():
     user = TableUser(STUDY).do("sort", value={"1": True}).do("rows", type="delete", index=1)
     user.paste(0, "Score", "1,5\tnew\n2,5\tcells")

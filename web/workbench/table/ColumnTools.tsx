@@ -1,6 +1,7 @@
 /** The tools that act on a column, and those that make new ones. */
 import { useState } from "preact/hooks";
 import type { GridColumn, Transform } from "../../engine/view";
+import { store } from "../../work/store";
 import { asOptions, columnOf, Form, MenuField, TextField, type ToolProps } from "./Tray";
 
 const TRANSFORMS: Record<Transform, string> = {
@@ -52,7 +53,7 @@ export function ColumnMenu({ page, tool, open, finish }: ToolProps) {
         )}
         {sorted && <Button label="Unsort" act={sort({})} />}
         <Button label="Filter…" act={() => open({ name: "filter", column: index })} />
-        {kind !== "text" && (
+        {kind !== "text" && store.shows("variables") && (
           <>
             <Button label="Use as X" act={() => finish({ id: "choose.x", value: `${index}` })} />
             <Button label="Use as Y" act={() => finish({ id: "choose.y", value: `${index}` })} />

@@ -1,5 +1,5 @@
 /** Keeping some rows: by a column's levels, by a value or a range, or by a typed condition. */
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ColumnLevel, GridColumn, GridFilter, Test } from "../../engine/view";
 import { brushMainPlot } from "../../plot/brush";
 import { store } from "../../work/store";
@@ -34,18 +34,21 @@ function Levels({
 }: RuleProps & { levels: ColumnLevel[]; test: "in" | "not in" }) {
   const rule = old?.filter.type === "rule" ? old.filter : undefined;
   const [ticked, setTicked] = useState(rule?.test.endsWith("in") ? rule.values : []);
-  const [sentTest, setSentTest] = useState(test);
+  const sent = useRef({ test, isRemoved: false });
   const [search, setSearch] = useState("");
   const send = (values: typeof ticked) => {
     setTicked(values);
-    setSentTest(test);
+    const inserts = sent.current.isRemoved;
+    sent.current = { test, isRemoved: values.length === 0 };
     store.dispatch(
       values.length > 0
-        ? { id: "filter", type: "levels", place, column: column.index, test, values }
+        ? { id: "filter", type: "levels", place, inserts, column: column.index, test, values }
         : { id: "filter", type: "remove", place },
     );
   };
-  if (test !== sentTest && ticked.length > 0) send(ticked);
+  useLayoutEffect(() => {
+    if (test !== sent.current.test && ticked.length > 0) send(ticked);
+  });
   const found = levels.filter(({ text }) => text.toLowerCase().includes(search.toLowerCase()));
   return (
     <>

@@ -64,7 +64,7 @@ export function Headings({
       <th scope="col">
         <button
           type="button"
-          aria-label={isAll ? "Select no rows" : "Select all rows"}
+          aria-label={isAll ? "Row: select none" : "Row: select all"}
           title={isAll ? "Select no rows" : "Select all rows"}
           onClick={() => cursor.select(isAll || listed === 0 ? [] : [[0, listed - 1]])}
         >

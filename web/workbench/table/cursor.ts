@@ -177,7 +177,7 @@ export class Cursor {
     const latest = [...this.entries.values()].at(-1);
     if (this.draft !== null) this.cancel();
     else if (latest?.refusal) this.forgetRefused(latest);
-    else if (store.shows("undo")) store.travel("undo");
+    else store.travel("undo");
     this.redraw();
   }
 

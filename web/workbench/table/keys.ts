@@ -98,7 +98,7 @@ export function pressKey(event: KeyboardEvent, cursor: Cursor, rowsInSight: numb
     case "y":
       if (!far) return false;
       if (event.key.toLowerCase() === "z" && !shiftKey) cursor.undo();
-      else if (store.shows("undo")) store.travel("redo");
+      else store.travel("redo");
       return true;
     default:
       return false;

@@ -50,11 +50,12 @@ def with_usable_pair(state: State) -> State:
 
 def without_columns(state: State, columns: Collection[int]) -> State:
     """Remove made columns, and all that is made from them. An axis goes back to its source."""
-    count = len(sheet_of(state).table.names)
+    sheet = sheet_of(state)
+    count = len(sheet.table.names)
     for axis in (X, Y):
         if int(axis(state)) in columns:
-            sources_of_axis = shaping.source_columns(state, [int(axis(state))])
-            state = axis.set(state, str(next(iter(sources_of_axis), axis.default)))
+            inputs = shaping.with_inputs(sheet.made, [int(axis(state))]) - {*columns}
+            state = axis.set(state, str(min(inputs, default=axis.default)))
     same = {column: column for column in range(count)}
     return with_usable_pair(shaping.with_source_columns(state, same, count, columns))
 

@@ -1,7 +1,7 @@
 """The actions that add, change and remove filters. One that is refused changes nothing."""
 
 import math
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from fitlens.errors import FitlensError
 
@@ -17,9 +17,10 @@ from .sheet import Sheet, sheet_of
 
 
 class _Placed(TypedDict):
-    """The filter at `place` is replaced. One past the last is added."""
+    """The filter at `place` is replaced. One past the last is added, as is one that `inserts`."""
 
     place: int
+    inserts: NotRequired[bool]
 
 
 class TypedRule(_Placed):
@@ -110,7 +111,8 @@ def edit_filters(
         case "condition":
             formula = read_formula(action["formula"], sheet, len(sheet.names), is_condition=True)
             new.append({"type": "condition", **formula})
-    return FILTERS.set(state, [*filters[: action["place"]], *new, *filters[action["place"] + 1 :]])
+    place, replaced = action["place"], not action.get("inserts")
+    return FILTERS.set(state, [*filters[:place], *new, *filters[place + replaced :]])
 
 
 PARTS: list[Part] = [Command("filter", edit_filters)]

@@ -15,7 +15,7 @@ from fitlens.formulas.source import as_text
 from fitlens.tables import Kind
 
 from .edits import is_missing
-from .shaping import Computed, Filter, Made, Rule, Test
+from .shaping import Computed, Filter, Made, Rule, Test, with_inputs
 
 Mask = NDArray[np.bool_]
 Step = Computed | Filter
@@ -111,9 +111,7 @@ def passing(one: Filter, sheet: Columns) -> tuple[str, Mask]:
 
 def causes_of_gaps(column: int, sheet: Columns) -> Iterator[tuple[str, Mask]]:
     """Each reason why a computed column may have no value, and the rows of which it is true."""
-    needed = {column}
-    for position in reversed(sheet.made):
-        needed.update(sheet.made[position]["columns"] if position in needed else ())
+    needed = with_inputs(sheet.made, [column])
     for position, made in sheet.made.items():
         if position in needed and made["type"] == "computed":
             yield from _own_causes(position, made, sheet)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from fitlens.errors import FitlensError
+from fitlens.formatting import shortened
 from fitlens.tables import TableError
 
 from ...fields import Command, Part, State
@@ -37,17 +38,25 @@ def _is_value(text: str, options: Mapping[str, Any]) -> bool:
     return True
 
 
-def _block(text: str, sheet: Sheet, column: int) -> list[list[str]]:
-    """Spreadsheets put tabs between cells. Lines of a text file are split as it would be."""
-    text, separator = text.rstrip("\r\n"), "\t"
-    if "\t" not in text and sheet.kind(column) != "text":
-        lines, options = text.splitlines()[:100], sheet.cell_options(column)
-        is_csv = sheet.table.reading.get("separator") == "," and column == sheet.columns[0]
-        are_values = all(_is_value(line, options) for line in lines[len(lines) > 1 :])
-        if not are_values or (
-            is_csv and all(line.count(",") == len(sheet.columns) - 1 for line in lines)
-        ):
-            separator = next((mark for mark in ";," if mark in lines[-1]), separator)
+def _separator(text: str, sheet: Sheet, column: int) -> str:
+    """Spreadsheets put tabs between cells. Lines from a text file have semicolons or commas."""
+    lines, options = text.splitlines()[:100], sheet.cell_options(column)
+    if "\t" in text or sheet.kind(column) == "text":
+        return "\t"
+    if not all(_is_value(line, options) for line in lines[len(lines) > 1 :]):
+        return next((mark for mark in ";," if mark in lines[-1]), "\t")
+    fills_rows = column == sheet.columns[0] and options.get("decimal") != ","
+    if not (fills_rows and len(lines) > 1 and all(line.count(",") == 1 for line in lines)):
+        return "\t"
+    if sheet.table.reading.get("separator") == ",":
+        return ","
+    raise FitlensError(
+        f"“{shortened(lines[-1])}” may be one number or two cells. Put tabs or semicolons between "
+        "cells, or write decimals with a point."
+    )
+
+
+def _block(text: str, separator: str) -> list[list[str]]:
     try:
         return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
     except csv.Error as error:
@@ -73,7 +82,8 @@ def _starts_with_names(block: list[list[str]], sheet: Sheet, columns: list[int])
 def paste(state: State, action: Paste) -> State:
     """Fill the cells from the cursor on, adding rows and columns as needed. It is all or none."""
     sheet, place = sheet_of(state), action["place"]
-    block = _block(action["text"], sheet, action["column"])
+    text = action["text"].rstrip("\r\n")
+    block = _block(text, _separator(text, sheet, action["column"]))
     if not any(block):
         return state
     if len(block) > MOST_EDITS:

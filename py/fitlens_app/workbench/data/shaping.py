@@ -141,13 +141,13 @@ def replicates(state: State) -> int:
     return len(stacked_columns(state)) or 1
 
 
-def source_columns(state: State, columns: Iterable[int]) -> list[int]:
-    """The file's own columns that these are, or are made from."""
-    needed, made = set(columns), made_columns(state)
-    for position in reversed(made):
+def with_inputs(made: Mapping[int, Made], columns: Iterable[int]) -> set[int]:
+    """Some columns, and all that they are made from."""
+    needed = set(columns)
+    for position in sorted(made, reverse=True):
         if position in needed:
             needed.update(made[position]["columns"])
-    return sorted(needed - made.keys())
+    return needed
 
 
 def with_source_columns(

@@ -18,10 +18,7 @@ export function OtherWork() {
   if (dismissed || !(own || canRestart)) return null;
   return (
     <aside class="other-work" aria-label="Other work">
-      <p>
-        {canRestart && "This is as you left it. "}
-        {own && "Your own work is kept apart from this."}
-      </p>
+      <p>{canRestart ? "This is as you left it." : "Your own work is kept."}</p>
       {canRestart && (
         <button type="button" onClick={() => store.change({ kind: "restart" })}>
           Start again

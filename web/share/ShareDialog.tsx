@@ -57,7 +57,7 @@ export function ShareButton() {
     <>
       <button type="button" onClick={() => setOpen(true)}>
         <Icon name="share" />
-        Share
+        <span class="share-word">Share</span>
       </button>
       {open && (
         <Dialog title="Share this view" onClose={() => setOpen(false)}>

@@ -90,13 +90,17 @@ def test_edits_kept_for_another_reading_do_not_go():
     assert "Zebedee" not in str(sent_by(user, "all"))
 
 
-@pytest.mark.parametrize("name", ["abs.csv", "amb.csv", "us.csv", "ms.csv", "miss.csv", "hidden.xlsx"])
+@pytest.mark.parametrize(
+    "name", ["abs.csv", "amb.csv", "us.csv", "ms.csv", "miss.csv", "hidden.xlsx"]
+)
 def test_a_file_shows_the_same_numbers_and_cells_at_the_other_end(shared, name):
     user = User(shared(f"cases/workbench/{name}").read_bytes())
     query = json.dumps({"id": "grid", "row": 0, "rows": 30, "column": 0, "columns": 9, "held": []})
 
     def shown(one):
-        return repr([one.view["scene"]["stats"], decoded(*engine.ask("workbench", one.state, query))])
+        return repr(
+            [one.view["scene"]["stats"], decoded(*engine.ask("workbench", one.state, query))]
+        )
 
     before = shown(user)
     assert shown(receiver(sent_by(user, "all"))) == before

@@ -22,7 +22,7 @@ def test_the_net_area_over_the_most_possible_is_r():
         np.abs((each["x1"] - each["x0"]) * (each["y1"] - each["y0"])).sum()
         for each in step.marks("rectangles")
     ]
-    r = r_of(step.marks("points")[0])
+    r = r_of(step.marks("points")[-1])
     assert [step.stats["added"], step.stats["taken"]] == pytest.approx(areas)
     assert (areas[0] - areas[1]) / step.stats["most"] == pytest.approx(r)
     assert step.stats["r"] == pytest.approx(r)

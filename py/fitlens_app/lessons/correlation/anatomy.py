@@ -16,7 +16,7 @@ from ...results import FIT, NOTHING, STATISTICS
 from ...view import Control, proportion, sentence
 from ..shared.civics import CIVICS
 from ..shared.cloud import FARTHEST, Cloud, Precision, axis_for
-from ..shared.drawing import still_axis
+from ..shared.drawing import outlined, still_axis
 from ..shared.lesson import CONSTRUCTED, Step, has_predicted, source_note, veiled
 from ..shared.own_data import Pair, Variable, chosen
 from ..shared.points import Converted, movable
@@ -29,6 +29,7 @@ EIGHT_POINTS = Pair(
 )
 ASKED_ABOUT = 5
 MOST_LABELS = 20
+FAINT = 0.05
 
 PER_YEAR = {"years": 1, "months": 12}
 PER_THOUSAND = {"$1000": 1, "$": 1000}
@@ -52,19 +53,16 @@ SLOPE = Slider("slope", "Slope of the line", 0.2, -1, 1, 0.05, resets=[ON_LINE])
 FIELDS = (CORNERS, CARS, AGE_UNIT, PRICE_UNIT, ON_LINE, SLOPE)
 
 
-def _faintness(x: Array) -> float:
-    """An opacity at which this many rectangles can overlap without making one blot."""
-    return max(0.005, 2 / len(x))
-
-
 def _signed_rectangles(x: Array, y: Array, **style: Unpack[marks.Style]) -> list[Mark]:
-    adds = deviations(x) * deviations(y) >= 0
+    drawn, centre = outlined(len(x)), (x.mean(), y.mean())
+    adds, x, y = (deviations(x) * deviations(y) >= 0)[drawn], x[drawn], y[drawn]
+    some = f" (1 in {drawn.step} drawn)" * (drawn.step > 1)
     kinds: list[tuple[NDArray[np.bool], marks.Colour, marks.Style]] = [
         (adds, "fit", {"legend": "Adds to r", "reveals": NOTHING}),
-        (~adds, "residual", {"legend": "Takes from r", "reveals": NOTHING}),
+        (~adds, "residual", {"legend": f"Takes from r{some}", "reveals": NOTHING}),
     ]
     return [
-        marks.rectangles(x.mean(), y.mean(), x[rows], y[rows], colour, **(own | style))
+        marks.rectangles(*centre, x[rows], y[rows], colour, **(own | style))
         for rows, colour, own in kinds
     ]
 
@@ -86,18 +84,19 @@ def rectangles(state: State) -> Step:
     areas, r = dx * dy, fitlens.correlate(x, y).r
     row, right, above = _asked_about(cloud.pair)
     if not has_predicted(state, "rectangles"):
-        faint = min(0.08, _faintness(x))
+        drawn = outlined(len(x))
+        corners = x.mean(), y.mean(), x[drawn], y[drawn]
         content = [
-            marks.rectangles(x.mean(), y.mean(), x, y, "guide", opacity=faint, reveals=NOTHING),
-            marks.points(x[row], y[row], "accent", 2.2, opacity=0.4),
+            marks.rectangles(*corners, "guide", opacity=FAINT, reveals=NOTHING),
             marks.labels(x[row], y[row], ["This point"], "accent"),
         ]
     elif len(x) > MOST_LABELS:
-        content = _signed_rectangles(x, y, opacity=_faintness(x))
+        content = _signed_rectangles(x, y, opacity=FAINT)
     else:
         signs = ["+" * (area > 0) + in_areas.text(area, 1) for area in areas.tolist()]
         content = [*_signed_rectangles(x, y), marks.labels(x, y, signs, reveals=STATISTICS)]
     content += [
+        marks.points(x[row], y[row], "accent", 2.2, opacity=0.4),
         marks.level(cloud.across, y.mean(), dashed=True, legend="The means"),
         marks.upright(x.mean(), cloud.up, dashed=True),
     ]
@@ -191,8 +190,8 @@ def units(state: State) -> Step:
     outcome = "Here x or y does not vary, so it has no z-scores and r is undefined."
     if fit.r is not None:
         outcome = (
-            f"One standard deviation more {given.names['x']} goes with {proportion(abs(fit.r))} "
-            f"of one {'less' if fit.r < 0 else 'more'} {given.names['y']}."
+            f"With {given.names['x']} one standard deviation higher, {given.names['y']} averages "
+            f"{proportion(abs(fit.r))} standard deviations {'lower' if fit.r < 0 else 'higher'}."
         )
     return Step(
         figures=[plot, *veiled(in_z)],

@@ -123,7 +123,7 @@ def six_in_a_table(state: State) -> Step:
     def rows(name: str) -> list[list[str | Stat]]:
         trials = list(six_trials(cloud_of({}, name)).values())
         alone = [trials[0].pair(key, f"_{name}0")[0] for key in ("slope", "r2")]
-        found: list[list[str | Stat]] = [["None", *alone, "", "", ""]]
+        found: list[list[str | Stat]] = [["No point", *alone, "", "", ""]]
         for k, one in enumerate(trials):
             suffix = f"_{name}{k}"
             cells = [*(one.pair(key, suffix)[1] for key in ("slope", "r2")), *one.measures(suffix)]

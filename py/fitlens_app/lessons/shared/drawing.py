@@ -1,5 +1,6 @@
 """Axes, lines, maps and bars for the lessons' figures."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple, Unpack
 
@@ -11,6 +12,8 @@ from fitlens import Fit
 from ... import marks
 from ...marks import Array, Axis, Colour, Figure, LineStyle, Mark, PointStyle
 from ...results import FIT, NOTHING, STATISTICS, Reveals
+
+MOST_OUTLINES = 60
 
 
 def still_axis(label: str, low: float, high: float, *values: ArrayLike) -> Axis:
@@ -32,13 +35,22 @@ def misses(x: Array, y: Array, predicted: Array, **style: Unpack[LineStyle]) -> 
     return marks.segments(x, y, x, predicted, width=2 if len(x) <= 20 else 1.5, **style)
 
 
+def outlined(count: int) -> slice:
+    """Which rows get a square or a rectangle. Too many would make one blot."""
+    return slice(None, None, math.ceil(count / MOST_OUTLINES))
+
+
 def squares(
     x: Array, y0: ArrayLike, y1: ArrayLike, colour: Colour, **style: Unpack[marks.Style]
 ) -> Mark:
-    """Squares on some heights. Many are fainter, or they would make one blot."""
-    if len(x) > 40:
-        style.setdefault("opacity", max(0.01, 1 / len(x) ** 0.5))
-    return marks.squares(x, y0, y1, colour, **style)
+    """Squares on some heights. If only some are drawn, the key says so."""
+    rows = outlined(len(x))
+    if len(x) > MOST_OUTLINES:
+        style["legend"] = f"{style.get('legend', 'Squares')} (1 in {rows.step} drawn)"
+    if len(x) > 20:
+        style.setdefault("opacity", 0.08)
+    y0, y1 = (np.broadcast_to(y, x.shape)[rows] for y in (y0, y1))
+    return marks.squares(x[rows], y0, y1, colour, **style)
 
 
 def lines(

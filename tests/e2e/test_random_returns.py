@@ -54,16 +54,18 @@ class Walker:
 
     def _type_a_row(self):
         self.app.root.locator("[data-panel=data] [data-cursor]").press("Control+End")
+        keys = self.app.page.keyboard
+        keys.press("ArrowDown")
         self.app.root.get_by_role("textbox", name=", new row").first.click()
-        self.app.page.keyboard.type(f"{self.rng.randrange(20)}\t{self._number()}\n")
+        for key in [*str(self.rng.randrange(20)), "Tab", *self._number(), "Enter"]:
+            keys.press(key)
 
     def open_a_file(self):
         self._workbench().open_file("data.csv", self._table())
 
     def paste(self):
-        self._workbench().click("Paste or type").root.get_by_role("dialog").get_by_role(
-            "textbox"
-        ).fill(self._table())
+        dialog = self._workbench().click("Paste or type").root.get_by_role("dialog")
+        dialog.get_by_role("textbox").fill(self._table())
         self._press("Fit these data")
 
     def type_a_table(self):

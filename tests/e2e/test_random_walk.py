@@ -92,5 +92,6 @@ def test_nothing_breaks_and_the_numbers_are_those_of_the_state(workbench, where)
             app.page.keyboard.press("Escape")
         text = app.root.locator("body").inner_text()
         assert not UNFIT.search(text), (step, app.page.url, text)
-        if step % 4 == 3:
+        is_unread = app.root.locator("main.workbench:not(:has(.variables))").count()
+        if step % 4 == 3 and not is_unread:
             expect_a_fresh_computation_to_agree(app)

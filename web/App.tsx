@@ -1,22 +1,25 @@
 /** The frame around every page: navigation, the state of Python, and messages. */
 import { h } from "preact";
-import { useEffect, useLayoutEffect, useReducer } from "preact/hooks";
+import { useEffect, useLayoutEffect, useReducer, useRef } from "preact/hooks";
 import { Announcer } from "./controls/Announcer";
+import { WithGlossary } from "./controls/Glossary";
 import { Icon } from "./controls/Icon";
 import { Notices, Progress, StorageWarning } from "./controls/Notices";
 import { useKeys } from "./controls/useKeys";
+import { useMedia } from "./controls/useMedia";
 import { homeAddress } from "./engine/assets";
 import { pageOf } from "./engine/routes";
+import { lessonAt } from "./lessons/course";
+import { PhoneHeading } from "./lessons/Heading";
 import { Lesson } from "./lessons/Lesson";
+import { press } from "./lessons/phases";
 import { Home } from "./pages/Home";
 import { Assignment } from "./share/Assignment";
-import { EmbedBar, NewTabLink } from "./share/Embed";
+import { EmbedBar } from "./share/Embed";
 import { OtherWork } from "./share/OtherWork";
-import { ProjectorBar, ProjectorButton } from "./share/Projector";
-import { RecentWork } from "./share/RecentWork";
-import { SaveButton } from "./share/SaveButton";
-import { ShareButton } from "./share/ShareDialog";
-import { isEmbed, isFramed, mode } from "./work/mode";
+import { ProjectorBar } from "./share/Projector";
+import { SiteTools } from "./share/SiteTools";
+import { isEmbed, mode } from "./work/mode";
 import { store } from "./work/store";
 import { DropZone } from "./workbench/opening";
 import { Workbench } from "./workbench/Workbench";
@@ -38,10 +41,7 @@ function Header() {
         </a>
       </nav>
       <Progress />
-      {isFramed ? <NewTabLink /> : <ProjectorButton />}
-      <RecentWork />
-      <SaveButton />
-      <ShareButton />
+      <SiteTools />
     </header>
   );
 }
@@ -59,11 +59,26 @@ function CopyNote() {
   );
 }
 
+/** After a move to another page or step, the keyboard goes on from the top of it. */
+function useFocusAtStart(route: string): void {
+  const last = useRef(route);
+  useLayoutEffect(() => {
+    if (route === last.current) return;
+    last.current = route;
+    document.querySelector<HTMLElement>("[data-start]")?.focus({ preventScroll: true });
+  }, [route]);
+}
+
 export function App() {
   const [, redraw] = useReducer((count: number) => count + 1, 0);
   useLayoutEffect(() => store.subscribe(() => redraw(null)), [redraw]);
   const page = pageOf(store.route);
-  useEffect(() => scrollTo(0, 0), [page]);
+  const lesson = lessonAt(page);
+  // An embed is as tall as it needs to be, so its words can stay in a narrower column.
+  const isNarrow = useMedia(isEmbed ? "(width < 40rem)" : "(width < 56rem)");
+  const isOneRow = isNarrow && mode() === "page";
+  useEffect(() => scrollTo(0, 0), [store.route]);
+  useFocusAtStart(store.route);
   useKeys((event) => {
     const key = event.key.toLowerCase();
     if (!(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
@@ -72,17 +87,19 @@ export function App() {
   });
 
   return (
-    <>
+    <WithGlossary>
       <CopyNote />
-      {isEmbed ? <EmbedBar /> : <Header />}
-      {mode() === "projector" && <ProjectorBar />}
+      {isEmbed ? <EmbedBar /> : lesson && isOneRow ? <PhoneHeading lesson={lesson} /> : <Header />}
+      {mode() === "projector" && <ProjectorBar turn={lesson && press} />}
       <StorageWarning />
       <OtherWork key={store.document} />
       <Assignment />
-      {page === "home" ? <Home /> : page === "workbench" ? <Workbench /> : <Lesson key={page} />}
+      {page === "home" && <Home />}
+      {page === "workbench" && <Workbench />}
+      {lesson && <Lesson lesson={lesson} isStacked={isNarrow} hasHeading={!isOneRow} />}
       <Notices />
       <Announcer />
       <DropZone />
-    </>
+    </WithGlossary>
   );
 }

@@ -1,5 +1,5 @@
 /** The closed set of controls that a view can ask for. */
-import { useId, useRef, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Control, Target } from "../engine/view";
 import { store } from "../work/store";
 
@@ -133,6 +133,20 @@ function TextBox({ control: { id, label, value, placeholder } }: Of<"text">) {
   );
 }
 
+/** Of buttons that take turns, the one that goes idle passes the focus on. */
+function Button({ control: { id, label, value, idle } }: Of<"button">) {
+  const button = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => {
+    if (!idle || document.activeElement !== button.current) return;
+    button.current?.parentElement?.querySelector<HTMLElement>("[aria-disabled=false]")?.focus();
+  }, [idle]);
+  return (
+    <button type="button" ref={button} aria-disabled={idle} onClick={() => set(id, value)}>
+      {label}
+    </button>
+  );
+}
+
 export function ControlView({ control }: { control: Control }) {
   switch (control.kind) {
     case "slider":
@@ -146,15 +160,7 @@ export function ControlView({ control }: { control: Control }) {
     case "text":
       return <TextBox control={control} />;
     case "button":
-      return (
-        <button
-          type="button"
-          aria-disabled={control.idle}
-          onClick={() => set(control.id, control.value)}
-        >
-          {control.label}
-        </button>
-      );
+      return <Button control={control} />;
   }
 }
 

@@ -12,6 +12,7 @@ const OUTLINES = {
   hidden: "M3 9s3 6 9 6 9-6 9-6M12 15v4M6 13l-3 3M18 13l3 3",
   fill: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
   table: "M4 5h16v14H4ZM4 10h16M10 5v14",
+  menu: "M4 7h16M4 12h16M4 17h16",
   close: "M6 6l12 12M18 6 6 18",
   next: "m9 5 7 7-7 7",
   plus: "M12 5v14M5 12h14",

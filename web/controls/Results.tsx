@@ -2,6 +2,7 @@
 
 import type { Selection, Sentence, Stat, Table } from "../engine/view";
 import { store } from "../work/store";
+import { Label } from "./Glossary";
 
 const LONG_EQUATION = 70;
 
@@ -19,7 +20,9 @@ export function Stats({ stats }: { stats: Stat[] }) {
     <dl class="stats">
       {stats.map((stat, place) => (
         <div key={place}>
-          <dt>{stat.label}</dt>
+          <dt>
+            <Label text={stat.label} of={[stat]} />
+          </dt>
           <dd {...statAttributes(stat)}>{stat.text}</dd>
         </div>
       ))}
@@ -53,27 +56,34 @@ function Selector({ text, value }: { text: string; value: Selection }) {
   );
 }
 
-interface CellProps {
-  cell: string | Stat;
-  isHeading: boolean;
-  selects?: Selection;
-}
+const textOf = (cell: string | Stat) => (typeof cell === "string" ? cell : cell.text);
+const attributesOf = (cell: string | Stat) =>
+  typeof cell === "string" ? {} : statAttributes(cell);
 
-function Cell({ cell, isHeading, selects }: CellProps) {
-  const [text, attributes] = typeof cell === "string" ? [cell] : [cell.text, statAttributes(cell)];
-  return isHeading ? (
-    <th scope="row" {...attributes}>
-      {selects ? <Selector {...{ text }} value={selects} /> : text}
-    </th>
-  ) : (
-    <td {...attributes}>{text}</td>
+function Row({ table: { rows, selects }, index }: { table: Table; index: number }) {
+  const [heading, ...cells] = rows[index];
+  return (
+    <tr>
+      <th scope="row" {...attributesOf(heading)}>
+        {selects?.[index] ? (
+          <Selector text={textOf(heading)} value={selects[index]} />
+        ) : (
+          <Label text={textOf(heading)} of={cells} among={[...rows[0], ...rows[rows.length - 1]]} />
+        )}
+      </th>
+      {cells.map((cell, place) => (
+        <td key={place} {...attributesOf(cell)}>
+          {textOf(cell)}
+        </td>
+      ))}
+    </tr>
   );
 }
 
 export function Tables({ tables }: { tables: Table[] }) {
   return (
     <>
-      {tables.map(({ caption, columns, rows, selects, prose }, place) => (
+      {tables.map(({ caption, columns, rows, prose }, place) => (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
         <section key={place} class="table" aria-label={caption} tabIndex={0}>
           <table class={prose ? "wordy" : undefined}>
@@ -83,7 +93,7 @@ export function Tables({ tables }: { tables: Table[] }) {
                 {columns.map((column, i) =>
                   column ? (
                     <th key={i} scope="col">
-                      {column}
+                      <Label text={column} of={rows.map((row) => row[i] ?? "")} />
                     </th>
                   ) : (
                     <td key={i} />
@@ -92,12 +102,8 @@ export function Tables({ tables }: { tables: Table[] }) {
               </tr>
             </thead>
             <tbody>
-              {rows.map((row, i) => (
-                <tr key={i}>
-                  {row.map((cell, j) => (
-                    <Cell key={j} cell={cell} isHeading={j === 0} selects={selects?.[i]} />
-                  ))}
-                </tr>
+              {rows.map((_, i) => (
+                <Row key={i} table={tables[place]} index={i} />
               ))}
             </tbody>
           </table>

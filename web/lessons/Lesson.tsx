@@ -1,119 +1,154 @@
-/** A lesson: one step's words beside its figures. */
-import { useEffect } from "preact/hooks";
+/** A lesson's step: its words beside its figures or, on a narrow screen, under them. */
 import { Controls } from "../controls/Controls";
 import { Icon } from "../controls/Icon";
 import { Sentences, Stats, Tables } from "../controls/Results";
-import { UndoButtons } from "../controls/UndoButtons";
 import { useKeys } from "../controls/useKeys";
 import { useTitle } from "../controls/useTitle";
-import { manifest } from "../engine/assets";
 import { hashOf, pageOf } from "../engine/routes";
-import type { LessonView, Sentence } from "../engine/view";
+import type { LessonCard, LessonView, Scene, StepProse } from "../engine/view";
 import { Figures } from "../plot/Figures";
-import { BLANK } from "../work/contents";
-import { fingerprint } from "../work/identity";
-import { adopt } from "../work/library";
 import { goTo } from "../work/navigation";
-import { notice } from "../work/notice";
 import { store } from "../work/store";
-import { StepWords } from "./StepWords";
+import { neighbour, routeTo } from "./course";
+import { FROM_THE_PAPER, Heading } from "./Heading";
+import { answerIn, currentWords, phaseOf } from "./phases";
+import { Asking, Explaining } from "./StepWords";
+import { useFitting } from "./useFitting";
 
-/** The step's data and model open as a document of their own, apart from the user's. */
-async function openInWorkbench(): Promise<void> {
-  const { route } = store;
-  try {
-    await store.settled();
-    const state = await store.ask({ id: "workbench" });
-    const open = async () => ({ ...BLANK, snapshot: { state, file: null } });
-    const source = { route: "workbench", origin: `lesson ${fingerprint(state)}`, open };
-    if (store.route === route) goTo("workbench", adopt(source));
-  } catch (error) {
-    notice.show((error as Error).message);
-  }
+interface StepProps {
+  lesson: LessonCard;
+  step?: StepProse;
+  view: LessonView | null;
 }
 
-const isEquation = ({ tone }: Sentence) => tone === "equation";
+const isInLesson = (route?: string): route is string =>
+  !!route && pageOf(route) === pageOf(store.route);
 
-export function Lesson() {
-  const page = pageOf(store.route);
-  const number = manifest.lessons.findIndex(({ name }) => page === `lessons/${name}`);
-  const lesson = manifest.lessons[number];
-  const following = manifest.lessons.at(number + 1);
-  const routes = lesson.steps.map((step) => `${page}/${step}`);
-  const place = routes.indexOf(store.route);
-  const steps = manifest.pages[page]?.steps;
-  const view = store.view as LessonView | null;
-
-  useTitle(steps ? `${steps[place].title} · ${lesson.title}` : lesson.title);
-  useEffect(() => void scrollTo(0, 0), [place]);
-  useKeys((event) => {
-    const by = { PageUp: -1, PageDown: 1 }[event.key];
-    if (!by || event.ctrlKey || event.metaKey || !store.shows("steps")) return;
-    event.preventDefault();
-    if (routes[place + by]) goTo(routes[place + by]);
-  });
-
-  const onward = routes[place + 1] ?? (following ? `lessons/${following.name}` : "workbench");
-  const step = steps?.[place];
-  const finished = step?.explanation ? view?.explained : view?.begun[place];
+/** It is there before the words are, so that it can take the focus at once. */
+function Title({ lesson, step }: StepProps) {
   return (
-    <main class="lesson">
-      <div class="lesson-heading">
-        <h1>
-          <span>{number + 1}</span> {lesson.title}
-        </h1>
-        <nav aria-label="Steps" class="steps">
-          {routes.map((route, i) => (
-            <a
-              key={route}
-              href={hashOf(route)}
-              class={view?.begun[i] ? "begun" : undefined}
-              title={steps?.[i].title}
-              aria-label={`Step ${i + 1}: ${steps?.[i].title ?? ""}`}
-              aria-current={i === place ? "step" : undefined}
-            >
-              {i + 1}
-            </a>
-          ))}
-        </nav>
-        <span class="visually-hidden" role="status">
-          {step && `Step ${place + 1} of ${routes.length}: ${step.title}`}
-        </span>
-        <div class="group">
-          <UndoButtons />
-          {view?.has_data && store.shows("workbench") && (
-            <button type="button" class="quiet" onClick={openInWorkbench}>
-              Open in the workbench
-            </button>
-          )}
-        </div>
+    <hgroup>
+      {step && lesson.paper_steps.includes(step.id) && (
+        <p class="tag">{FROM_THE_PAPER} · optional</p>
+      )}
+      <h2 tabIndex={-1} data-start>
+        {step?.title}
+      </h2>
+    </hgroup>
+  );
+}
+
+function Onward({ step, view }: StepProps) {
+  const [back, next] = [neighbour(store.route, -1), neighbour(store.route, 1)];
+  const isFinished = step && view && phaseOf(step, view) === "answer";
+  return (
+    <nav class="onward" aria-label="Previous and next">
+      <a class="button quiet" href={hashOf(isInLesson(back) ? back : "home")}>
+        <Icon name="back" />
+        {isInLesson(back) ? "Back" : "All lessons"}
+      </a>
+      <a class={isFinished ? "button primary" : "button"} href={hashOf(next ?? "workbench")}>
+        {isInLesson(next) ? "Next" : next ? "Next lesson" : "Your own data"}
+        <Icon name="next" />
+      </a>
+    </nav>
+  );
+}
+
+const Equations = ({ sentences }: Scene) => (
+  <Sentences sentences={sentences.filter(({ tone }) => tone === "equation")} />
+);
+const Remarks = ({ sentences }: Scene) => (
+  <Sentences sentences={sentences.filter(({ tone }) => tone !== "equation")} />
+);
+const Waiting = () => <p class="waiting">Waiting for Python…</p>;
+
+function SideBySide(props: StepProps) {
+  const { step, view } = props;
+  const phase = step && view && `${phaseOf(step, view)} ${answerIn(view)}`;
+  return (
+    <>
+      <div class="words" ref={useFitting(`${phase}`)}>
+        <Title {...props} />
+        {step && view && <Asking step={step} view={view} />}
+        {step && view && <Explaining step={step} view={view} />}
       </div>
-      <div class="words">
-        {step && view && <StepWords key={store.route} step={step} view={view} />}
-      </div>
-      <div class="stage" data-layout={view?.layout}>
-        {!view && <p class="waiting">Waiting for Python…</p>}
+      <div class="stage" data-layout={view?.layout} ref={useFitting(`${!view} ${store.hidden}`)}>
+        {!view && <Waiting />}
         {view && (
           <>
             <Stats stats={view.scene.stats} />
-            <Sentences sentences={view.scene.sentences.filter(isEquation)} />
-            <Figures key={store.route} figures={view.scene.figures} />
+            <Equations {...view.scene} />
+            <Figures figures={view.scene.figures} shareTools />
             <Controls controls={view.scene.controls} />
             <Tables tables={view.scene.tables} />
-            <Sentences sentences={view.scene.sentences.filter((one) => !isEquation(one))} />
+            <Remarks {...view.scene} />
           </>
         )}
       </div>
-      <nav class="onward" aria-label="Previous and next">
-        <a class="button quiet" href={hashOf(routes[place - 1] ?? "home")}>
-          <Icon name="back" />
-          {place > 0 ? "Back" : "All lessons"}
-        </a>
-        <a class={finished ? "button primary" : "button"} href={hashOf(onward)}>
-          {routes[place + 1] ? "Next" : following ? "Next lesson" : "Your own data"}
-          <Icon name="next" />
-        </a>
-      </nav>
+      <Onward {...props} />
+    </>
+  );
+}
+
+/** The figures and their numbers stay put, and all the rest scrolls under them. */
+function Stacked(props: StepProps) {
+  const { step, view } = props;
+  return (
+    <>
+      <div class="stage" data-layout={view?.layout}>
+        {!view && <Waiting />}
+        {view && <Figures figures={view.scene.figures} shareTools />}
+        {view && <Stats stats={view.scene.stats} />}
+      </div>
+      <div class="words">
+        <Title {...props} />
+        {step && view && (
+          <>
+            <Asking step={step} view={view} />
+            <Controls controls={view.scene.controls} />
+            <Equations {...view.scene} />
+            <Tables tables={view.scene.tables} />
+            <Explaining step={step} view={view} />
+            <Remarks {...view.scene} />
+          </>
+        )}
+        <Onward {...props} />
+      </div>
+    </>
+  );
+}
+
+interface LessonProps {
+  lesson: LessonCard;
+  isStacked: boolean;
+  hasHeading: boolean;
+}
+
+export function Lesson({ lesson, isStacked, hasHeading }: LessonProps) {
+  const [step, view] = [currentWords(), store.view as LessonView | null];
+  const place = lesson.steps.findIndex((id) => routeTo(lesson, id) === store.route);
+  const Layout = isStacked ? Stacked : SideBySide;
+
+  useTitle(step ? `${step.title} · ${lesson.title}` : lesson.title);
+  useKeys((event) => {
+    const by = ({ PageUp: -1, PageDown: 1 } as const)[event.key];
+    if (!by || event.ctrlKey || event.metaKey || !store.shows("steps")) return;
+    event.preventDefault();
+    const route = neighbour(store.route, by);
+    if (isInLesson(route)) goTo(route);
+  });
+
+  return (
+    <main
+      class={isStacked ? "lesson stacked" : "lesson side-by-side"}
+      data-phase={step && view ? phaseOf(step, view) : undefined}
+    >
+      {hasHeading && <Heading lesson={lesson} />}
+      <span class="visually-hidden" role="status">
+        Step {place + 1} of {lesson.steps.length}
+      </span>
+      <Layout key={store.route} {...{ lesson, step, view }} />
     </main>
   );
 }

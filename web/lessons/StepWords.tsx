@@ -1,122 +1,153 @@
 /** A step's words, in turn: the question, the reader's prediction, the task, the explanation. */
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Dialog } from "../controls/Dialog";
+import { TERM_ATTRIBUTES } from "../controls/Glossary";
 import type { LessonView, StepProse } from "../engine/view";
 import { store } from "../work/store";
-import { wordsFor } from "./wordsFor";
+import { answerIn, phaseOf } from "./phases";
+
+interface WordsProps {
+  step: StepProse;
+  view: LessonView;
+}
 
 /** HTML from our own build, whose slots are filled with live text. */
-function Prose({ html, values }: { html: string; values: LessonView["values"] }) {
+function Prose({ html, view }: { html: string; view: LessonView }) {
   const element = useRef<HTMLDivElement>(null);
+  const all = (selector: string) => element.current?.querySelectorAll(selector) ?? [];
   useLayoutEffect(() => {
-    for (const slot of element.current?.querySelectorAll("[data-slot]") ?? []) {
-      const { text } = values[slot.getAttribute("data-slot") as string];
+    for (const term of all("[data-term]")) {
+      for (const [name, value] of Object.entries(TERM_ATTRIBUTES)) {
+        term.setAttribute(name, String(value));
+      }
+    }
+  }, [html]);
+  useLayoutEffect(() => {
+    for (const slot of all("[data-slot]")) {
+      const { text } = view.values[slot.getAttribute("data-slot") as string];
       if (slot.textContent !== text) slot.textContent = text;
     }
   });
   return <div class="prose" ref={element} dangerouslySetInnerHTML={{ __html: html }} />;
 }
 
-export function StepWords({ step: written, view }: { step: StepProse; view: LessonView }) {
-  const step = wordsFor(written, view);
-  const { question, isCheck, task, explanation, derivation, paper } = step;
-  const { answer_field: answerField, explained_field: explainedField } = view;
-  const answer = store.latest(answerField, view.answer);
-  const explained = store.latest(explainedField, view.explained) && !!explanation;
-  const chosen = answer === null ? undefined : question?.options[answer];
-  const right = question?.options.find((option) => option.right);
-  const [aside, setAside] = useState<string>();
-  const prose = (html: string) => <Prose html={html} values={view.values} />;
+/** Gives the ref for words that the reader calls up, to bring them into sight when `cue` changes. */
+function useArrival(cue: unknown) {
+  const element = useRef<HTMLDivElement>(null);
+  const last = useRef(cue);
+  useLayoutEffect(() => {
+    if (cue !== last.current) element.current?.scrollIntoView({ block: "nearest" });
+    last.current = cue;
+  }, [cue]);
+  return element;
+}
 
-  const verdict = chosen && (
-    <div class={chosen.right ? "verdict right" : "verdict"}>
-      {isCheck ? (
-        <b>{chosen.right ? "✓ Right." : "✗ Not quite."}</b>
-      ) : (
-        <div class="recalled">
-          <b>{chosen.right ? "✓ You predicted:" : "✗ You predicted:"}</b>
-          {prose(chosen.label)}
-        </div>
-      )}
-      {prose(chosen.feedback)}
-      {!isCheck && right && right !== chosen && (
-        <div class="recalled correction">
-          <b>Answer:</b>
-          {prose(right.label)}
-        </div>
-      )}
-      {view.caveat && <p class="sentence note">{view.caveat}</p>}
+/** What was chosen and why it is right or wrong. With no choice, as in a lecture, just the answer. */
+function Verdict({ step: { question, isCheck }, view }: WordsProps) {
+  const right = question?.options.find((option) => option.right);
+  const chosen = question?.options[answerIn(view) ?? -1];
+  const recalled = (lead: string, html: string) => (
+    <div class="recalled">
+      <b>{lead}</b>
+      <Prose html={html} view={view} />
     </div>
   );
-  const asking = question && (
-    <fieldset class="question">
-      <legend>
-        <h3>{isCheck ? "Check" : "Predict"}</h3>
-        {prose(question.prompt)}
-      </legend>
-      {question.options.map(({ label }, i) => (
-        <button
-          key={i}
-          type="button"
-          aria-pressed={i === answer}
-          onClick={() => store.dispatch({ id: answerField, value: i })}
-        >
-          {prose(label)}
-        </button>
-      ))}
-    </fieldset>
-  );
-
-  // Beside the figures, the explanation takes the question's place. On a phone it follows them.
+  if (!right) return null;
   return (
-    <>
-      <h2>{step.title}</h2>
-      <div class={explained ? "stack asking past" : "stack asking"}>
-        {view.unsuited && <p class="sentence warning">{view.unsuited}</p>}
-        {prose(step.intro)}
-        {asking}
-        <div role="status">
-          {isCheck && verdict}
-          {task && (chosen || !question || explained) && (
-            <div class="task">
-              <h3>Try it</h3>
-              {prose(task)}
-            </div>
-          )}
-        </div>
-      </div>
-      {explanation && (
-        <div class="stack explaining">
-          <div class="stack" role="status">
-            {explained && !isCheck && verdict}
-            {explained && prose(explanation)}
+    <div class={chosen && !chosen.right ? "verdict" : "verdict right"}>
+      {!chosen && recalled("Answer:", right.label)}
+      {chosen && isCheck && <b>{chosen.right ? "✓ Right." : "✗ Not quite."}</b>}
+      {chosen && !isCheck && recalled(`${chosen.right ? "✓" : "✗"} You predicted:`, chosen.label)}
+      <Prose html={(chosen ?? right).feedback} view={view} />
+      {chosen && !chosen.right && !isCheck && (
+        <div class="correction">{recalled("Answer:", right.label)}</div>
+      )}
+      {view.caveat && <p class="sentence note caveat">{view.caveat}</p>}
+    </div>
+  );
+}
+
+export function Asking({ step, view }: WordsProps) {
+  const { question, isCheck, task, explanation } = step;
+  const [answer, phase] = [answerIn(view), phaseOf(step, view)];
+  const promptId = useId();
+  const isPast = phase === "answer" && !!explanation;
+  const hasVerdict = isCheck && (answer !== null || phase === "answer") && !isPast;
+  return (
+    <div class={isPast ? "stack asking past" : "stack asking"}>
+      {view.unsuited && <p class="sentence warning">{view.unsuited}</p>}
+      <Prose html={step.intro} view={view} />
+      {question && (
+        <div class="question">
+          <div id={promptId}>
+            <h3>{isCheck ? "Check" : "Predict"}</h3>
+            <Prose html={question.prompt} view={view} />
           </div>
-          <div class="group">
-            <button
-              type="button"
-              class={explained ? undefined : chosen || !question ? "primary" : "quiet"}
-              onClick={() => store.dispatch({ id: explainedField, value: !explained })}
-            >
-              {explained ? "Back to the question" : "Show the explanation"}
-            </button>
-            {explained && derivation && (
-              <button type="button" onClick={() => setAside(derivation)}>
-                The mathematics
+          <fieldset aria-labelledby={promptId}>
+            {question.options.map(({ label }, i) => (
+              <button
+                key={i}
+                type="button"
+                aria-pressed={i === answer}
+                onClick={() => store.dispatch({ id: view.answer_field, value: i })}
+              >
+                <Prose html={label} view={view} />
               </button>
-            )}
-            {explained && paper && (
-              <button type="button" class="quiet" onClick={() => setAside(paper)}>
-                In the paper
-              </button>
-            )}
-          </div>
+            ))}
+          </fieldset>
         </div>
       )}
+      <div role="status" ref={useArrival(answer)}>
+        {hasVerdict && <Verdict step={step} view={view} />}
+        {task && phase !== "question" && (
+          <div class="task">
+            <h3>Try it</h3>
+            <Prose html={task} view={view} />
+          </div>
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** Beside the figures, the explanation takes the question's place. Under them, it follows it. */
+export function Explaining({ step, view }: WordsProps) {
+  const { title, explanation, derivation, paper } = step;
+  const phase = phaseOf(step, view);
+  const isOpen = phase === "answer";
+  const [aside, setAside] = useState<string>();
+  const start = useArrival(isOpen);
+  if (!explanation) return null;
+  return (
+    <div class="stack explaining" ref={start}>
+      <div class="stack" role="status">
+        {isOpen && <Verdict step={step} view={view} />}
+        {isOpen && <Prose html={explanation} view={view} />}
+      </div>
+      <div class="group">
+        <button
+          type="button"
+          class={{ question: "quiet", experiment: "primary", answer: undefined }[phase]}
+          onClick={() => store.dispatch({ id: view.explained_field, value: !isOpen })}
+        >
+          {isOpen ? "Back to the question" : "Show the explanation"}
+        </button>
+        {isOpen && derivation && (
+          <button type="button" onClick={() => setAside(derivation)}>
+            The mathematics
+          </button>
+        )}
+        {isOpen && paper && (
+          <button type="button" class="quiet" onClick={() => setAside(paper)}>
+            In the paper
+          </button>
+        )}
+      </div>
       {aside && (
-        <Dialog title={step.title} onClose={() => setAside(undefined)}>
-          {prose(aside)}
+        <Dialog title={title} onClose={() => setAside(undefined)}>
+          <Prose html={aside} view={view} />
         </Dialog>
       )}
-    </>
+    </div>
   );
 }

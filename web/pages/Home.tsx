@@ -1,54 +1,140 @@
-/** The lessons as a path, and a way straight to one's own data. */
+/** The course in its units, how far the reader has got, and a way straight to one's own data. */
+import type { ComponentChildren } from "preact";
 import { Icon } from "../controls/Icon";
 import { useTitle } from "../controls/useTitle";
 import { manifest } from "../engine/assets";
-import type { HomeView } from "../engine/view";
+import { hashOf } from "../engine/routes";
+import type { HomeView, LessonCard, LessonProgress } from "../engine/view";
+import { routeTo } from "../lessons/course";
+import { takeAgain } from "../lessons/Heading";
+import { type Begun, useProgress } from "../lessons/useProgress";
 import { Picture } from "../plot/Plot";
 import { store } from "../work/store";
 import { OpenButton } from "../workbench/opening";
 import { Licences } from "./Licences";
 
+const addressOf = (lesson: LessonCard, progress?: LessonProgress) =>
+  progress?.resume ? hashOf(routeTo(lesson, progress.resume)) : `#/lessons/${lesson.name}`;
+
+function Card({ lesson, progress }: { lesson: LessonCard; progress?: LessonProgress }) {
+  const picture = (store.view as HomeView | null)?.pictures[lesson.name];
+  const isFinished = progress?.resume === null;
+  const steps = lesson.steps.length - lesson.paper_steps.length;
+  return (
+    <li class={isFinished ? "finished" : undefined}>
+      <a href={addressOf(lesson, progress)}>
+        <div class="picture">{picture && <Picture figure={picture} />}</div>
+        <h3>
+          <span>{manifest.lessons.indexOf(lesson) + 1}</span> {lesson.title}
+        </h3>
+        <p>{lesson.summary}</p>
+      </a>
+      <div class="standing">
+        {!progress && `${steps} steps`}
+        {progress && !isFinished && (
+          <label>
+            <progress value={progress.done} max={steps} />
+            {progress.done} of {steps} steps
+          </label>
+        )}
+        {isFinished && (
+          <>
+            <b>✓ Finished</b>
+            <button
+              type="button"
+              class="quiet"
+              aria-label={`Take again: ${lesson.title}`}
+              onClick={() => takeAgain(lesson)}
+            >
+              Take again
+            </button>
+          </>
+        )}
+      </div>
+    </li>
+  );
+}
+
+interface UnitProps {
+  number: number;
+  lessons: LessonCard[];
+  begun: Begun;
+  /** What follows the unit's lessons, such as a link to practise them. */
+  children?: ComponentChildren;
+}
+
+function Unit({ number, lessons, begun, children }: UnitProps) {
+  const [{ unit, optional }] = lessons;
+  return (
+    <section class="unit">
+      <hgroup>
+        <p>Unit {number}</p>
+        <h2>{unit}</h2>
+        {optional && <p class="tag">Optional</p>}
+      </hgroup>
+      <ol class="path">
+        {lessons.map((lesson) => (
+          <Card key={lesson.name} lesson={lesson} progress={begun.get(lesson)} />
+        ))}
+      </ol>
+      {children && <div class="group">{children}</div>}
+    </section>
+  );
+}
+
+/** On with the lesson last worked on or, if that is finished, the next one that is not. */
+function Resume({ begun }: { begun: Begun }) {
+  const { lessons } = manifest;
+  const [latest = lessons[0]] = begun.keys();
+  const lesson = [...lessons.slice(lessons.indexOf(latest)), ...lessons].find(
+    (one) => begun.get(one)?.resume !== null,
+  );
+  if (!lesson) return null;
+  return (
+    <a class="button primary" href={addressOf(lesson, begun.get(lesson))}>
+      {begun.size > 0 ? `Continue: ${lesson.title}` : "Start the first lesson"}
+    </a>
+  );
+}
+
 export function Home() {
   useTitle("Lessons");
-  const pictures = (store.view as HomeView | null)?.pictures;
+  const begun = useProgress();
+  const units = [...new Set(manifest.lessons.map(({ unit }) => unit))];
   return (
     <main class="home">
       <div class="welcome">
-        <h1>See what a fit, r and R² really say</h1>
+        <h1 tabIndex={-1} data-start>
+          See what a fit, r and R² really say
+        </h1>
         <p>
           Short lessons where you predict, drag and find out. Then use the same tools on your own
           data, which never leave this device.
         </p>
         <div class="group">
-          <a class="button primary" href={`#/lessons/${manifest.lessons[0].name}`}>
-            Start the first lesson
-          </a>
+          <Resume begun={begun} />
           <OpenButton />
           <a class="button" href="#/workbench">
             Go to the workbench
           </a>
         </div>
       </div>
-      <ol class="path" aria-label="Lessons">
-        {manifest.lessons.map(({ name, title, summary }) => (
-          <li key={name}>
-            <a href={`#/lessons/${name}`}>
-              <div class="picture">{pictures && <Picture figure={pictures[name]} />}</div>
-              <h2>{title}</h2>
-              <p>{summary}</p>
-            </a>
-          </li>
-        ))}
-        <li class="destination">
-          <a href="#/workbench">
-            <div class="picture">
-              <Icon name="lens" />
-            </div>
-            <h2>Your own data</h2>
-            <p>Open a file or paste a table, fit a line or a curve, and check it.</p>
-          </a>
-        </li>
-      </ol>
+      {units.map((title, place) => (
+        <Unit
+          key={title}
+          number={place + 1}
+          lessons={manifest.lessons.filter(({ unit }) => unit === title)}
+          begun={begun}
+        />
+      ))}
+      <a class="destination" href="#/workbench">
+        <Icon name="lens" />
+        <div>
+          <h2>Your own data</h2>
+          <p>Open a file or paste a table, fit a line or a curve, and check it.</p>
+        </div>
+        <Icon name="next" />
+      </a>
       <footer>
         <p>
           The lessons follow John L. Climent,{" "}

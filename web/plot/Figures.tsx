@@ -1,15 +1,26 @@
 /** A scene's figures, side by side or in a matrix. */
 import type { ComponentType } from "preact";
+import { useState } from "preact/hooks";
 import { statAttributes } from "../controls/Results";
 import type { Figure, MatrixCell } from "../engine/view";
 import { Plot } from "./Plot";
+import { roomForTools } from "./PointTools";
 
-export function Figures({ figures }: { figures: Figure[] }) {
+/** Figures that `shareTools` have one row of them underneath, for the figure last touched. */
+export function Figures({ figures, shareTools }: { figures: Figure[]; shareTools?: boolean }) {
+  const [touched, setTouched] = useState(0);
   if (figures.length === 0) return null;
+  const canEdit = figures.map((figure) => roomForTools(figure) > 0);
+  const active = canEdit[touched] ? touched : canEdit.indexOf(true);
   return (
     <div class="figures" data-count={figures.length}>
       {figures.map((figure, place) => (
-        <Plot key={place} figure={figure} />
+        <Plot
+          key={place}
+          figure={figure}
+          tools={shareTools ? (place === active ? "after" : "none") : "inside"}
+          onTouch={() => setTouched(place)}
+        />
       ))}
     </div>
   );

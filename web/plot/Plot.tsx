@@ -14,6 +14,7 @@ import type { Frame } from "./axes";
 import { type Brush, brushRequests } from "./brush";
 import { paintCanvas } from "./canvas";
 import { Gestures } from "./gestures";
+import { useGlide } from "./glide";
 import { layout } from "./layout";
 import { PlotData } from "./PlotData";
 import { PointTools, roomForTools } from "./PointTools";
@@ -64,7 +65,14 @@ function keyboardHelp(figure: Figure): string {
     .join(" · ");
 }
 
-export function Plot({ figure: given }: { figure: Figure }) {
+interface PlotProps {
+  figure: Figure;
+  /** Its buttons go beside its title, or else follow it for the page to place. */
+  tools?: "inside" | "after" | "none";
+  onTouch?: () => void;
+}
+
+export function Plot({ figure: given, tools = "inside", onTouch }: PlotProps) {
   const answered = withZoom(given);
   const container = useRef<HTMLDivElement>(null);
   const surface = useSurface(container);
@@ -84,23 +92,30 @@ export function Plot({ figure: given }: { figure: Figure }) {
   const moves = store.pending.filter((action) => "type" in action && action.type === "move");
   const figure = withMoves(answered, moves);
   // While Python keeps up, the marker alone shows the pointer's lead, and the canvas paints once.
-  const painted = store.status === "ready" ? answered : figure;
+  const target = store.status === "ready" ? answered : figure;
+  const painted = useGlide(target);
+  const isGliding = painted !== target;
+  const room = tools === "inside" ? roomForTools(target) : 0;
   const held = store.dragging ? gestures.shown?.axes : undefined;
   const drawing = useMemo(
-    () => surface && layout(painted, { ...surface, tools: roomForTools(painted) }, held),
-    [painted, surface, held],
+    () => surface && layout(painted, { ...surface, tools: room }, held),
+    [painted, surface, room, held],
   );
   const canvas = usePainting(drawing, surface);
 
-  const selected = pointOf(figure, store.latest("selected", store.view?.selected ?? null));
+  const selection = store.latest("selected", store.view?.selected ?? null);
+  const selected = pointOf(figure, selection);
+  const marked = isGliding ? pointOf(painted, selection) : selected;
   if (drawing) gestures.shown = { figure, axes: drawing.axes, selected };
   const hovered = store.dragging ? undefined : gestures.hovered;
   const named = hovered?.mark.id ? pointOf(figure, { ...hovered, id: hovered.mark.id }) : hovered;
   const interactive = pointMarks(figure).some((mark) => mark.id);
+  const hint = tools === "after" ? "Drag a point, or tap it" : undefined;
+  const buttons = drawing && interactive && <PointTools gestures={gestures} hint={hint} />;
   const aiming = gestures.tool || figure.draw;
 
-  return (
-    <div class="plot" ref={container}>
+  const plot = (
+    <div class="plot" ref={container} data-gliding={isGliding || undefined}>
       <canvas
         ref={canvas}
         role={interactive ? "application" : "img"}
@@ -110,7 +125,11 @@ export function Plot({ figure: given }: { figure: Figure }) {
         class={figure.zoom ? "zoomable" : undefined}
         data-frame={drawing && frameData(drawing.axes)}
         style={{ cursor: aiming ? "crosshair" : cursorOver(named, store.dragging) }}
-        onPointerDown={(event) => gestures.pointerDown(event)}
+        onFocus={onTouch}
+        onPointerDown={(event) => {
+          onTouch?.();
+          gestures.pointerDown(event);
+        }}
         onPointerMove={(event) => gestures.pointerMove(event)}
         onPointerUp={(event) => gestures.pointerUp(event)}
         onPointerCancel={(event) => gestures.pointerUp(event)}
@@ -124,14 +143,20 @@ export function Plot({ figure: given }: { figure: Figure }) {
         onBlur={() => gestures.release()}
       />
       {drawing && gestures.brush && <Box brush={gestures.brush} axes={drawing.axes} />}
-      {drawing && selected && <Marker point={selected} axes={drawing.axes} />}
+      {drawing && marked && <Marker point={marked} axes={drawing.axes} />}
       {drawing && named && <HoverLabel figure={figure} point={named} axes={drawing.axes} />}
       {gestures.stroke.length > 0 && (
         <svg class="stroke" aria-hidden="true">
           <polyline points={gestures.stroke.join(" ")} />
         </svg>
       )}
-      {drawing && interactive && <PointTools gestures={gestures} />}
+      {interactive && (
+        <span class="visually-hidden spoken-on-focus" role="status">
+          {selected &&
+            `${nameOf(selected)} ${placeOf(figure, selected)}${isExcluded(selected) ? ", excluded" : ""}`}
+        </span>
+      )}
+      {tools === "inside" && buttons}
       <PlotData figure={figure} />
       {interactive && (
         <p class="plot-keys" id={helpId}>
@@ -139,6 +164,12 @@ export function Plot({ figure: given }: { figure: Figure }) {
         </p>
       )}
     </div>
+  );
+  return (
+    <>
+      {plot}
+      {tools === "after" && buttons}
+    </>
   );
 }
 

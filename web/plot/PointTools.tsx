@@ -5,7 +5,7 @@ import type { Action, Figure, Points } from "../engine/view";
 import { store } from "../work/store";
 import { type Brush, brushable, rowsWithin } from "./brush";
 import { edit, type Gestures, type Tool } from "./gestures";
-import { isExcluded, nameOf, placeOf, pointMarks } from "./picking";
+import { isExcluded, nameOf, pointMarks } from "./picking";
 import { isZoomed, setWindow, ZOOM_STEP } from "./zoom";
 
 /** The width, in ems, that the buttons may come to need, which the figure's key must leave free. */
@@ -85,7 +85,8 @@ function MovingButton({ mark }: { mark: Points }) {
   );
 }
 
-export function PointTools({ gestures }: { gestures: Gestures }) {
+/** The `hint` stands in for the buttons that a selected point would have. */
+export function PointTools({ gestures, hint }: { gestures: Gestures; hint?: string }) {
   const { figure, selected } = gestures.shown;
   const [brush, rows] = [gestures.brush, brushable(figure)];
   if (brush && rows && !gestures.isPressed)
@@ -111,10 +112,7 @@ export function PointTools({ gestures }: { gestures: Gestures }) {
   );
   return (
     <div class="point-tools">
-      <span class="visually-hidden spoken-on-focus" role="status">
-        {selected &&
-          `${nameOf(selected)} ${placeOf(figure, selected)}${isExcluded(selected) ? ", excluded" : ""}`}
-      </span>
+      {!selected && hint && <span class="hint">{hint}</span>}
       {selected && (selected.mark.drag || figure.zoom) && (
         <>
           <b>{nameOf(selected)}</b>

@@ -1,7 +1,7 @@
 /** Scales, ticks, and the frame that they need around a figure. */
 import { scaleLinear, scaleLog, scaleUtc } from "d3-scale";
 import type { Axis } from "../engine/view";
-import { at, type Box, type Label, type Shape, shortened, textWidth } from "./shapes";
+import { at, type Box, type Label, lines, type Shape, textWidth } from "./shapes";
 
 const DAY_MS = 86_400_000;
 
@@ -123,13 +123,21 @@ export interface Frame {
 /** Fit a pair of axes, with their ticks and names, into an area. */
 export function frame(xAxis: Axis, yAxis: Axis, area: Box, size: number): Frame {
   const small = size * 0.92;
-  const bottom = area.bottom - (xAxis.ticks ? size * 1.7 : 1) - (xAxis.label ? size * 1.5 : 0);
+  const leading = size * 1.15;
+  const thickness = (name: string[]) =>
+    name.length > 0 ? size * 1.5 + (name.length - 1) * leading : 0;
+  const xName = lines(xAxis.label, size * 0.95, area.right - area.left, 2);
+  const bottom = area.bottom - (xAxis.ticks ? size * 1.7 : 1) - thickness(xName);
+  const yName = lines(yAxis.label, size * 0.95, area.bottom - area.top, 2);
   const yTicks = ticksOf(yAxis, bottom - area.top, () => size * 1.6);
   // Room for three characters at least, so that figures one above another line up.
   const widest = Math.max(
     ...[{ text: "000" }, ...yTicks].map(({ text }) => textWidth(text, small)),
   );
-  const left = area.left + (yAxis.label ? size * 1.6 : 0) + (yAxis.ticks ? widest + size * 0.7 : 1);
+  const left =
+    area.left +
+    (yAxis.label ? thickness(yName) + size * 0.1 : 0) +
+    (yAxis.ticks ? widest + size * 0.7 : 1);
   const box = { left, top: area.top, right: area.right, bottom };
   const xTicks = ticksOf(xAxis, box.right - left, (text) => textWidth(text, small) + size);
   const x = scaleOf(xAxis, left, box.right);
@@ -141,26 +149,34 @@ export function frame(xAxis: Axis, yAxis: Axis, area: Box, size: number): Frame 
   const grid = [...xTicks.map((t) => upright(x(t.value))), ...yTicks.map((t) => level(y(t.value)))];
   const tick = { kind: "label", size: small, fill: "faint", anchor: "middle" } as const;
   const name = { kind: "label", size, fill: "ink", anchor: "middle" } as const;
+  // A name is centred on its axis, unless it would then run over the figure's far edge.
+  const fromEdge = (text: string, length: number) =>
+    Math.max(length, textWidth(text, size * 0.95)) / 2;
   const labels: Label[] = [
     ...xTicks
       .filter(({ value, text }) => x(value) + textWidth(text, small) / 2 < area.right + size * 0.6)
-      .map(({ value, text }) => ({ ...tick, text, x: x(value), y: bottom + size })),
+      .map(({ value, text }) => ({
+        ...tick,
+        text,
+        x: Math.max(x(value), textWidth(text, small) / 2),
+        y: bottom + size,
+      })),
     ...yTicks.map(({ value, text }): Label => {
       return { ...tick, text, x: left - size * 0.5, y: y(value), anchor: "end" };
     }),
-    {
+    ...xName.toReversed().map((text, line) => ({
       ...name,
-      text: shortened(xAxis.label, size, box.right - left),
-      x: (left + box.right) / 2,
-      y: area.bottom - size * 0.75,
-    },
-    {
+      text,
+      x: box.right - fromEdge(text, box.right - left),
+      y: area.bottom - size * 0.75 - line * leading,
+    })),
+    ...yName.map((text, line) => ({
       ...name,
-      text: shortened(yAxis.label, size, bottom - box.top + size * 2),
-      x: area.left + size * 0.7,
-      y: (box.top + bottom) / 2,
+      text,
+      x: area.left + size * 0.7 + line * leading,
+      y: box.top + fromEdge(text, bottom - box.top),
       upright: true,
-    },
+    })),
   ];
   const shapes: Shape[] = [
     { kind: "outline", d: grid.join(""), stroke: "grid", width: 1 },

@@ -7,10 +7,11 @@ import {
   type Box,
   contains,
   type Label,
+  lines,
   rectangle,
   type Shape,
-  shortened,
   textWidth,
+  wrapped,
 } from "./shapes";
 
 const overlap = (a: Box, b: Box) =>
@@ -83,43 +84,48 @@ function swatch(mark: Mark, x: number, y: number, size: number): Shape {
   return { kind: "outline", d, fill, stroke: fill, width: 1, opacity: 2 * (mark.opacity ?? 0.16) };
 }
 
+/** Bold type is this much wider. */
+const BOLD = 1.15;
+
 /** The title and the key, in as many lines as they need: beside the tools, or else under them. */
 export function heading(figure: Figure, fullWidth: number, size: number, tools = 0) {
-  const isBeside = fullWidth - tools >= size * 15;
+  const isBeside = !tools || fullWidth - tools >= size * 15;
   let width = isBeside ? fullWidth - tools : fullWidth;
   const lineHeight = size * 1.5;
-  const label = { kind: "label", size, fill: "ink", anchor: "start" } as const;
   const shapes: Shape[] = [];
-  let [x, y] = [2, isBeside || !tools ? lineHeight / 2 : lineHeight * 1.7];
+  let [x, y] = [2, isBeside ? lineHeight / 2 : lineHeight * 1.7];
+  const write = (texts: string[], left: number, bold?: boolean) => {
+    for (const [place, text] of texts.entries()) {
+      if (place > 0) y += size * 1.2;
+      shapes.push({ kind: "label", size, fill: "ink", anchor: "start", text, x: left, y, bold });
+    }
+  };
   if (figure.title) {
-    shapes.push({ ...label, text: shortened(figure.title, size, width - 4), x, y, bold: true });
-    x += textWidth(figure.title, size) + size * 1.5;
+    const title = lines(figure.title, size * BOLD, width - 2, 4);
+    write(title, x, true);
+    x += textWidth(title[title.length - 1], size) + size * 1.5;
   }
   for (const mark of figure.marks) {
     if (!mark.legend) continue;
-    const text = shortened(mark.legend, size, (x > 2 ? fullWidth : width) - size * 2);
-    const needed = size * 1.7 + textWidth(text, size) * 0.9;
+    const needed = size * 1.7 + textWidth(mark.legend, size) * 0.9;
     if (x > 2 && x + needed > width) [x, y, width] = [2, y + lineHeight, fullWidth];
-    shapes.push(swatch(mark, x, y, size), { ...label, text, x: x + size * 1.7, y });
+    shapes.push(swatch(mark, x, y, size));
+    write(lines(mark.legend, size * 0.9, width - size * 1.7, 2), x + size * 1.7);
     x += needed + size;
   }
-  return { shapes, height: shapes.length > 0 ? y + lineHeight / 2 : 0 };
+  return { shapes, height: shapes.length > 0 ? y + lineHeight / 2 : tools && lineHeight };
 }
 
 /** Text from `top` down, wrapped between words so that none of it is lost. */
 export function paragraphs(text: string, top: number, width: number, size: number) {
-  const room = Math.floor((width - 3 * size) / textWidth("x", size));
-  // The longest run that fits and ends before a space, but not beside "="; or else all that fits.
-  const run = `\\S.{0,${room - 1}}`;
-  const line = new RegExp(`${run}(?:$|(?<!=)(?= [^=]))|${run}`, "gu");
-  const lines = text.split("\n").flatMap((paragraph) =>
-    Array.from(paragraph.matchAll(line), ([text], place) => ({
+  const rows = text.split("\n").flatMap((paragraph) =>
+    wrapped(paragraph, size, width - 3 * size).map((text, place) => ({
       text,
       x: place ? 2 * size : size,
     })),
   );
   const y = (place: number) => top + (place + 0.7) * size * 1.4;
   const label = { kind: "label", size, fill: "ink", anchor: "start" } as const;
-  const shapes: Label[] = lines.map((one, place) => ({ ...label, ...one, y: y(place) }));
-  return { shapes, bottom: lines.length > 0 ? Math.ceil(y(lines.length)) : top };
+  const shapes: Label[] = rows.map((one, place) => ({ ...label, ...one, y: y(place) }));
+  return { shapes, bottom: rows.length > 0 ? Math.ceil(y(rows.length)) : top };
 }

@@ -1,5 +1,5 @@
 /** Lay a figure out in pixels, once, for whichever painter draws it. */
-import type { Figure, Mark, Numbers } from "../engine/view";
+import type { Axis, Figure, Mark, Numbers } from "../engine/view";
 import { type Frame, frame } from "./axes";
 import { heading, placeLabels } from "./labels";
 import { pointShapes, strayShapes } from "./points";
@@ -15,6 +15,7 @@ export interface Size {
 }
 
 export const BASE_FONT_SIZE = 13;
+const THUMBNAIL_EMS = 9;
 
 /** One outline for each row in which every coordinate is a number. */
 function eachRow(columns: number[][], outline: (...row: number[]) => string): string[] {
@@ -84,7 +85,10 @@ export function layout(figure: Figure, size: Size, held?: Frame): Drawing & { ax
   const weight = fontSize / BASE_FONT_SIZE;
   const margin = fontSize * 0.6;
   const area = { left: 0, top: top.height + margin, right: width - margin, bottom: height };
-  const axes = held ?? frame(figure.x, figure.y, area, fontSize);
+  // A thumbnail keeps its room for the marks.
+  const isThumbnail = width < THUMBNAIL_EMS * fontSize;
+  const shown = (axis: Axis) => (isThumbnail ? { ...axis, label: "", ticks: false } : axis);
+  const axes = held ?? frame(shown(figure.x), shown(figure.y), area, fontSize);
   const strays = (mark: Mark) =>
     held && mark.kind === "points" && mark.id && !figure.zoom && !mark.drag
       ? strayShapes(mark, figure, held, weight)

@@ -78,6 +78,20 @@ export function shortened(text: string, size: number, room: number): string {
   return text.length <= fitting ? text : `${text.slice(0, fitting - 1)}…`;
 }
 
+/** Lines that fit the room, broken between words but never beside "=". */
+export function wrapped(text: string, size: number, room: number): string[] {
+  const run = `\\S.{0,${Math.max(2, Math.floor(room / textWidth("x", size))) - 1}}`;
+  // The longest run that fits and ends before a space; or else all that fits.
+  return text.match(new RegExp(`${run}(?:$|(?<!=)(?= [^=]))|${run}`, "gu")) ?? [];
+}
+
+/** At most so many lines. Only the last is shortened, and only if it must be. */
+export function lines(text: string, size: number, room: number, most: number): string[] {
+  const all = wrapped(text, size, room);
+  if (all.length <= most) return all;
+  return [...all.slice(0, most - 1), shortened(all.slice(most - 1).join(" "), size, room)];
+}
+
 export const contains = (box: Box, x: number, y: number): boolean =>
   x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
 

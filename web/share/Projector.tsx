@@ -1,10 +1,8 @@
 /** Projector mode: the styles are in `modes.css`; here are its keys and its one row of buttons. */
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Icon, IconButton } from "../controls/Icon";
-import { isTyping } from "../controls/useKeys";
-import { stepsOf } from "../engine/routes";
+import { isTyping, useWindowEvent } from "../controls/useKeys";
 import { setProjecting } from "../work/mode";
-import { goTo } from "../work/navigation";
 import { EVERY_RESULT, type Result } from "../work/presentation";
 import { opened } from "../work/saving";
 import { store } from "../work/store";
@@ -23,23 +21,23 @@ function leave(): void {
   queueMicrotask(() => document.getElementById(BUTTON_ID)?.focus());
 }
 
-/** Forward reveals what is hidden, then turns the page. With no page before, back hides again. */
-function advance(by: 1 | -1): void {
-  const steps = stepsOf(store.route);
-  const step = steps[steps.indexOf(store.route) + by];
-  const due = by > 0 ? [FIT, STATISTICS].find(isHidden) : [STATISTICS, FIT].find(isShown);
-  if (due && (by > 0 || steps.length === 0)) toggleResults(due);
-  else if (step) goTo(step);
-}
+type Turn = (by: 1 | -1) => void;
 
 const isShown = (results: Result[]) => !isHidden(results);
 
+/** Forward reveals what is hidden, then turns the page. With no pages to turn, back hides again. */
+function advance(by: 1 | -1, turn?: Turn): void {
+  const due = by > 0 ? [FIT, STATISTICS].find(isHidden) : [STATISTICS, FIT].find(isShown);
+  if (due && (by > 0 || !turn)) toggleResults(due);
+  else turn?.(by);
+}
+
 /** Clickers send Page Up and Down or arrows, "." or B to blank the screen, and F5 to start. */
-const KEYS: Record<string, () => void> = {
-  pagedown: () => advance(1),
-  pageup: () => advance(-1),
-  arrowright: () => advance(1),
-  arrowleft: () => advance(-1),
+const KEYS: Record<string, (turn?: Turn) => void> = {
+  pagedown: (turn) => advance(1, turn),
+  pageup: (turn) => advance(-1, turn),
+  arrowright: (turn) => advance(1, turn),
+  arrowleft: (turn) => advance(-1, turn),
   ".": () => toggleResults(EVERY_RESULT),
   b: () => toggleResults(EVERY_RESULT),
   f: () => toggleResults(FIT),
@@ -48,18 +46,19 @@ const KEYS: Record<string, () => void> = {
   escape: leave,
 };
 
-function onKey(event: KeyboardEvent): void {
+/** Arrows work a control that the keyboard has reached. After a click, they are the clicker's. */
+function onKey(event: KeyboardEvent, wasClicked: boolean, turn?: Turn): void {
   const key = event.key.toLowerCase();
   const target = event.target as Element;
   const modified = event.ctrlKey || event.metaKey || event.altKey;
   const forControl =
-    (key.startsWith("arrow") && target.matches("input, canvas, .table")) ||
+    (key.startsWith("arrow") && !wasClicked && target.matches("input, canvas, .table")) ||
     (!key.startsWith("page") && (isTyping(event) || target.matches("select"))) ||
     (key === "escape" && target.matches("canvas") && store.view?.selected);
   if (!KEYS[key] || modified || forControl || document.querySelector("dialog[open]")) return;
   event.preventDefault();
   event.stopImmediatePropagation();
-  KEYS[key]();
+  KEYS[key](turn);
 }
 
 export function ProjectorButton() {
@@ -71,13 +70,22 @@ export function ProjectorButton() {
   );
 }
 
-export function ProjectorBar() {
+/** `turn` is what the clicker does on a page that has steps. */
+export function ProjectorBar({ turn }: { turn?: Turn }) {
   const bar = useRef<HTMLElement>(null);
+  const wasClicked = useRef(false);
+  useWindowEvent("pointerdown", () => {
+    wasClicked.current = true;
+  });
+  useLayoutEffect(() => bar.current?.focus(), []);
   useLayoutEffect(() => {
-    bar.current?.focus();
-    addEventListener("keydown", onKey, { capture: true });
-    return () => removeEventListener("keydown", onKey, { capture: true });
-  }, []);
+    const listener = (event: KeyboardEvent) => {
+      if (event.key === "Tab") wasClicked.current = false;
+      onKey(event, wasClicked.current, turn);
+    };
+    addEventListener("keydown", listener, { capture: true });
+    return () => removeEventListener("keydown", listener, { capture: true });
+  }, [turn]);
   return (
     <aside class="projector-bar" aria-label="Projector mode" ref={bar} tabIndex={-1}>
       {store.route !== "home" && (

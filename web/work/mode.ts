@@ -2,17 +2,21 @@
 import { announce } from "./changes";
 import { hasMode, type Mode, queryOf } from "./links";
 import { savedAddress } from "./savedPage";
+import { ifAllowed, SITE } from "./storage";
 
 export const isFramed = window.self !== window.top;
 export const openingAddress = location.hash || savedAddress;
 /** An embed moves between steps without touching the history of the page around it. */
 export const isEmbed = hasMode(queryOf(openingAddress), "embed");
 
-let projecting = false;
+/** The tab remembers it, so that a reload in a lecture stays in the mode. */
+const PROJECTING = `${SITE} projecting`;
+let projecting = !isFramed && ifAllowed(() => sessionStorage.getItem(PROJECTING)) === "true";
 
 export const mode = (): Mode | "page" => (isEmbed ? "embed" : projecting ? "projector" : "page");
 
 export function setProjecting(wanted: boolean): void {
   projecting = wanted;
+  if (!isFramed) ifAllowed(() => sessionStorage.setItem(PROJECTING, String(wanted)));
   announce();
 }

@@ -1,0 +1,40 @@
+/** Type that gets smaller, where it must, so that a column is seen whole. */
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { store } from "../work/store";
+
+const STEP = 0.03;
+/** The size, in pixels, of the smallest rem that is still easy to read. Past it, a column scrolls. */
+const SMALLEST_REM = 13.5;
+
+const overflows = (box: Element) =>
+  box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
+
+/** Lower `--scale` from where it is until the column and its tables fit. */
+function shrink(column: HTMLElement, from: number): void {
+  const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const boxes = [column, ...column.querySelectorAll(".table")];
+  for (let scale = from; scale === from || scale * rem >= SMALLEST_REM; scale -= STEP) {
+    column.style.setProperty("--scale", String(scale));
+    if (!boxes.some(overflows)) return;
+  }
+}
+
+/**
+ * Gives the ref for a column. Its type grows back only when `content` or its box changes, so that
+ * it holds still while the reader works.
+ */
+export function useFitting(content: string) {
+  const column = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const element = column.current as HTMLElement;
+    shrink(element, 1);
+    const observer = new ResizeObserver(() => shrink(element, 1));
+    observer.observe(element, { box: "border-box" });
+    return () => observer.disconnect();
+  }, [content]);
+  useLayoutEffect(() => {
+    const element = column.current as HTMLElement;
+    if (!store.dragging) shrink(element, Number(element.style.getPropertyValue("--scale")));
+  });
+  return column;
+}

@@ -1,0 +1,18 @@
+import { isFramed } from "../work/mode";
+import { NewTabLink } from "./Embed";
+import { ProjectorButton } from "./Projector";
+import { RecentWork } from "./RecentWork";
+import { SaveButton } from "./SaveButton";
+import { ShareButton } from "./ShareDialog";
+
+/** What can be done with any page. */
+export function SiteTools() {
+  return (
+    <>
+      {isFramed ? <NewTabLink /> : <ProjectorButton />}
+      <RecentWork />
+      <SaveButton />
+      <ShareButton />
+    </>
+  );
+}

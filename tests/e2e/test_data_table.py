@@ -43,8 +43,10 @@ def start_table(app):
 
 
 def test_a_table_is_typed_pasted_and_undone_as_in_a_spreadsheet(workbench):
-    app = start_table(workbench)
+    app = workbench.click("Paste or type")
+    app.button("Start an empty table").click()
     keys(app, "1 Tab 10 Tab 2 Tab 20 Tab 3 Tab 33 Enter Enter 4 Tab 38 Enter")
+    expect(app.page.locator("[data-stat=n]").first).to_have_text("4")
     x, y = [1, 2, 3, 4], [10, 20, 33, 38]
     app.expect_stats(**line(x, y))
 

@@ -10,6 +10,7 @@ import { ColumnMenu, FormulaTool, NewColumn, StackTool } from "./ColumnTools";
 import { Cursor, NAMES } from "./cursor";
 import { FilterTool } from "./FilterTool";
 import { COLUMNS_DRAWN, Grid, type Viewport } from "./Grid";
+import { EarlyKeys } from "./keys";
 import { once } from "./Rows";
 import { columnOf, type Tool, type ToolProps, Tray, useFinish } from "./Tray";
 import { useStillness } from "./useStillness";
@@ -30,11 +31,11 @@ const ROW_EDITS: Record<RowEdit, string> = {
   restore: "Restore",
 };
 
-let isTypingWanted = false;
+let earlyKeys: EarlyKeys | null = null;
 
 /** Bring the next empty table into sight, with the cursor in its first cell. */
 export function startTyping(): void {
-  isTypingWanted = true;
+  earlyKeys = new EarlyKeys();
 }
 
 function OpenTool({ page, tool, open }: Omit<ToolProps, "finish">) {
@@ -222,10 +223,11 @@ function DocumentTable() {
       else root.current?.querySelector(".grid")?.scrollTo({ left: 1e7 });
     }
     before.current = { listing, columns: page.columns.length };
-    if (isTypingWanted && page.length === 0) {
-      isTypingWanted = false;
+    if (earlyKeys && page.length === 0 && !store.busy) {
       root.current?.scrollIntoView({ block: "nearest" });
       cursor.moveTo({ place: 0, across: 0 });
+      earlyKeys.typeAt(cursor);
+      earlyKeys = null;
     }
   });
 

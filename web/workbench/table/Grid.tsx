@@ -15,7 +15,7 @@ export interface Viewport {
 export const COLUMNS_DRAWN = 28;
 const IS_TOUCHED = matchMedia("(pointer: coarse)").matches;
 const ROW_HEIGHT = IS_TOUCHED ? 36 : 30;
-const CHARACTER = IS_TOUCHED ? 9.5 : 8;
+const CHARACTER = IS_TOUCHED ? 10.3 : 8.4;
 const TOOLS_WIDTH = IS_TOUCHED ? 68 : 60;
 /** Browsers cannot lay out an element much taller than this. */
 const TALLEST = 8_000_000;

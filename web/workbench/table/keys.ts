@@ -104,3 +104,32 @@ export function pressKey(event: KeyboardEvent, cursor: Cursor, rowsInSight: numb
       return false;
   }
 }
+
+/** Keeps what is typed while a new table is on its way. A click or Escape gives the keys back. */
+export class EarlyKeys {
+  private readonly pressed: KeyboardEvent[] = [];
+  private readonly listening = new AbortController();
+
+  constructor() {
+    const options = { capture: true, signal: this.listening.signal };
+    addEventListener("pointerdown", () => this.listening.abort(), options);
+    addEventListener("keydown", (event) => this.keep(event), options);
+  }
+
+  private keep(event: KeyboardEvent): void {
+    if (event.key === "Escape") this.listening.abort();
+    if (event.ctrlKey || event.metaKey || !/^(.|Tab|Enter|Backspace)$/u.test(event.key)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    this.pressed.push(event);
+  }
+
+  typeAt(cursor: Cursor): void {
+    this.listening.abort();
+    for (const event of this.pressed) {
+      const text = cursor.draft ?? "";
+      if (event.key === "Tab" || event.key === "Enter") pressKey(event, cursor, 0);
+      else cursor.type(event.key === "Backspace" ? text.slice(0, -1) : text + event.key);
+    }
+  }
+}

@@ -103,14 +103,14 @@ def _heading(state: State, sheet: Sheet, column: int) -> GridColumn:
         SORT(state).get(str(column)),
         sheet.kind(column),
     )
-    sample = sheet.original(column)[:5].tolist() if made is None else []
+    sample = sheet.original(column)[:12].tolist() if made is None else []
     widest = max((len(sheet.text(column, value)) for value in sample), default=10)
     return {
         "index": column,
         "name": sheet.names[column],
         "spelling": name_as_text(sheet.names[column]),
         "kind": kind,
-        "characters": min(24, max(widest, len(sheet.names[column]) + 4)),
+        "characters": min(26, max(widest, len(sheet.names[column]) + 4)),
         "origin": made["type"] if made else "file",
         "editable": sheet.is_editable(column),
         "formula": formulas.words(made, sheet) if made and made["type"] == "computed" else "",

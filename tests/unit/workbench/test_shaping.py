@@ -8,6 +8,7 @@ import pytest
 from scipy import stats
 
 from fitlens_app.workbench.data.reshaping import TRANSFORMS
+from fitlens_app.workbench.workspace import WORKSPACE
 from unit.workbench.table_user import TableUser
 from unit.workbench.user import RefusedError, as_csv
 
@@ -179,6 +180,17 @@ def test_ames_agrees_with_r(shared):
     user.transform("price", "log").transform("area", "log").plot("log(area)", "log(price)")
     user.show("options").set("More predictors", ["Neighborhood"])
     user.expect(rel=1e-6, n=2413, r2=0.779244)
+
+
+def test_shaping_travels_in_a_link_without_the_spare_columns():
+    user = TableUser("Who,Dose,R1,R2,site\nAnn,1,2,3,N\nBo,2,5,6,N\nCy,4,8,9,N\nDi,8,1,1,S\n")
+    user.do("column", type="stack", columns=[2, 3]).transform("Dose", "log").exclude(1)
+    user.set("X variable", "log(Dose)").keep(type="levels", column="site", test="in", values=["N"])
+    shared = user.do("sort", value={"0": True}).ask("share", columns=[], base=False, most_bytes=1e6)
+    assert "Ann" not in shared["file"] + shared["state"]
+    WORKSPACE.hold(shared["file"].encode())
+    user.state = shared["state"]
+    expect_line(user.show("data"), np.log([1, 2, 2, 4, 4]), [2, 5, 6, 8, 9])
 
 
 def test_shaping_follows_another_reading_of_the_file():

@@ -18,9 +18,7 @@ export function Source({ view: { title, credit, reading, tally } }: { view: Work
           <button
             type="button"
             aria-label="Change how the file is read"
-            onClick={async () =>
-              (await showPanel("reading"))?.querySelector("button")?.focus({ preventScroll: true })
-            }
+            onClick={async () => (await showPanel("reading"))?.focus({ preventScroll: true })}
           >
             Change
           </button>

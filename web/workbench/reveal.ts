@@ -1,36 +1,25 @@
-/** Bringing a panel into sight. */
-import type { Target } from "../engine/view";
+/** Which panel is in sight. */
+import type { PanelView, WorkbenchView } from "../engine/view";
 import { store } from "../work/store";
 
-/** Some contents, such as the table's rows, come this long after the view. */
-const SETTLING_MS = 1000;
+/** In place of a panel's id: the first screen alone, or with every open panel under it. */
+export const FIRST_SCREEN = "fit";
+export const ALL_OPEN = "all";
 
-/** Keep as much of a panel in sight as will fit, until it has settled or the user moves on. */
-export function reveal(panel: Element): void {
-  const observer = new ResizeObserver(() => {
-    const room = Math.min(innerHeight, panel.parentElement?.clientHeight ?? 0);
-    panel.scrollIntoView({ block: panel.clientHeight > room ? "start" : "nearest" });
-  });
-  observer.observe(panel);
-  const listening = new AbortController();
-  const stop = () => {
-    observer.disconnect();
-    listening.abort();
-  };
-  setTimeout(stop, SETTLING_MS);
-  for (const type of ["pointerdown", "keydown", "wheel"]) {
-    addEventListener(type, stop, { signal: listening.signal });
-  }
+/** The one panel that the user has chosen, unless it is hidden or omitted. */
+export function chosenPanel({ panels, shown }: WorkbenchView): PanelView | undefined {
+  const wanted = store.latest("open.shown", shown);
+  return panels.find(({ id }) => id === wanted);
 }
 
-/** The field that opens a panel. */
-export const panelField = (id: string) => `open.${id}` as Target;
-
-/** Open a panel, and scroll to it once it has its contents. */
+/** Bring a panel into sight. Resolves to it, once it has its contents. */
 export async function showPanel(id: string): Promise<HTMLElement | null> {
-  await store.dispatch({ id: panelField(id), value: true });
+  await store.dispatch({ id: "open.shown", value: id });
   await new Promise(requestAnimationFrame);
   const panel = document.querySelector<HTMLElement>(`[data-panel="${id}"]`);
-  if (panel) reveal(panel);
+  // On a phone it starts below the plot.
+  if (panel && panel.getBoundingClientRect().top > innerHeight * 0.7) {
+    (document.querySelector(".job-panels") ?? panel).scrollIntoView();
+  }
   return panel;
 }

@@ -1,6 +1,6 @@
 """The workbench as a page: its parts and its view."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NotRequired, TypedDict
 
 from fitlens.tables import TableError
@@ -14,25 +14,33 @@ from .analysis import NUMERIC, Analysis, X, Y, has_pair
 from .data import changes, editing, sheet, sources
 from .data.sources import DATA
 from .overview import overview
-from .panels.catalogue import PANELS, TABLE, Listing, opened, overlays
+from .panels.catalogue import (
+    ALL_OPEN,
+    PANELS,
+    READING,
+    SHOWN,
+    TABLE,
+    Job,
+    Listing,
+    drawing,
+    overlays,
+)
 from .selection import selection
 from .workspace import WORKSPACE
 
 if TYPE_CHECKING:
     from .data.reading import ReadingStrip
 
-# This one shows the file, not the analysis, so it needs no columns to plot.
-READING = Listing("reading", "How the file was read", reveals=NOTHING)
-
 
 class PanelView(TypedDict):
-    """Only an open panel has a scene. One that draws `on_plot` echoes the plot on a phone."""
+    """Only a panel that is in sight has a scene. An embed omits it with the one it is `part_of`."""
 
     id: str
     title: str
+    job: Job
+    part_of: str
     reveals: Reveals
     scene: Scene | None
-    on_plot: bool
 
 
 class WorkbenchView(View):
@@ -48,13 +56,20 @@ class WorkbenchView(View):
     provisional: bool
     findings: list[findings.FindingCard]
     panels: list[PanelView]
+    shown: str
     reading: NotRequired["ReadingStrip"]
     tally: NotRequired[changes.Tally]
 
 
-def _listed(listing: Listing, shown: Scene | None = None, on_plot: bool = False) -> PanelView:
-    id, title, reveals = listing.name, listing.label, listing.reveals
-    return {"id": id, "title": title, "reveals": reveals, "scene": shown, "on_plot": on_plot}
+def _listed(listing: Listing, state: State, shown: Callable[[Listing], Scene]) -> PanelView:
+    return {
+        "id": listing.name,
+        "title": listing.label,
+        "job": listing.job,
+        "part_of": listing.part_of,
+        "reveals": listing.reveals,
+        "scene": shown(listing) if listing.is_in_sight(state) else None,
+    }
 
 
 def _fitted_view(state: State) -> WorkbenchView:
@@ -67,15 +82,11 @@ def _fitted_view(state: State) -> WorkbenchView:
         "variables": [axis.menu(state, columns) | {"id": f"choose.{axis.id}"} for axis in (X, Y)],
         "scene": overview(chosen, without),
         "caption": caption,
-        "provisional": DRAGGING(state) and any(one.panel.is_slow for one in opened(state)),
+        "provisional": DRAGGING(state) and any(one.panel.is_slow for one in drawing(state)),
         "findings": findings.cards(chosen),
         "tally": changes.tally(state),
-        "panels": [
-            _listed(one, one.panel.scene(chosen), bool(one.panel.overlays))
-            if one(state)
-            else _listed(one)
-            for one in PANELS
-        ],
+        "panels": [_listed(one, state, lambda one: one.panel.scene(chosen)) for one in PANELS],
+        "shown": SHOWN(state),
     }
 
 
@@ -89,7 +100,8 @@ def _unfitted_view(state: State, problem: str, has_table: bool) -> WorkbenchView
         "caption": scene(),
         "provisional": False,
         "findings": [],
-        "panels": [_listed(TABLE, scene() if TABLE(state) else None)] * has_table,
+        "panels": [_listed(TABLE, state, lambda _: scene())] * has_table,
+        "shown": SHOWN(state),
     }
 
 
@@ -103,8 +115,8 @@ def _file_view(state: State) -> WorkbenchView:
         shown = _unfitted_view(state, str(error), sources.table_of(state) is not None)
     else:
         shown = _fitted_view(state)
-    panel = _listed(READING, reading.panel(state) if READING(state) else None)
-    return shown | {"reading": reading.strip(state), "panels": [panel, *shown["panels"]]}
+    panel = _listed(READING, state, lambda _: reading.panel(state))
+    return shown | {"reading": reading.strip(state), "panels": [*shown["panels"], panel]}
 
 
 def view(state: State, place: str) -> WorkbenchView:
@@ -137,7 +149,19 @@ PARTS: list[Part] = [
     *analysis.PARTS,
     *models.PARTS,
     *settings.PARTS,
-    *(DRAGGING, READING, *PANELS),
+    *(DRAGGING, SHOWN, READING, *PANELS),
 ]
 
-PAGE = Page(PARTS, view, more=more_parts)
+
+class WorkbenchPage(Page):
+    """The first release showed every open panel, so a state that names none still does."""
+
+    def load(self, text: str | None) -> State:
+        state = super().load(text)
+        return state if text is None or SHOWN.id in state else SHOWN.set(state, ALL_OPEN)
+
+    def dump(self, state: State) -> str:
+        return super().dump({**state, SHOWN.id: SHOWN(state)})
+
+
+PAGE = WorkbenchPage(PARTS, view, more=more_parts)

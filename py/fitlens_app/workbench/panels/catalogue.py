@@ -1,22 +1,43 @@
-"""The panels, in order. A panel's module is imported only once it is opened."""
+"""The panels, by the job that each serves. A panel's module is imported only once it is opened."""
 
 from importlib import import_module
+from typing import Any, Literal
 
-from ...fields import State, Toggle
+from ... import shapes
+from ...fields import Field, State, Toggle
 from ...results import ANY_RESULT, NOTHING, Reveals
 from ..analysis import Analysis
 from ..panel import Panel
 from ..plots import Overlay
 
+Job = Literal["Data", "Model", "Check", "Predict", "Compare", "Report"]
+# In place of a panel's name: the first screen alone, or with every open panel under it.
+FIRST_SCREEN, ALL_OPEN = "fit", "all"
+
 
 class Listing(Toggle):
-    """All that is known of a closed panel, and the field that opens it."""
+    """All that is known of a closed panel, and the field that opens it.
+
+    An open panel is part of the analysis: the report and the code have it, in sight or not.
+    An embed leaves a panel out with the one that it is `part_of`. Every panel added since the
+    first release names one of that release's, so that it does not turn up in older embeds.
+    What a `lasting` panel draws stays on the plot while another panel is in sight.
+    """
 
     def __init__(
-        self, name: str, title: str, is_open: bool = False, reveals: Reveals = ANY_RESULT
+        self,
+        name: str,
+        title: str,
+        job: Job,
+        *,
+        is_open: bool = False,
+        reveals: Reveals = ANY_RESULT,
+        part_of: str = "",
+        lasting: bool = False,
     ) -> None:
         super().__init__(f"open.{name}", title, is_open, cosmetic=True)
-        self.name, self.reveals = name, reveals
+        self.name, self.job, self.reveals, self.lasting = name, job, reveals, lasting
+        self.part_of = part_of or name
 
     @property
     def panel(self) -> Panel:
@@ -24,19 +45,47 @@ class Listing(Toggle):
         panel: Panel = import_module(f"{__package__}.{self.name.replace('-', '_')}").PANEL
         return panel
 
+    def is_in_sight(self, state: State) -> bool:
+        """Whether it is on the screen."""
+        return self(state) and SHOWN(state) in (self.name, ALL_OPEN)
 
+    def update(self, state: State, action: Any) -> State:
+        """Opened by its own field, it is shown with all the others that are open."""
+        state = super().update(state, action)
+        is_unseen = self(state) and not self.is_in_sight(state)
+        return SHOWN.set(state, ALL_OPEN) if is_unseen else state
+
+
+# This one shows the file, not the analysis, so it needs no columns to plot.
+READING = Listing("reading", "How the file was read", "Data", reveals=NOTHING)
 PANELS = [
-    TABLE := Listing("data", "Data table", reveals=NOTHING),
-    Listing("options", "Model and plot options", reveals=NOTHING),
-    Listing("diagnostics", "Diagnostics"),
-    Listing("compare", "Compare models"),
-    Listing("predict", "Predict"),
-    Listing("summary", "Coefficients and ANOVA", is_open=True),
-    Listing("correlation", "Correlation and R²"),
-    Listing("resampling", "Bootstrap and shuffle"),
-    Listing("other-r2", "Why is my R² different?"),
-    Listing("python", "Show the Python"),
+    TABLE := Listing("data", "Data table", "Data", reveals=NOTHING),
+    Listing("options", "Model and plot options", "Model", reveals=NOTHING),
+    Listing("summary", "Coefficients and ANOVA", "Model", is_open=True),
+    Listing("diagnostics", "Diagnostics", "Check"),
+    Listing("correlation", "Correlation and R²", "Check"),
+    Listing("resampling", "Bootstrap and shuffle", "Check"),
+    Listing("predict", "Predict", "Predict", lasting=True),
+    Listing("compare", "Compare models", "Compare"),
+    Listing("other-r2", "Why is my R² different?", "Compare"),
+    Listing("python", "Show the Python", "Report"),
 ]
+LISTINGS = {listing.name: listing for listing in (*PANELS, READING)}
+
+
+class Shown(Field[str]):
+    """The panel that is in sight. Choosing one opens it."""
+
+    def __init__(self) -> None:
+        names = shapes.one_of([FIRST_SCREEN, ALL_OPEN, *LISTINGS])
+        super().__init__("open.shown", FIRST_SCREEN, names, cosmetic=True)
+
+    def set(self, state: State, value: str) -> State:
+        listing = LISTINGS.get(value) if isinstance(value, str) else None
+        return super().set(listing.set(state, True) if listing else state, value)
+
+
+SHOWN = Shown()
 
 
 def opened(state: State) -> list[Listing]:
@@ -44,7 +93,12 @@ def opened(state: State) -> list[Listing]:
     return [listing for listing in PANELS if listing(state)]
 
 
+def drawing(state: State) -> list[Listing]:
+    """The panels that may draw on the main plot."""
+    return [listing for listing in opened(state) if listing.lasting or listing.is_in_sight(state)]
+
+
 def overlays(analysis: Analysis) -> list[Overlay]:
-    """What the open panels draw on the main plot, which they can with one predictor."""
-    drawers = [listing.panel.overlays for listing in opened(analysis.state)]
+    """What the panels draw on the main plot, which they can with one predictor."""
+    drawers = [listing.panel.overlays for listing in drawing(analysis.state)]
     return [one for draw in drawers if draw and not analysis.is_multiple for one in draw(analysis)]

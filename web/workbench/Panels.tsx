@@ -1,0 +1,98 @@
+/** A tab for each job, a button for each of the job's panels, and the panel that is in sight. */
+import type { ComponentType } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { Controls } from "../controls/Controls";
+import { Sentences, Stats, Tables } from "../controls/Results";
+import type { PanelView } from "../engine/view";
+import { Figures, Matrix } from "../plot/Figures";
+import { OtherR2 } from "./OtherR2";
+import { PythonPanel } from "./PythonPanel";
+import { FIRST_SCREEN, showPanel } from "./reveal";
+import { DataTable } from "./table/DataTable";
+
+/** What a panel shows besides its scene. */
+const PANEL_PARTS: Record<string, ComponentType | undefined> = {
+  data: DataTable,
+  python: PythonPanel,
+  "other-r2": OtherR2,
+};
+
+interface Choosing {
+  panels: PanelView[];
+  chosen?: PanelView;
+}
+
+export function JobTabs({ panels, chosen }: Choosing) {
+  // Each job comes back to the panel at which it was left.
+  const latest = useRef<Record<string, string>>({}).current;
+  if (chosen) latest[chosen.job] = chosen.id;
+  if (panels.length === 0) return null;
+  const tab = (job: string, id: string, own: PanelView[]) => (
+    <button
+      key={job}
+      type="button"
+      data-panels={own.map(({ title }) => title).join("|")}
+      aria-current={job === (chosen?.job ?? "Fit")}
+      onClick={() => showPanel(id)}
+    >
+      {job}
+    </button>
+  );
+  return (
+    <nav class="jobs" aria-label="Jobs">
+      {tab("Fit", FIRST_SCREEN, [])}
+      {[...new Set(panels.map(({ job }) => job))].map((job) => {
+        const own = panels.filter((panel) => panel.job === job);
+        return tab(job, (own.find(({ id }) => id === latest[job]) ?? own[0]).id, own);
+      })}
+    </nav>
+  );
+}
+
+export function JobPanels({ panels, chosen }: Required<Choosing>) {
+  const own = panels.filter(({ job }) => job === chosen.job);
+  if (own.length < 2) return null;
+  return (
+    <nav class="job-panels" aria-label={`${chosen.job} panels`}>
+      {own.map(({ id, title }) => (
+        <button
+          key={id}
+          type="button"
+          aria-current={id === chosen.id}
+          onClick={() => showPanel(id)}
+        >
+          {title}
+        </button>
+      ))}
+    </nav>
+  );
+}
+
+export function Panel({ panel, isAlone }: { panel: PanelView; isAlone?: boolean }) {
+  const { id, title, scene } = panel;
+  const Part = PANEL_PARTS[id];
+  // An answer to what was just typed may have appeared out of sight.
+  const section = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (!section.current?.querySelector(".control.text :focus")) return;
+    [...section.current.querySelectorAll(".table")].pop()?.scrollIntoView({ block: "nearest" });
+  }, [scene?.tables.length]);
+  return (
+    <section class="panel" data-panel={id} ref={section} tabIndex={-1}>
+      <h2 class={isAlone ? "visually-hidden" : undefined}>{title}</h2>
+      {scene ? (
+        <div class="stack">
+          {Part && <Part />}
+          <Controls controls={scene.controls} />
+          <Figures figures={scene.figures} />
+          {scene.matrix && <Matrix cells={scene.matrix} />}
+          <Stats stats={scene.stats} />
+          <Tables tables={scene.tables} />
+          <Sentences sentences={scene.sentences} />
+        </div>
+      ) : (
+        <p class="sentence note">Waiting for Python…</p>
+      )}
+    </section>
+  );
+}

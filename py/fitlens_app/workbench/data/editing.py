@@ -72,7 +72,7 @@ def open_file(state: State, action: OpenFile) -> State:
     """Start on the file that the page has handed over."""
     state = starting_with(sources.file_data(action["name"], action["pasted"]), state)
     if action.get("anyway"):
-        return {**with_any_pair(state), "open.reading": True}
+        return {**with_any_pair(state), "open.reading": True, "open.shown": "reading"}
     table = sources.load(state).table
     try:
         return with_pair(state, *table.default_pair())
@@ -122,7 +122,7 @@ def examples(state: State, query: object) -> list[Example]:
 def blank(state: State, action: object) -> State:
     """Start on an empty table."""
     data = {"title": "Typed data", "columns": {"x": [], "y": []}, "units": {}}
-    return {DATA.id: data, "open.data": True}
+    return {DATA.id: data, "open.data": True, "open.shown": "data"}
 
 
 def reset(state: State, action: object) -> State:

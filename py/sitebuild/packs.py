@@ -90,7 +90,8 @@ def make_packs(work: Path) -> dict[str, bytes]:
     ours = files_under(work / "ours")
     files = files_under(LIBRARY) | ours
     imported = json.loads((work / "imported.json").read_text())
-    data = {name for name in ours if not name.endswith(".pyc")}
+    # Data that only lessons use come with the lessons, in `extra`.
+    data = {name for name in ours if not name.endswith(".pyc") and "/lessons/" not in name}
     encodings = {name for name in files if name.startswith("encodings/")}
     stages = {
         "boot": set(imported["boot"]),

@@ -15,10 +15,13 @@ class Unit(NamedTuple):
 
 
 UNITS = (
-    Unit("Fitting a line", ("least-squares", "r-squared", "correlation")),
-    Unit("Checking a fit", ("anscombe", "influence")),
-    Unit("From sample to population", ("spread-of-x",)),
-    Unit("Curves, causes and groups", ("choosing-a-curve", "overfitting", "causation")),
+    Unit(
+        "Fitting a line",
+        ("reading-a-line", "least-squares", "r-squared", "correlation", "regression-to-the-mean"),
+    ),
+    Unit("Checking a fit", ("anscombe", "residuals", "influence")),
+    Unit("From sample to population", ("slope-inference", "prediction", "spread-of-x")),
+    Unit("Curves, causes and groups", ("choosing-a-curve", "overfitting", "causation", "groups")),
     Unit("A closer look at r and R²", ("regress-which-way", "r2-versus-r-squared"), optional=True),
 )
 NAMES = tuple(name for unit in UNITS for name in unit.lessons)

@@ -93,6 +93,21 @@ DEMONSTRATED = {
     "r2-versus-r-squared/origin": {"origin": True},
     "r2-versus-r-squared/curves": {"curve": "log"},
     "r2-versus-r-squared/new-data": {"test": "each"},
+    "reading-a-line/intercept": {"flipper": 0},
+    "regression-to-the-mean/luck": {"luck": 0},
+    "regression-to-the-mean/backwards": {"backwards": True},
+    "residuals/fan": {"window": 100},
+    "residuals/ladder": {"x-power": 0},
+    "slope-inference/samples": {"drawn": 200, "size": 80},
+    "slope-inference/shuffle": {"shuffled": 500},
+    "slope-inference/output": {"column": "p"},
+    "slope-inference/conditions": {"fault": "dependent"},
+    "prediction/new-points": {"landed": 300, "for-one": True},
+    "prediction/more-data": {"doublings": 8},
+    "prediction/beyond": {"ahead": 100},
+    "groups/parallel": {"adjust": True},
+    "groups/interaction": {"interact": True},
+    "groups/held-fixed": {"hold": True},
 }
 
 

@@ -151,7 +151,13 @@ def test_hiding_everything_leaves_only_what_is_given(shown, route):
 
 
 # Their only points are plotted against fitted values, or what is left of them.
-ONLY_FITS = {"regress-which-way/three-ways", "r2-versus-r-squared/table-2"}
+ONLY_FITS = {
+    "residuals/line-up",
+    "residuals/fan",
+    "residuals/patterns",
+    "regress-which-way/three-ways",
+    "r2-versus-r-squared/table-2",
+}
 
 
 @every_step
@@ -177,6 +183,14 @@ def test_hiding_everything_leaves_the_readers_own_points_and_line(shown, route):
 
 # The numbers that a step holds back until the reader has predicted.
 ASKED = {
+    "reading-a-line/residual": "residual",
+    "regression-to-the-mean/retest": "mean_second",
+    "regression-to-the-mean/galton": "mean_y",
+    "regression-to-the-mean/formula": "slope",
+    "slope-inference/coverage": "caught",
+    "prediction/mean": "interval",
+    "prediction/high-r2": "prediction_interval",
+    "groups/indicator": "slope",
     "least-squares/balance": "above|below|residual_sum",
     "anscombe/remedies": ".*_after",
     "influence/experiments": ".*_with",

@@ -3,14 +3,14 @@
 import math
 import re
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from ..errors import ConvergenceError, FitlensError
 from ..formatting import Summary, format_list, format_number, format_p, state_p
 from ..formulas.equation import Equation, Latex, Spreadsheet, Text, default_cell
-from ..formulas.expressions import shifted
+from ..formulas.expressions import evaluate, shifted
 from ..inputs import Values, as_numbers
 from ..notes import Note
 from ..numerics import Array, finite_or_nan, is_constant, lazy, length, quiet
@@ -217,6 +217,13 @@ class Fit(Coefficients):
     def equation(self) -> str:
         """The equation, with enough digits to give the predictions."""
         return f"{self.y_name} = {self._equation.write(Text(self._digits))}"
+
+    @quiet
+    def predict_as_written(self, x: Any) -> Array:
+        """What `equation` gives at new x, with its coefficients rounded as they are written."""
+        expression, values = self._equation
+        rounded = [float(f"{value:.{self._digits}g}") for value in values.tolist()]
+        return np.atleast_1d(evaluate(expression, self._new_columns(x), rounded))
 
     @lazy
     def latex(self) -> str:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NotRequired, TypedDict
 
 from fitlens.tables import TableError
 
-from ..fields import DRAGGING, Part, State
+from ..fields import BASE, DRAGGING, Part, State
 from ..page import Page
 from ..results import NOTHING, Reveals
 from ..view import Control, Scene, View, scene, sentence
@@ -29,6 +29,7 @@ from .selection import selection
 from .workspace import WORKSPACE
 
 if TYPE_CHECKING:
+    from ..homework.sheet import HomeworkSheet
     from .data.reading import ReadingStrip
 
 
@@ -59,6 +60,7 @@ class WorkbenchView(View):
     shown: str
     reading: NotRequired["ReadingStrip"]
     tally: NotRequired[changes.Tally]
+    homework: NotRequired["HomeworkSheet"]
 
 
 def _listed(listing: Listing, state: State, shown: Callable[[Listing], Scene]) -> PanelView:
@@ -119,15 +121,27 @@ def _file_view(state: State) -> WorkbenchView:
     return shown | {"reading": reading.strip(state), "panels": [*shown["panels"], panel]}
 
 
+def _with_homework(state: State, shown: WorkbenchView) -> WorkbenchView:
+    from ..homework import on_plot, sheet
+
+    figures = list(shown["scene"]["figures"])
+    figures[:1] = [on_plot.with_answers(state, main) for main in figures[:1]]
+    drawn: Scene = {**shown["scene"], "figures": figures}
+    return {**shown, "homework": sheet.sheet(state), "scene": drawn}
+
+
 def view(state: State, place: str) -> WorkbenchView:
     """All that the workbench shows of a state."""
     shown = _file_view(state) if sources.is_read_from_file(state) else _fitted_view(state)
+    if "homework" in (BASE(state) or state):
+        shown = _with_homework(state, shown)
     WORKSPACE.tidy(state)
     return shown
 
 
 def more_parts() -> Iterator[Part]:
     """The parts that would slow the start. The page takes them in once it meets one's id."""
+    from ..homework import parts as homework
     from . import for_lessons
     from .data import rereading
     from .export import code, exports, report, sharing
@@ -138,6 +152,7 @@ def more_parts() -> Iterator[Part]:
     yield from exports.PARTS
     yield from report.PARTS
     yield from sharing.PARTS
+    yield from homework.PARTS
     for listing in PANELS:
         yield from listing.panel.parts
 

@@ -11,7 +11,6 @@ from fitlens import Table
 from fitlens.tables import TableError
 from fitlens_app import engine
 from fitlens_app.workbench.data import packed, sources
-
 from unit.workbench.user import RefusedError, User, as_csv, decoded
 
 X, Y = [1, 2, 3, 4, 5, 7], [2.5, 3.9, 6.1, 8.4, 9.7, 15.25]
@@ -98,9 +97,9 @@ def test_a_file_shows_the_same_numbers_and_cells_at_the_other_end(shared, name):
     query = json.dumps({"id": "grid", "row": 0, "rows": 30, "column": 0, "columns": 9, "held": []})
 
     def shown(one):
-        return repr(
-            [one.view["scene"]["stats"], decoded(*engine.ask("workbench", one.state, query))]
-        )
+        grid = decoded(*engine.ask("workbench", one.state, query))["answer"]
+        del grid["reading"]  # The options by which a file was read stay behind with the file.
+        return repr([one.view["scene"]["stats"], grid])
 
     before = shown(user)
     assert shown(receiver(sent_by(user, "all"))) == before

@@ -11,6 +11,7 @@ from fitlens.formatting import counted, format_list, format_number, shortened
 
 from ... import summaries
 from ...fields import BASE, Query, State
+from ...homework.sheet import for_report
 from ...results import EQUATION, NOTHING
 from ...view import Scene, Sentence, Stat, Table, scene, sentence, table
 from ..analysis import Analysis
@@ -210,6 +211,7 @@ class ReportContents(TypedDict):
 def _report(state: State, query: object) -> ReportContents:
     analysis = Analysis(state)
     sections = [
+        *(("Answers", answers, None) for answers in for_report(state)),
         ("Findings", scene(sentences=_findings(analysis)), None),
         ("Estimates", scene(tables=estimates(analysis.fit) if analysis.fit else []), None),
         *((one.label, shown, one.name) for one, shown in exported_panels(analysis)),

@@ -14,6 +14,7 @@ from fitlens.formatting import counted, listed
 from fitlens.tables import Table
 
 from ...fields import BASE, Part, Query, State
+from ...homework.state import UNSAMPLED, without_student
 from ...page import VERSION
 from ..analysis import has_pair
 from ..data import packed, shaping, sources
@@ -21,6 +22,7 @@ from ..data.columns import columns_in_use
 from ..data.edits import CELLS, DELETED, blanked, rows_below
 from ..data.sheet import Sheet, sheet_of
 from ..data.sources import DATA
+from ..panels.catalogue import SHOWN
 
 # Work under other readings of the file, and text that may quote a column that stays behind.
 PRIVATE = {sources.SHELVED.id, "search", BASE.id}
@@ -62,6 +64,7 @@ def share(state: State, query: Sharing) -> Shared:
     """The same work on a table that holds only what is to go."""
     if sources.table_of(state) is None or not has_pair(state):
         raise FitlensError("There is nothing to send until the file has two columns to plot.")
+    state = state if query["base"] else without_student(state)
     sheet, base = sheet_of(state), BASE(state)
     # A base that was made under another reading speaks of other rows and columns.
     bases = [base] if base is not None and query["base"] and DATA(base) == DATA(state) else []
@@ -93,7 +96,7 @@ def share(state: State, query: Sharing) -> Shared:
     shared, *moved_bases = map(moved, versions)
     shared = BASE.set(shared, moved_bases[0]) if moved_bases else shared
     is_plain = is_built_in and not sheet.made
-    text = json.dumps({"version": VERSION, **shared}, separators=(",", ":"))
+    text = json.dumps({"version": VERSION, SHOWN.id: SHOWN(state), **shared}, separators=(",", ":"))
     return {"state": text, "file": file, "table": None if is_plain else table}
 
 
@@ -107,7 +110,8 @@ def _needed(state: State) -> set[int]:
 
 
 def _deleted_in_all(versions: list[State]) -> set[int]:
-    return set.intersection(*(set(DELETED(version)) for version in versions))
+    """Rows outside a student's sample still go, since the marker draws the sample afresh."""
+    return set.intersection(*({*DELETED(one)} - {*UNSAMPLED(one)} for one in versions))
 
 
 def _without(state: State, rows: set[int]) -> State:

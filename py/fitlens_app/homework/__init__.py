@@ -1,0 +1,1 @@
+"""Homework on the workbench: questions, each student's own data, answers and marks."""

@@ -1,0 +1,194 @@
+"""Questions on coefficients, scores and predictions, each with the slips that people make."""
+
+import math
+
+import numpy as np
+
+from fitlens.numerics import deviations, length, mean
+
+from ..marks import Array
+from ..workbench.rows import row_name
+from .keys import NEARLY_ONE, SHARE, NumberKey, Precision, Slipped
+from .problem import Posed, Problem, require
+from .state import Question
+
+
+def _in(unit: str) -> str:
+    return f", in {unit}" if unit else ""
+
+
+# Coefficients
+
+
+def _coefficient(problem: Problem, term: int) -> Posed:
+    fit, value = problem.fit, float(problem.fit.coefficients[term])
+    is_slope = fit.is_straight_line and term == len(fit.terms) - 1
+
+    def slips() -> Slipped:
+        if not fit.is_straight_line:
+            return {
+                "log_not_undone": problem.logs(value) if fit.term_kinds[term] == "parameter" else []
+            }
+        return {
+            "swapped": [problem.swapped.coefficients[int(is_slope)]] if problem.swapped else [],
+            "other_coefficient": np.delete(fit.coefficients, term).tolist(),
+            "sign": [-value] * is_slope,
+        }
+
+    per = f", per {problem.analysis.time_unit}" * bool(is_slope and problem.analysis.time_unit)
+    of = f" of the line of {problem.y_name} on {problem.x_name}" * fit.is_straight_line
+    key = NumberKey(value, slips, unit=problem.unit, gist=value > 0 if is_slope else None)
+    return Posed(f"What is {problem.term_name(term)}{of}{per}?", key)
+
+
+def slope(problem: Problem, question: Question) -> Posed:
+    """The slope of a line."""
+    problem.require_line()
+    return _coefficient(problem, len(problem.fit.terms) - 1)
+
+
+def intercept(problem: Problem, question: Question) -> Posed:
+    """The intercept of a line."""
+    problem.require_line()
+    require(len(problem.fit.terms) == 2, "The line goes through the origin.")
+    return _coefficient(problem, 0)
+
+
+def coefficient(problem: Problem, question: Question) -> Posed:
+    """Any coefficient of any model."""
+    return _coefficient(problem, problem.term(question))
+
+
+def without_row(problem: Problem, question: Question) -> Posed:
+    """A coefficient of the fit that leaves one row out."""
+    analysis, term, row = problem.analysis, problem.term(question), problem.row(question)
+    problem.require_inference()
+    refit = analysis.inputs.without(np.array([row])).attempt(analysis.model).fit
+    kept, name = float(problem.fit.coefficients[term]), problem.fit.terms[term]
+    value = dict(zip(refit.terms, refit.coefficients, strict=True)).get(name) if refit else None
+    key = NumberKey(value, lambda: {"row_kept": [kept]}, unit=problem.unit)
+    key.gist = key.ends[0] > kept
+    what = problem.term_name(term)
+    return Posed(f"Leave out {row_name(analysis, row)}. What is {what} then?", key)
+
+
+# Scores and summaries
+
+
+def _share(value: float | None) -> Precision:
+    return NEARLY_ONE if value and 0.995 < abs(value) <= 1 else SHARE
+
+
+def r(problem: Problem, question: Question) -> Posed:
+    """Pearson's r."""
+    problem.require_line()
+    r = problem.fit.r
+    key = NumberKey(r, lambda: {"r2_for_r": [r and r * r], "sign": [r and -r]}, _share(r))
+    key.gist = key.ends[0] > 0
+    return Posed(f"What is the correlation r between {problem.x_name} and {problem.y_name}?", key)
+
+
+def r2(problem: Problem, question: Question) -> Posed:
+    """R², on y's own scale."""
+    fit = problem.fit
+
+    def slips() -> Slipped:
+        return {
+            "r_for_r2": [fit.r, abs(fit.r)] if fit.r else [fit.multiple_r],
+            "adjusted": [fit.adjusted_r2],
+            "unexplained": [1 - (fit.r2 or 0)],
+            "log_scale": [fit.log_fit.r2] if fit.log_fit else [],
+        }
+
+    scale = f", on {problem.y_name}’s own scale" * bool(fit.log_fit)
+    return Posed(f"What is R²{scale}?", NumberKey(fit.r2, slips, _share(fit.r2)))
+
+
+def s(problem: Problem, question: Question) -> Posed:
+    """The residual standard deviation."""
+    fit, s = problem.fit, problem.fit.s or math.nan
+
+    def slips() -> Slipped:
+        return {
+            "wrong_df": [s * math.sqrt(fit.df_residual / df) for df in problem.wrong_dfs],
+            "no_root": [s * s],
+            "swapped": [problem.swapped.s] if problem.swapped else [],
+            "log_scale": [fit.log_fit.s] if fit.log_fit else [],
+        }
+
+    key = NumberKey(s, slips, unit=problem.unit)
+    return Posed("What is s, the standard deviation of the residuals?", key)
+
+
+def summary(problem: Problem, question: Question, of_y: bool, is_sd: bool) -> Posed:
+    """The mean or the standard deviation of x or of y."""
+    x, y = problem.analysis.x_column, problem.analysis.y_column
+    column, other = (y, x) if of_y else (x, y)
+    sheet, n, values = problem.sheet, problem.fit.n, problem.numbers_of(column)
+
+    def summarise(values: Array) -> float:
+        return length(deviations(values)) / math.sqrt(n - 1) if is_sd else mean(values)
+
+    def slips() -> Slipped:
+        swapped = {"swapped": [summarise(sheet.values(other)[problem.fit.used])]}
+        of_sd = {"n_for_n_minus_1": [value * math.sqrt(1 - 1 / n)], "no_root": [value * value]}
+        return swapped | of_sd if is_sd else swapped
+
+    require(spread := float(np.ptp(values)), f"{sheet.names[column]} does not vary.")
+    value, unit = summarise(values), sheet.unit(column)
+    what = f"{'standard deviation' if is_sd else 'mean'} of {sheet.names[column]}"
+    what = f"unweighted {what}" if problem.fit.sample.weights is not None else what
+    rows = " over the rows that are fitted" * (n < sheet.length - len(sheet.deleted))
+    key = NumberKey(value, slips, Precision(spread / 100, spread), unit)
+    return Posed(f"What is the {what}{rows}{_in(unit)}?", key)
+
+
+# Predictions
+
+
+def prediction(problem: Problem, question: Question) -> Posed:
+    """ŷ at a place."""
+    fit, place = problem.fit, problem.place(question)
+    value = float(fit.predict(place)[0])
+
+    def slips() -> Slipped:
+        if not fit.is_straight_line:
+            return {"log_not_undone": problem.logs(value)}
+        x = float(place[fit.predictors[0]][0])
+        return {
+            "swapped": [problem.swapped.predict(x)] if problem.swapped else [],
+            "no_intercept": [fit.coefficients[-1] * x],
+        }
+
+    key = NumberKey(value, slips, problem.in_y, problem.unit, lambda: problem.by_hand(place))
+    key.gist = problem.is_within(place)
+    where = problem.place_in_words(place)
+    return Posed(f"Predict {problem.y_name} where {where}{_in(problem.unit)}.", key)
+
+
+def residual(problem: Problem, question: Question) -> Posed:
+    """One row's y − ŷ."""
+    fit, row = problem.fit, problem.row(question)
+    value, fitted = float(fit.residuals[row]), float(fit.fitted[row])
+    inputs = problem.analysis.inputs
+    place = {name: inputs.x[name][row : row + 1] for name in problem.predictors}
+
+    def slips() -> Slipped:
+        return {
+            "residual_sign": [-value, *(-one for one in by_hand())],
+            "fitted": [fitted],
+            "log_not_undone": [fit.log_fit.residuals[row]] if fit.log_fit else [],
+            "swapped": [problem.swapped.residuals[row]] if problem.swapped else [],
+        }
+
+    def by_hand() -> list[float]:
+        return [fitted + value - predicted for predicted in problem.by_hand(place)]
+
+    precision = Precision(problem.in_y.least / 10)
+    key = NumberKey(value, slips, precision, problem.unit, by_hand, gist=value > 0)
+    observed = problem.written(problem.analysis.y_column, inputs.y[row])
+    return Posed(
+        f"In {row_name(problem.analysis, row)}, {problem.place_in_words(place)}, and "
+        f"{problem.analysis.y_name} is {observed}. What is its residual?",
+        key,
+    )

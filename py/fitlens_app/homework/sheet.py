@@ -1,0 +1,276 @@
+"""The student's sheet: the questions, the answers so far, and whatever has been said of them."""
+
+from collections.abc import Iterator
+from typing import Literal, TypedDict
+
+from fitlens.errors import FitlensError
+from fitlens.formatting import format_list, format_number
+
+from ..fields import BASE, Command, Part, State
+from ..results import NOTHING
+from ..shapes import NewerStateError
+from ..view import Scene, Sentence, Stat, scene, sentence, table
+from ..workbench.analysis import Analysis
+from ..workbench.data.edits import CELLS, DELETED
+from ..workbench.workspace import cached
+from .assignment import Asked, Assignment, Paper
+from .keys import Form
+from .practice import PRACTICE, givens
+from .slips import SLIPS, why
+from .state import (
+    ANSWERS,
+    BEFORE_REDRAWING,
+    CHECKED,
+    FEEDBACK,
+    HOMEWORK,
+    NAME,
+    ON_PLOT,
+    STUDENT_ID,
+    UNSAMPLED,
+    AnswerMark,
+    AnswerOutcome,
+    base_of,
+)
+from .variants import plain_id
+
+UNREAD: dict[Form, str] = {
+    "number": "This cannot be read. Type one number, such as −0.82.",
+    "interval": "This cannot be read. Type both ends, such as 1.2 to 3.4.",
+    "row": "This cannot be read. Type the number of a row.",
+}
+CHANGED = (
+    "Your fit is no longer the one that the questions are about. They still ask about the data "
+    "and model that you were given, which Reset brings back. It keeps your answers."
+)
+
+
+class QuestionResult(TypedDict):
+    """What is said of an answer: in a few words, why it differs, and the steps that teach that."""
+
+    outcome: AnswerOutcome
+    verdict: str
+    why: str
+    lessons: list[tuple[str, str]]
+    comment: str
+
+
+class QuestionView(TypedDict):
+    """`answer` is as it was typed. `remark` says at once if it cannot be read."""
+
+    id: str
+    prompt: str
+    worth: str
+    form: Form
+    hint: str
+    options: list[str]
+    answer: str
+    in_words: str
+    remark: str
+    on_plot: bool
+    result: QuestionResult | None
+
+
+class HomeworkSheet(TypedDict):
+    """A "drill" is one of a unit's practice problems. `gaps` are what a hand-in would lack."""
+
+    stage: Literal["marked", "practice", "drill", "returned"]
+    name: str
+    student_id: str
+    notes: list[Sentence]
+    givens: list[Stat]
+    questions: list[QuestionView]
+    progress: str
+    gaps: list[str]
+
+
+def in_marks(marks: float) -> str:
+    """As in "1 mark" or "2.5 marks"."""
+    return f"{format_number(marks, 6, trim=True)} mark{'s' * (marks != 1)}"
+
+
+@cached
+def _students_paper(state: State) -> Paper:
+    return Assignment(BASE(state) or {}).paper(STUDENT_ID(state))
+
+
+def paper_of(state: State) -> Paper:
+    """A student's own paper. The instructor's is on the class's data, as they are just now."""
+    return _students_paper(state) if BASE(state) else Assignment(state).paper()
+
+
+def result_of(asked: Asked, mark: AnswerMark, is_final: bool) -> QuestionResult:
+    """A mark in words. In practice the right answer waits until it is asked why."""
+    outcome, slips = mark["outcome"], mark["slips"]
+    verdict = {
+        "right": "Right.",
+        "wrong": "Not right.",
+        "blank": "No answer.",
+        "unread": "This could not be read.",
+        "unmarked": "Not marked." if is_final else "This one is for your instructor to read.",
+        "marked": "",
+    }[outcome]
+    if is_final and outcome != "unmarked":
+        earned = format_number(mark["earned"], 6, trim=True)
+        verdict = f"{verdict} {earned} of {in_marks(asked.question['marks'])}.".strip()
+    reason = why(slips) if slips or (outcome == "wrong" and asked.key.form in UNREAD) else ""
+    expected = f"The answer: {mark['expected'].rstrip('.')}." if mark["expected"] else ""
+    steps = {SLIPS[slip].step: SLIPS[slip].name for slip in slips if SLIPS[slip].step}
+    return {
+        "outcome": outcome,
+        "verdict": verdict,
+        "why": "" if outcome == "right" else f"{reason} {expected}".strip(),
+        "lessons": [
+            (step, "See the lesson" + f" on {name}" * (len(slips) > 1))
+            for step, name in steps.items()
+        ],
+        "comment": mark["comment"],
+    }
+
+
+def _question_view(state: State, asked: Asked) -> QuestionView:
+    id, key, feedback = asked.id, asked.key, FEEDBACK(state)
+    answer, result = ANSWERS(state).get(id, ""), None
+    mark, is_practice = asked.mark(answer), HOMEWORK(base_of(state))["mode"] == "practice"
+    if feedback and id in feedback["marks"]:
+        result = result_of(asked, feedback["marks"][id], is_final=True)
+    elif is_practice and CHECKED(state).get(id) == answer and mark["outcome"] != "unread":
+        result = result_of(asked, mark, is_final=False)
+    return {
+        "id": id,
+        "prompt": asked.prompt,
+        "worth": "" if PRACTICE(state) else in_marks(asked.question["marks"]),
+        "form": key.form,
+        "hint": key.hint,
+        "options": list(key.options),
+        "answer": answer,
+        "in_words": key.in_words(answer),
+        "remark": UNREAD.get(key.form, "") * (mark["outcome"] == "unread" and not feedback),
+        "on_plot": ON_PLOT(state) == id and not feedback,
+        "result": result,
+    }
+
+
+def data_label(state: State) -> str:
+    """What must be said of a student's own data wherever they are shown."""
+    base = base_of(state)
+    if BEFORE_REDRAWING(base):
+        return "Redrawn data: made for this student ID, and not real measurements."
+    return "A sample of the rows, drawn for this student ID." if UNSAMPLED(base) else ""
+
+
+def _notes(state: State) -> Iterator[str]:
+    if HOMEWORK(base_of(state))["variation"] != "none":
+        if not BASE(state):
+            yield "These are the class’s data. Each student’s own come from their ID."
+        elif not plain_id(STUDENT_ID(state)):
+            yield "Type your student ID first: your data come from it, and so do the answers."
+    yield data_label(state)
+    yield (FEEDBACK(state) or {"comment": ""})["comment"]
+
+
+def _has_changed(state: State, paper: Paper) -> bool:
+    fit, given = Analysis(state).fit, paper.problem.fit
+    return fit is None or (fit.equation, fit.n) != (given.equation, given.n)
+
+
+def _numbered(questions: list[int]) -> str:
+    return f"question{'s' * (len(questions) > 1)} {format_list(questions)}"
+
+
+def _gaps(state: State, questions: list[QuestionView]) -> Iterator[str]:
+    if not NAME(state).strip():
+        yield "You have not given your name."
+    if not plain_id(STUDENT_ID(state)):
+        yield "You have not given your student ID."
+    if blank := [k for k, one in enumerate(questions, 1) if not one["answer"].strip()]:
+        yield f"You have not answered {_numbered(blank)}."
+    if unread := [k for k, one in enumerate(questions, 1) if one["remark"]]:
+        yield f"What you typed for {_numbered(unread)} cannot be read."
+
+
+def _questions(state: State) -> list[QuestionView]:
+    return [_question_view(state, asked) for asked in paper_of(state).questions]
+
+
+# A student's questions depend on the base and the answers alone, so they outlast a drag.
+_students_questions = cached(_questions)
+
+
+def sheet(state: State) -> HomeworkSheet:
+    """The sheet, which is empty but for a warning while there is no fit to ask about."""
+    feedback, mode = FEEDBACK(state), HOMEWORK(base_of(state))["mode"]
+    shown = HomeworkSheet(
+        stage="returned" if feedback else "drill" if PRACTICE(state) else mode,
+        name=NAME(state),
+        student_id=STUDENT_ID(state),
+        notes=[],
+        givens=[],
+        questions=[],
+        progress="",
+        gaps=[],
+    )
+    try:
+        paper = paper_of(state)
+    except NewerStateError:
+        raise
+    except FitlensError as error:
+        return shown | {"notes": [sentence(str(error), "warning", NOTHING)]}
+    questions = _students_questions(state) if BASE(state) else _questions(state)
+    answered = sum(bool(one["answer"].strip()) for one in questions)
+    progress = f"{answered} of {len(questions)} answered"
+    if feedback:
+        earned = sum(mark["earned"] for mark in feedback["marks"].values())
+        total = sum(asked.question["marks"] for asked in paper.questions)
+        progress = f"{format_number(earned, 6, trim=True)} of {in_marks(total)}"
+    notes = [sentence(note, "plain", NOTHING) for note in _notes(state) if note]
+    return shown | {
+        "notes": notes + [sentence(CHANGED, "warning", NOTHING)] * _has_changed(state, paper),
+        "givens": givens(state, paper.problem),
+        "questions": questions,
+        "progress": progress,
+        "gaps": list(_gaps(state, questions)),
+    }
+
+
+def for_report(state: State) -> list[Scene]:
+    """Whose work it is, and each answer, with its marks if they have come back; or nothing."""
+    if not HOMEWORK(base_of(state))["questions"]:
+        return []
+    shown = sheet(state)
+    who = f"Name: {shown['name'] or 'not given'}. Student ID: {shown['student_id'] or 'not given'}."
+    lines = [sentence(f"{who} {shown['progress']}.", reveals=NOTHING), *shown["notes"]]
+    rows = [
+        [f"{k}. {one['prompt']}", one["in_words"] or "No answer", one["worth"]]
+        for k, one in enumerate(shown["questions"], 1)
+    ]
+    for row, one in zip(rows, shown["questions"], strict=True):
+        if result := one["result"]:
+            row[2] = " ".join([result["verdict"], result["why"], result["comment"]]).strip()
+    answers = table("", ["Question", "Answer", "Marks"], rows, prose=True, reveals=NOTHING)
+    return [scene(sentences=lines, tables=[answers])]
+
+
+class Identify(TypedDict):
+    """The action that gives a student's ID."""
+
+    value: str
+
+
+def identify(state: State, action: Identify) -> State:
+    """Take the ID and, where each student has their own data, put those in the base."""
+    before, state = plain_id(STUDENT_ID(state)), STUDENT_ID.set(state, action["value"])
+    old = BASE(state)
+    if not old or HOMEWORK(old)["variation"] == "none" or before == plain_id(action["value"]):
+        return state
+    new = paper_of(state).problem.analysis.state
+    redrawn = BEFORE_REDRAWING(old).keys() | BEFORE_REDRAWING(new).keys()
+    cells = CELLS(state) | {column: CELLS(new).get(column, {}) for column in redrawn}
+    return {
+        **BASE.set(state, new),
+        CELLS.id: {column: rows for column, rows in cells.items() if rows},
+        DELETED.id: sorted({*DELETED(state)} - {*UNSAMPLED(old)} | {*UNSAMPLED(new)}),
+        **{field.id: field(new) for field in (UNSAMPLED, BEFORE_REDRAWING)},
+    }
+
+
+PARTS: list[Part] = [Command("identify", identify)]

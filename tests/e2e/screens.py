@@ -66,9 +66,8 @@ FAULTS = """async () => {
 }"""
 
 
-def on_each_screen(app):
+def on_each_screen(page):
     """Show the page as it stands on a laptop, a projector and a phone, and give each one's name."""
-    page = app.page
     yield "laptop"
     page.locator("#projector-button").dispatch_event("click")
     yield "projector"

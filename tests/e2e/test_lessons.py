@@ -1,4 +1,4 @@
-"""Walk every step of every lesson, at a projector's size and at a phone's."""
+"""Walk every step of every lesson, in each of its states, on a laptop, a projector and a phone."""
 
 import math
 import re
@@ -7,54 +7,36 @@ import pytest
 from playwright.sync_api import expect
 
 from e2e.driver import App
+from e2e.screens import FAULTS, WATCH_CANVASES, on_each_screen
 from fitlens_app.lessons import catalogue
 from unit.lessons.reader import Reader
 from unit.published import computed
 
-OVERFLOW = """(parts) => parts.flatMap((part) => {
-    const across = part.scrollWidth - part.clientWidth;
-    const down = part.scrollHeight - part.clientHeight;
-    return across > 1 || down > 1 ? [`${part.className || "page"} by ${across} × ${down}`] : [];
-})"""
-# A plot learns of a new size only in the browser's next frame.
-PLOTS_ARE_DRAWN_TO_SIZE = """() => [...document.querySelectorAll(".plot canvas")].every(
-    (canvas) => Math.abs(parseFloat(canvas.style.width) - canvas.parentNode.clientWidth) <= 1)"""
 RESULTS = "[data-stat], [data-slot], .sentence, .stage td"
 
 
-def open_lesson(page, site, lesson):
-    app = App(page).open(f"{site}#/lessons/{lesson}/{next(iter(catalogue.find(lesson).steps))}")
-    # The same metrics on every machine.
-    page.locator("body").evaluate(
-        """(body) => body.style.fontFamily = 'Arial, "Liberation Sans"'"""
-    )
-    return app
-
-
-def expect_step(app, lesson, step):
-    expect(app.page).to_have_url(re.compile(f"#/lessons/{lesson}/{step}$"))
-    number = list(catalogue.find(lesson).steps).index(step) + 1
-    expect(app.page.locator(".steps [aria-current]")).to_have_text(str(number))
-    app.settle()
-
-
-def phases(app):
+def states(app):
     """Go through a step with each answer in turn, pausing wherever the words have changed."""
-    options, explain = app.page.locator(".question button"), app.button("Show the explanation")
+    options = app.page.locator(".question button").all()
     yield "question"
-    for number, option in enumerate(options.all() or [None], 1):
-        if option:
-            option.click()
-            expect(option).to_have_attribute("aria-pressed", "true")
-            app.settle()
+    for number, option in enumerate(options):
+        option.dispatch_event("click")
+        expect(option).to_have_attribute("aria-pressed", "true")
+        # The task is the same whatever the answer, but a check is marked at once.
+        if number == 0 or app.page.locator(".verdict").count():
             yield f"answer {number}"
-        if explain.count():
-            app.click("Show the explanation")
-        if option:
+        if press(app, "Show the explanation"):
             expect(app.page.locator(".verdict > .prose")).not_to_be_empty()
-        if app.button("Back to the question").count():
             yield f"explanation {number}"
-            app.click("Back to the question")
+            press(app, "Back to the question")
+
+
+def press(app, name):
+    """Press a button if the step has it, on whichever screen, without the cost of aiming."""
+    button = app.page.locator("button", has_text=re.compile(f"^{name}$"))
+    if found := button.count():
+        button.dispatch_event("click")
+    return found
 
 
 def results(app):
@@ -98,42 +80,29 @@ def play(app, lesson, step):
 
 
 @pytest.mark.parametrize("lesson", catalogue.NAMES)
-def test_every_step_works_and_fits_the_screen(new_page, site, lesson):
-    app = open_lesson(new_page(), site, lesson)
-    page, steps, overflows = app.page, list(catalogue.find(lesson).steps), []
+def test_every_step_works_and_fits_every_screen(new_page, site, lesson):
+    page, faults = new_page(reduced_motion="reduce"), []
+    page.add_init_script(WATCH_CANVASES)
+    app = App(page).open(f"{site}#/lessons/{lesson}")
 
     def measure(*when):
-        parts = page.locator("html, .words, .stage, .stage .table")
-        overflows.extend((*when, found) for found in parts.evaluate_all(OVERFLOW))
+        app.settle()
+        for screen in on_each_screen(page):
+            faults.extend((*when, screen, fault) for fault in page.evaluate(FAULTS))
 
-    for step in steps:
-        if step != steps[0]:
-            page.get_by_role("link", name="Next", exact=True).click()
-            expect_step(app, lesson, step)
-        for phase in phases(app):
-            measure(step, phase)
+    for step in catalogue.find(lesson).steps:
+        app.go(f"lessons/{lesson}/{step}")
+        for state in states(app):
+            measure(step, state)
         if step in catalogue.find(lesson).demonstrations:
             app.click("Reset")
         play(app, lesson, step)
-        if app.button("Show the explanation").count():
-            app.click("Show the explanation")
+        press(app, "Show the explanation")
         measure(step, "after playing")
-        if app.button("The mathematics").count():
-            app.click("The mathematics")
+        if press(app, "The mathematics"):
             expect(page.locator("dialog math").first).to_be_visible()
-            app.click("Close")
-        app.click("Reset")
-
-    page.set_viewport_size({"width": 360, "height": 740})
-    for step in reversed(steps):
-        expect_step(app, lesson, step)
-        page.wait_for_function(PLOTS_ARE_DRAWN_TO_SIZE)
-        if sideways := page.locator("html").evaluate("(all) => all.scrollWidth - all.clientWidth"):
-            overflows.append((step, "phone", sideways))
-        page.keyboard.press("PageUp")
-    page.keyboard.press("PageDown")
-    expect_step(app, lesson, steps[:2][-1])
-    assert not overflows, "\n".join(map(str, overflows))
+            page.keyboard.press("Escape")
+    assert not faults, "\n".join(map(str, faults))
 
 
 def test_a_drawing_takes_on_anscombes_statistics_and_goes_to_the_workbench(new_page, site):

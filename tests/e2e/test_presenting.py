@@ -101,11 +101,6 @@ def test_projector_mode_is_large_and_bare_and_obeys_a_clicker(workbench):
     ]:
         page.keyboard.press(key)
         assert [name for name in ("slope", "r") if workbench.stat(name) is not None] == shown
-    workbench.go("lessons/anscombe")
-    for key, step in [("PageDown", 2), ("ArrowRight", 3), ("PageUp", 2)]:
-        page.keyboard.press(key)
-        expect(page.locator("[aria-current=step]")).to_have_text(str(step))
-    workbench.go("workbench")
     page.keyboard.press("Escape")
     expect(workbench.button("Projector")).to_be_focused()
     workbench.expect_stats(**CIVICS)

@@ -72,16 +72,41 @@ function Segments({ control: { id, label, value, options } }: Of<"choice">) {
   );
 }
 
+/** More options than this get a search box. */
+const MOST_TO_SCAN = 16;
+
 function Several({ control: { id, label, value, options, most } }: Of<"several">) {
   const name = useId();
   const chosen = store.latest(id, value);
+  const [sought, setSought] = useState("");
+  const canSearch = options.length > MOST_TO_SCAN;
+  const found = options.filter(
+    ([option, text]) =>
+      !canSearch ||
+      chosen.includes(option) ||
+      text.toLowerCase().includes(sought.trim().toLowerCase()),
+  );
   const flipped = (option: string) =>
     chosen.includes(option) ? chosen.filter((other) => other !== option) : [...chosen, option];
   return (
     <fieldset class="control several" aria-labelledby={name}>
       <span id={name}>{label}</span>
+      {canSearch && (
+        <input
+          type="text"
+          inputMode="search"
+          aria-label={`Search ${label}`}
+          placeholder={`Search ${options.length} names`}
+          autocomplete="off"
+          value={sought}
+          onInput={({ currentTarget }) => setSought(currentTarget.value)}
+        />
+      )}
       <div class="chips">
-        {options.map(([option, text]) => (
+        {found.length === chosen.length && sought && (
+          <span role="status">No other name has “{sought}”.</span>
+        )}
+        {found.map(([option, text]) => (
           <label key={option}>
             <input
               type="checkbox"

@@ -2,10 +2,11 @@
 import { Controls } from "../controls/Controls";
 import { Icon } from "../controls/Icon";
 import { Sentences, Stats, Tables } from "../controls/Results";
+import { useFitting } from "../controls/useFitting";
 import { useKeys } from "../controls/useKeys";
 import { useTitle } from "../controls/useTitle";
 import { hashOf, pageOf } from "../engine/routes";
-import type { LessonCard, LessonView, Scene, StepProse } from "../engine/view";
+import type { LessonCard, LessonView, Scene, Sentence, StepProse } from "../engine/view";
 import { Figures } from "../plot/Figures";
 import { goTo } from "../work/navigation";
 import { store } from "../work/store";
@@ -13,7 +14,6 @@ import { neighbour, routeTo } from "./course";
 import { FROM_THE_PAPER, Heading } from "./Heading";
 import { answerIn, currentWords, phaseOf } from "./phases";
 import { Asking, Explaining } from "./StepWords";
-import { useFitting } from "./useFitting";
 
 interface StepProps {
   lesson: LessonCard;
@@ -55,12 +55,14 @@ function Onward({ step, view }: StepProps) {
   );
 }
 
-const Equations = ({ sentences }: Scene) => (
-  <Sentences sentences={sentences.filter(({ tone }) => tone === "equation")} />
-);
-const Remarks = ({ sentences }: Scene) => (
-  <Sentences sentences={sentences.filter(({ tone }) => tone !== "equation")} />
-);
+type Tones = Sentence["tone"][];
+const REMARKS: Tones = ["plain", "warning"];
+
+/** A scene's sentences of some tones, as each has its own place. */
+function Said({ in: { sentences }, tones }: { in: Scene; tones: Tones }) {
+  return <Sentences sentences={sentences.filter(({ tone }) => tones.includes(tone))} />;
+}
+
 const Waiting = () => <p class="waiting">Waiting for Python…</p>;
 
 function SideBySide(props: StepProps) {
@@ -68,21 +70,25 @@ function SideBySide(props: StepProps) {
   const phase = step && view && `${phaseOf(step, view)} ${answerIn(view)}`;
   return (
     <>
-      <div class="words" ref={useFitting(`${phase}`)}>
+      <div class="words fitted" ref={useFitting(`${phase}`)}>
         <Title {...props} />
         {step && view && <Asking step={step} view={view} />}
         {step && view && <Explaining step={step} view={view} />}
       </div>
-      <div class="stage" data-layout={view?.layout} ref={useFitting(`${!view} ${store.hidden}`)}>
+      <div
+        class="stage fitted"
+        data-layout={view?.layout}
+        ref={useFitting(`${!view} ${store.hidden}`)}
+      >
         {!view && <Waiting />}
         {view && (
           <>
             <Stats stats={view.scene.stats} />
-            <Equations {...view.scene} />
+            <Said in={view.scene} tones={["equation"]} />
             <Figures figures={view.scene.figures} shareTools />
             <Controls controls={view.scene.controls} />
             <Tables tables={view.scene.tables} />
-            <Remarks {...view.scene} />
+            <Said in={view.scene} tones={[...REMARKS, "note"]} />
           </>
         )}
       </div>
@@ -107,10 +113,11 @@ function Stacked(props: StepProps) {
           <>
             <Asking step={step} view={view} />
             <Controls controls={view.scene.controls} />
-            <Equations {...view.scene} />
+            <Said in={view.scene} tones={["equation"]} />
             <Tables tables={view.scene.tables} />
+            <Said in={view.scene} tones={REMARKS} />
             <Explaining step={step} view={view} />
-            <Remarks {...view.scene} />
+            <Said in={view.scene} tones={["note"]} />
           </>
         )}
         <Onward {...props} />

@@ -2,7 +2,7 @@
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Dialog } from "../controls/Dialog";
 import { TERM_ATTRIBUTES } from "../controls/Glossary";
-import type { LessonView, StepProse } from "../engine/view";
+import type { LessonView, Option, StepProse } from "../engine/view";
 import { store } from "../work/store";
 import { answerIn, phaseOf } from "./phases";
 
@@ -67,6 +67,10 @@ function Verdict({ step: { question, isCheck }, view }: WordsProps) {
   );
 }
 
+/** Options of a letter or a word share a row. */
+const isBrief = ({ label }: Option) =>
+  label.replace(/<.*?>|\n/g, "").length <= 8 && !label.includes("data-slot");
+
 export function Asking({ step, view }: WordsProps) {
   const { question, isCheck, task, explanation } = step;
   const [answer, phase] = [answerIn(view), phaseOf(step, view)];
@@ -83,7 +87,10 @@ export function Asking({ step, view }: WordsProps) {
             <h3>{isCheck ? "Check" : "Predict"}</h3>
             <Prose html={question.prompt} view={view} />
           </div>
-          <fieldset aria-labelledby={promptId}>
+          <fieldset
+            aria-labelledby={promptId}
+            class={question.options.every(isBrief) ? "brief" : undefined}
+          >
             {question.options.map(({ label }, i) => (
               <button
                 key={i}

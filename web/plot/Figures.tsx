@@ -13,7 +13,11 @@ export function Figures({ figures, shareTools }: { figures: Figure[]; shareTools
   const canEdit = figures.map((figure) => roomForTools(figure) > 0);
   const active = canEdit[touched] ? touched : canEdit.indexOf(true);
   return (
-    <div class="figures" data-count={figures.length}>
+    <div
+      class="figures"
+      data-count={figures.length}
+      data-named={figures.every(({ x, y }) => x.label || y.label) || undefined}
+    >
       {figures.map((figure, place) => (
         <Plot
           key={place}

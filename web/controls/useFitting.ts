@@ -20,7 +20,7 @@ function shrink(column: HTMLElement, from: number): void {
 }
 
 /**
- * Gives the ref for a column. Its type grows back only when `content` or its box changes, so that
+ * Gives the ref for a column of class `fitted`. Its type grows back only when `content` or its box changes, so that
  * it holds still while the reader works.
  */
 export function useFitting(content: string) {

@@ -29,7 +29,9 @@ def test_a_lesson_runs_on_a_file_apart_from_its_example(new_page, site):
     choose_columns(app)
     expect(app.page.get_by_text("your best guess for <b>Mark</b>")).to_be_visible()
     app.go("lessons/r-squared/check").reload().expect_stats(r2=STUDY["r2"])
-    App(new_page()).open(link_of(app)).expect_stats(r2=STUDY["r2"])
+    link = link_of(app)
+    for address in link, link.replace("?", "?embed&"):
+        App(new_page()).open(address).expect_stats(r2=STUDY["r2"])
 
     app.click("Use your data").click("Back to the example").go("lessons/r-squared/all-points")
     expect(app.button("It is exactly equal")).to_have_attribute("aria-pressed", "true")

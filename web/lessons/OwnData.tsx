@@ -13,6 +13,7 @@ import { isEmbed } from "../work/mode";
 import { goTo, ownDocument } from "../work/navigation";
 import { type DocumentRecord, nameOf } from "../work/record";
 import { store } from "../work/store";
+import { whyTooLarge } from "../workbench/opening";
 
 /** A table as the workbench has it, and what a lesson would take from it. */
 interface Table {
@@ -30,6 +31,8 @@ async function withColumns(table: Omit<Table, "data">, choice: ColumnChoice = {}
 
 /** The workbench reads the file, but no document is made of it. */
 async function fromFile(chosen: File): Promise<Table> {
+  const refusal = whyTooLarge(chosen);
+  if (refusal) throw new Error(refusal);
   const { name } = chosen;
   const file = new Uint8Array(await chosen.arrayBuffer());
   const action = { id: "open", name, pasted: false } as const;

@@ -40,13 +40,18 @@ async function openSavedPage(file: File): Promise<void> {
     notice.tell(`The rest of the work in ${file.name} is in Recent work.`);
 }
 
+/** The message for a file that is over the limit. */
+export function whyTooLarge({ name, size }: File): string | undefined {
+  if (size <= LARGEST_FILE_MB * 1e6) return undefined;
+  const remedy = "Save only the rows and columns that you need.";
+  return `${name} is over the limit of ${LARGEST_FILE_MB} MB. ${remedy}`;
+}
+
 async function openFile(file: File): Promise<void> {
   try {
     if (await isFitlensPage(file)) return await openSavedPage(file);
-    if (file.size > LARGEST_FILE_MB * 1e6) {
-      const remedy = "Save only the rows and columns that you need.";
-      return notice.show(`${file.name} is over the limit of ${LARGEST_FILE_MB} MB. ${remedy}`);
-    }
+    const refusal = whyTooLarge(file);
+    if (refusal) return notice.show(refusal);
     const content = new Uint8Array(await file.arrayBuffer());
     goTo("workbench");
     open(file.name, false, content);

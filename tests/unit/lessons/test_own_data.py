@@ -110,6 +110,13 @@ def test_the_most_influential_point_is_the_one_whose_loss_moves_the_line_most():
     ]
 
 
+def test_the_influence_of_one_row_among_thousands_is_not_rounded_away():
+    x, y = TABLES["5,000 rows"]
+    data = json.loads(lesson_data({"Girth": x, "Yield": y})["state"])["own"]
+    rows = Reader("influence", "check", data=data).scene["tables"][0]["rows"]
+    assert len({row[-1]["text"] for row in rows}) == 3
+
+
 def test_a_step_that_needs_more_rows_says_so():
     data = json.loads(lesson_data({"Girth": [1, 2, 4], "Yield": [2, 1, 5]})["state"])["own"]
     view = Reader("influence", "sample-size", data=data).view

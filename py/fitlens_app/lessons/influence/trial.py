@@ -161,9 +161,10 @@ class Trial:
 
 
 def row_measures(cloud: Cloud, fit: fitlens.LinearFit, row: int, suffix: str) -> list[Stat]:
-    """One row's residual, leverage and Cook's distance."""
+    """One row's residual, leverage and Cook's distance. The last two shrink as n grows."""
+    decimals = 1 + len(str(fit.n)) if cloud.pair.is_own else 2
     return [
         cloud.in_y.measure(f"residual{suffix}", "Residual", fit.residuals[row]),
-        measure(f"leverage{suffix}", "Leverage", fit.leverage[row], 2),
-        measure(f"cooks_distance{suffix}", "Cook’s distance", fit.cooks_distance[row], 2),
+        measure(f"leverage{suffix}", "Leverage", fit.leverage[row], decimals),
+        measure(f"cooks_distance{suffix}", "Cook’s distance", fit.cooks_distance[row], decimals),
     ]

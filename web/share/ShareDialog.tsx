@@ -1,5 +1,5 @@
 /** One dialog for every way of handing a view to someone. */
-import { useId, useState } from "preact/hooks";
+import { useEffect, useId, useState } from "preact/hooks";
 import { Dialog } from "../controls/Dialog";
 import { Icon } from "../controls/Icon";
 import { store } from "../work/store";
@@ -42,10 +42,10 @@ function Tabs() {
         ))}
       </div>
       <div class="sharing" role="tabpanel" aria-labelledby={id + tab}>
-        {!view && <p class="waiting">Waiting for Python…</p>}
+        {!(tab === "Assignment" ? store.whole : view) && <p class="waiting">Waiting for Python…</p>}
         {view && tab === "Link" && <LinkTab />}
         {view && tab === "Embed" && <EmbedTab view={view} />}
-        {view && tab === "Assignment" && <AssignmentTab />}
+        {store.whole && tab === "Assignment" && <AssignmentTab />}
       </div>
     </ChosenColumns.Provider>
   );
@@ -53,6 +53,7 @@ function Tabs() {
 
 export function ShareButton() {
   const [open, setOpen] = useState(false);
+  useEffect(() => setOpen(false), [store.visit]);
   return (
     <>
       <button type="button" onClick={() => setOpen(true)}>

@@ -6,6 +6,8 @@ import { BLANK, type Contents, pack, TooLarge, unpack, unpacked } from "./conten
 export type Mode = "embed" | "projector";
 
 const VERSION = 1;
+/** The first line of a file that holds a link to homework. */
+export const WORK_FILE = "Fitlens homework";
 export const LARGEST_UNPACKED_MB = 10;
 /** Browsers refuse addresses not far beyond this. */
 const LONGEST_ADDRESS = 1_000_000;

@@ -1,11 +1,15 @@
 /** The workbench: the plot, the few numbers that matter, and a tab for each further job. */
+import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Sentences, Stats } from "../controls/Results";
 import { UndoButtons } from "../controls/UndoButtons";
+import { useMedia } from "../controls/useMedia";
 import { useTitle } from "../controls/useTitle";
 import type { WorkbenchView } from "../engine/view";
+import { Sheet } from "../homework/Sheet";
 import { Figures } from "../plot/Figures";
-import { isEmbed } from "../work/mode";
+import { HandInButton } from "../share/HandIn";
+import { isEmbed, mode } from "../work/mode";
 import { store } from "../work/store";
 import { ExamplesButton } from "./Examples";
 import { ExportButton } from "./Export";
@@ -17,7 +21,7 @@ import { ALL_OPEN, chosenPanel, showPanel } from "./reveal";
 import { Source } from "./Source";
 import { Variables } from "./Variables";
 
-function Side({ view }: { view: WorkbenchView }) {
+function Side({ view, sheet }: { view: WorkbenchView; sheet: ComponentChildren }) {
   const chosen = chosenPanel(view);
   const side = useRef<HTMLDivElement>(null);
   useEffect(() => side.current?.scrollTo(0, 0), [view.title, chosen?.id]);
@@ -30,9 +34,11 @@ function Side({ view }: { view: WorkbenchView }) {
           <>
             <JobPanels panels={view.panels} chosen={chosen} />
             <Panel key={chosen.id} panel={chosen} isAlone />
+            {sheet}
           </>
         ) : (
           <>
+            {sheet}
             <Findings findings={view.findings} />
             {view.shown === ALL_OPEN &&
               view.panels.map((panel) => panel.scene && <Panel key={panel.id} panel={panel} />)}
@@ -51,6 +57,12 @@ export function Workbench() {
   // An embed that keeps the coefficients has always opened on them, even with no state to say so.
   const owesSummary = isEmbed && view && !store.snapshot.state && store.shows("panel.summary");
   useEffect(() => void (owesSummary && showPanel(ALL_OPEN)), [!!owesSummary]);
+  const hasRoom = useMedia("(width >= 75rem)") && mode() === "page";
+  const sheet = (
+    <Sheet>
+      <HandInButton primary />
+    </Sheet>
+  );
   return (
     <main class="workbench" data-showing={view && chosenPanel(view)?.id}>
       <h1 class="visually-hidden">Workbench</h1>
@@ -67,6 +79,7 @@ export function Workbench() {
       {!view && <p class="waiting">Waiting for Python…</p>}
       {view && (
         <>
+          {hasRoom && sheet}
           <div class="stage">
             <Source view={view} />
             <FindingsFlag findings={view.findings} />
@@ -79,7 +92,7 @@ export function Workbench() {
               <Sentences sentences={view.caption.sentences} />
             </div>
           </div>
-          <Side view={view} />
+          <Side view={view} sheet={!hasRoom && sheet} />
         </>
       )}
     </main>

@@ -2,7 +2,7 @@
 
 import json
 import math
-from typing import NamedTuple, TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from fitlens.formatting import format_number
 from .. import shapes
 from ..fields import BASE, Command, Field, Part, Query, State
 from ..page import VERSION
-from ..results import NOTHING, Result
+from ..results import NOTHING
 from ..view import Stat, stat
 from ..workbench import models
 from ..workbench.analysis import Analysis
@@ -21,6 +21,8 @@ from ..workbench.panels.catalogue import SHOWN
 from .kinds import suited
 from .problem import Problem
 from .state import HOMEWORK
+
+Hideable = Literal["fit", "equation", "statistics"]
 
 # Enough that a careful calculation from them is right.
 GIVEN_DIGITS = 6
@@ -40,7 +42,7 @@ class Drill(NamedTuple):
 
     kinds: tuple[str, ...]
     givens: tuple[str, ...] = ()
-    hidden: tuple[Result, ...] = ()
+    hidden: tuple[Hideable, ...] = ()
     has_odd_point: bool = False
     is_curved: bool = False
 
@@ -54,7 +56,7 @@ STORIES = (
     Story(("Practice", "weeks"), ("Time", "s"), (1, 16), (95, 41)),
     Story(("Nitrogen", "kg/ha"), ("Height", "cm"), (10, 150), (32, 84)),
 )
-NUMBERS: tuple[Result, ...] = ("equation", "statistics")
+NUMBERS: tuple[Hideable, ...] = ("equation", "statistics")
 SUMMARIES = ("mean_x", "mean_y", "sd_x", "sd_y", "r")
 # In the order of the course's units.
 DRILLS = (
@@ -83,10 +85,15 @@ DRILLS = (
 )
 
 
-class PracticePlace(TypedDict):
-    """A unit's position in the course, and the number of one of its problems."""
+class PracticeUnit(TypedDict):
+    """A unit's position in the course."""
 
     unit: int
+
+
+class PracticePlace(PracticeUnit):
+    """One of a unit's problems, counted from 1."""
+
     number: int
 
 
@@ -94,7 +101,7 @@ class Practice(TypedDict):
     """A unit's first problem, and the results that wait until the student reveals them."""
 
     state: str
-    hidden: list[Result]
+    hidden: list[Hideable]
 
 
 PRACTICE = Field[PracticePlace | None](
@@ -172,9 +179,9 @@ def givens(state: State, problem: Problem) -> list[Stat]:
     ]
 
 
-def first_problem(state: State, query: PracticePlace) -> Practice:
+def first_problem(state: State, query: PracticeUnit) -> Practice:
     """Where a unit's practice starts."""
-    first = problem_state({"unit": query["unit"], "number": query["number"]})
+    first = problem_state({"unit": query["unit"], "number": 1})
     hidden = list(DRILLS[query["unit"]].hidden)
     return {
         "state": json.dumps({"version": VERSION, SHOWN.id: SHOWN.default, **first}),

@@ -18,7 +18,15 @@ from .assignment import Assignment
 from .kinds import KINDS, new_question, standard_questions, suited, typical_place
 from .problem import Problem, require
 from .sheet import in_marks
-from .state import HOMEWORK, MOST_MARKS, MOST_OPTIONS, MOST_QUESTIONS, Homework, Question
+from .state import (
+    HOMEWORK,
+    MOST_MARKS,
+    MOST_OPTIONS,
+    MOST_QUESTIONS,
+    Homework,
+    Question,
+    without_student,
+)
 
 MODES = {"marked": "With the marks", "practice": "At once (practice)"}
 VARIATIONS = {
@@ -105,11 +113,11 @@ def _controls(problem: Problem, question: Question) -> Iterator[Control]:
         problem.fit.terms,
     )
     if "text" in details:
-        yield _box(f"{id}:text", "Question", question.get("text") or "")
+        yield _box(f"{id}:text", "Question", question.get("text") or "", "Your question")
     if "options" in details:
         options = question.get("options") or []
         for k, option in enumerate([*options, "", ""][: max(2, len(options) + 1)][:MOST_OPTIONS]):
-            yield _box(f"{id}:option:{k}", f"Option {k + 1}", option)
+            yield _box(f"{id}:option:{k}", f"Option {k + 1}", option, "An answer to offer")
         numbers = {str(k): f"Option {k + 1}" for k in range(max(2, len(options)))}
         yield _menu(f"{id}:right", "Right answer", str(question.get("right") or 0), numbers)
     if "term" in details:
@@ -137,7 +145,11 @@ def _notes(assignment: Assignment) -> Iterator[Sentence]:
 
 def setting(state: State, query: object) -> HomeworkSetting:
     """All that the Assignment tab shows of the questions."""
-    assignment = _assignment(state)
+    try:
+        assignment = _assignment(state)
+    except FitlensError as error:
+        notes = [sentence(str(error), "warning", NOTHING)]
+        return {"questions": [], "kinds": [], "controls": [], "notes": notes}
     homework, problem = assignment.homework, assignment.problem
     asked = {one.id: one for one in assignment.paper().questions}
     questions = [
@@ -250,9 +262,15 @@ def change_all(state: State, action: SettingChange) -> State:
     return HOMEWORK.set(state, cast(Homework, changed))
 
 
+def clear_questions(state: State, action: object) -> State:
+    """Take the homework off the view."""
+    return _with_questions(without_student(state), [])
+
+
 PARTS: list[Part] = [
     Query("setting", setting),
     Command("add_questions", add_questions),
     Command("question", change_question),
     Command("questions", change_all),
+    Command("clear_questions", clear_questions),
 ]

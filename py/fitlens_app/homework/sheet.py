@@ -38,6 +38,10 @@ UNREAD: dict[Form, str] = {
     "interval": "This cannot be read. Type both ends, such as 1.2 to 3.4.",
     "row": "This cannot be read. Type the number of a row.",
 }
+PLOT_HELP: dict[Form, str] = {
+    "row": "Select a point on the plot.",
+    "line": "Drag the two diamonds on the plot up or down.",
+}
 CHANGED = (
     "Your fit is no longer the one that the questions are about. They still ask about the data "
     "and model that you were given, which Reset brings back. It keeps your answers."
@@ -50,6 +54,7 @@ class QuestionResult(TypedDict):
     outcome: AnswerOutcome
     verdict: str
     why: str
+    expected: str
     lessons: list[tuple[str, str]]
     comment: str
 
@@ -66,6 +71,7 @@ class QuestionView(TypedDict):
     answer: str
     in_words: str
     remark: str
+    plot_help: str
     on_plot: bool
     result: QuestionResult | None
 
@@ -74,6 +80,7 @@ class HomeworkSheet(TypedDict):
     """A "drill" is one of a unit's practice problems. `gaps` are what a hand-in would lack."""
 
     stage: Literal["marked", "practice", "drill", "returned"]
+    heading: str
     name: str
     student_id: str
     notes: list[Sentence]
@@ -99,7 +106,7 @@ def paper_of(state: State) -> Paper:
 
 
 def result_of(asked: Asked, mark: AnswerMark, is_final: bool) -> QuestionResult:
-    """A mark in words. In practice the right answer waits until it is asked why."""
+    """A mark in words. One that `is_final` has come back from the instructor."""
     outcome, slips = mark["outcome"], mark["slips"]
     verdict = {
         "right": "Right.",
@@ -113,12 +120,12 @@ def result_of(asked: Asked, mark: AnswerMark, is_final: bool) -> QuestionResult:
         earned = format_number(mark["earned"], 6, trim=True)
         verdict = f"{verdict} {earned} of {in_marks(asked.question['marks'])}.".strip()
     reason = why(slips) if slips or (outcome == "wrong" and asked.key.form in UNREAD) else ""
-    expected = f"The answer: {mark['expected'].rstrip('.')}." if mark["expected"] else ""
     steps = {SLIPS[slip].step: SLIPS[slip].name for slip in slips if SLIPS[slip].step}
     return {
         "outcome": outcome,
         "verdict": verdict,
-        "why": "" if outcome == "right" else f"{reason} {expected}".strip(),
+        "why": reason,
+        "expected": "" if outcome == "right" else mark["expected"],
         "lessons": [
             (step, "See the lesson" + f" on {name}" * (len(slips) > 1))
             for step, name in steps.items()
@@ -145,6 +152,7 @@ def _question_view(state: State, asked: Asked) -> QuestionView:
         "answer": answer,
         "in_words": key.in_words(answer),
         "remark": UNREAD.get(key.form, "") * (mark["outcome"] == "unread" and not feedback),
+        "plot_help": PLOT_HELP.get(key.form, ""),
         "on_plot": ON_PLOT(state) == id and not feedback,
         "result": result,
     }
@@ -171,6 +179,13 @@ def _notes(state: State) -> Iterator[str]:
 def _has_changed(state: State, paper: Paper) -> bool:
     fit, given = Analysis(state).fit, paper.problem.fit
     return fit is None or (fit.equation, fit.n) != (given.equation, given.n)
+
+
+def _heading(state: State) -> str:
+    place = PRACTICE(state)
+    return (
+        f"Problem {place['number']}" if place else "Your marks" if FEEDBACK(state) else "Questions"
+    )
 
 
 def _numbered(questions: list[int]) -> str:
@@ -201,6 +216,7 @@ def sheet(state: State) -> HomeworkSheet:
     feedback, mode = FEEDBACK(state), HOMEWORK(base_of(state))["mode"]
     shown = HomeworkSheet(
         stage="returned" if feedback else "drill" if PRACTICE(state) else mode,
+        heading=_heading(state),
         name=NAME(state),
         student_id=STUDENT_ID(state),
         notes=[],
@@ -245,7 +261,9 @@ def for_report(state: State) -> list[Scene]:
     ]
     for row, one in zip(rows, shown["questions"], strict=True):
         if result := one["result"]:
-            row[2] = " ".join([result["verdict"], result["why"], result["comment"]]).strip()
+            expected = result["expected"] and f"The answer: {result['expected']}"
+            said = (result["verdict"], result["why"], result["comment"], expected)
+            row[2] = " ".join(filter(None, said))
     answers = table("", ["Question", "Answer", "Marks"], rows, prose=True, reveals=NOTHING)
     return [scene(sentences=lines, tables=[answers])]
 

@@ -199,7 +199,7 @@ def test_links_are_found_in_text_and_bad_ones_are_refused_with_the_cause():
 
 @pytest.mark.parametrize("unit", range(len(UNITS)))
 def test_practice_never_runs_out(unit):
-    first = ask(Instructor(), "first_problem", unit=unit, number=1)
+    first = ask(Instructor(), "first_problem", unit=unit)
     ada, seen = Student({"state": first["state"], "file": None}), set()
     for _ in range(40):
         assert [one["id"] for one in ada.sheet["questions"]] == list(DRILLS[unit].kinds)

@@ -1,0 +1,68 @@
+/** The instructor's list of questions, in the Assignment tab. */
+import { Controls } from "../controls/Controls";
+import { IconButton } from "../controls/Icon";
+import { Sentences } from "../controls/Results";
+import type { Target } from "../engine/view";
+import { store } from "../work/store";
+import { useAnswer } from "../work/useAnswer";
+
+/** `onAdd` hears of each question, or set of them, that is added. */
+export function Questions({ onAdd }: { onAdd: () => void }) {
+  const setting = useAnswer({ id: "setting" });
+  const add = async (kind: string | null) => {
+    onAdd();
+    await store.dispatch({ id: "add_questions", kind });
+  };
+  const act = (id: string, verb: string) => () =>
+    store.dispatch({ id: `question:${id}:${verb}` as Target });
+  return (
+    <fieldset class="questions">
+      <legend>Questions</legend>
+      <div class="stack">
+        {!!setting?.questions.length && (
+          <ol>
+            {setting.questions.map(({ id, title, prompt, answer, problem, controls }, place) => (
+              <li key={id} aria-label={title}>
+                <p>
+                  {prompt || title}
+                  <small class={problem && "sentence warning"}>{problem || answer}</small>
+                </p>
+                <Controls controls={controls} />
+                <IconButton
+                  icon="back"
+                  label={`Move question ${place + 1} up`}
+                  disabled={place === 0}
+                  onClick={act(id, "up")}
+                />
+                <IconButton
+                  icon="delete"
+                  label={`Remove question ${place + 1}`}
+                  onClick={act(id, "remove")}
+                />
+              </li>
+            ))}
+          </ol>
+        )}
+        <div class="group">
+          <button type="button" onClick={() => add(null)}>
+            Add standard questions
+          </button>
+          <select
+            aria-label="Add a question"
+            value=""
+            onChange={({ currentTarget }) => add(currentTarget.value)}
+          >
+            <option value="">Add a question…</option>
+            {setting?.kinds.map(([kind, title]) => (
+              <option key={kind} value={kind}>
+                {title}
+              </option>
+            ))}
+          </select>
+        </div>
+        <Controls controls={setting?.controls ?? []} />
+        <Sentences sentences={setting?.notes ?? []} />
+      </div>
+    </fieldset>
+  );
+}

@@ -55,7 +55,9 @@ def test_a_student_on_a_phone_answers_hands_in_and_reads_the_marks(workbench, ne
     assert violations(ada.page) == []
 
     ada.click("Hand in")
-    expect(ada.root.get_by_role("dialog")).to_contain_text("not answered questions 2, 3, 5, 6 and 7")
+    expect(ada.root.get_by_role("dialog")).to_contain_text(
+        "not answered questions 2, 3, 5, 6 and 7"
+    )
     file = save(ada, tmp_path, ada.button("Download my work").click)
     (handed_in,) = links_in(file.read_text(encoding="utf-8"))
     work = read_submission(handed_in, PAGE)
@@ -75,7 +77,10 @@ def test_practice_says_why_at_once_and_goes_on(new_page, site):
     app.root.get_by_role("button", name="Practice problems").first.click()
     r, x_spread, y_spread = (app.stat(f"given_{name}") for name in ("r", "sd_x", "sd_y"))
     assert app.stat("slope") is None
-    for slope, said in [(r * x_spread / y_spread, "swapping x and y"), (r * y_spread / x_spread, "Right")]:
+    for slope, said in [
+        (r * x_spread / y_spread, "swapping x and y"),
+        (r * y_spread / x_spread, "Right"),
+    ]:
         question(app, "slope").fill(f"{slope:.3g}")
         question(app, "slope").press("Enter")
         expect(app.root.locator(".result")).to_contain_text(said)

@@ -101,11 +101,7 @@ export function AssignmentTab() {
         <p class="sentence note">
           Embeds and offline copies carry the assignment too, and none carries your answers.
           Students hand in through your course site.{" "}
-          {hasQuestions && (
-            <a href="#/marking">
-              Mark their work
-            </a>
-          )}
+          {hasQuestions && <a href="#/marking">Mark their work</a>}
         </p>
         <div class="group">
           <button

@@ -133,16 +133,20 @@ def test_typed_and_pasted_data_outlast_a_reload_and_travel_in_a_link(driver):
         expect_stats(driver, typed)
         typed_address = driver.current_url
 
-        driver.find_element(By.CSS_SELECTOR, ".source").click()
+        click(driver, "Paste or type")
+        box = driver.find_element(By.CSS_SELECTOR, "dialog textarea")
+        assert box.get_property("value") == ""
+        box.click()
         with_control("v")
+        click(driver, "Fit these data")
         expect_stats(driver, STUDY)
         driver.refresh()
         expect_stats(driver, STUDY)
 
         click(driver, "Share")
-        box = "document.querySelector('[aria-label=Link]')?.value"
-        wait_until(driver, box)
-        link = driver.execute_script(f"return {box}")
+        offered = "document.querySelector('[aria-label=Link]')?.value"
+        wait_until(driver, offered)
+        link = driver.execute_script(f"return {offered}")
         driver.switch_to.new_window("tab")
         driver.get(typed_address)
         expect_stats(driver, typed)

@@ -123,7 +123,8 @@ def test_typed_and_pasted_data_outlast_a_reload_and_travel_in_a_link(driver):
 
         # Put the study's rows on the real clipboard, by way of the paste box.
         click(driver, "Paste or type")
-        driver.find_element(By.CSS_SELECTOR, "dialog textarea").send_keys(STUDY_CSV)
+        rows = STUDY_CSV.replace("\n", Keys.ENTER)
+        driver.find_element(By.CSS_SELECTOR, "dialog textarea").send_keys(rows)
         with_control("a")
         with_control("x")
         click(driver, "Start an empty table")

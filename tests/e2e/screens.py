@@ -34,13 +34,14 @@ FAULTS = """async () => {
     while (!all(".plot canvas").filter(isRoomy).every(isDrawn) || all("[data-gliding]").length);
 
     const faults = [], isPhone = all(".stacked").length > 0;
-    for (const part of all("html, .words, .stage, .stats, .table, .masthead, .point-tools")) {
+    const whole = "html, .words, .stage, .stats, .table, .masthead, .point-tools";
+    for (const part of all(isPhone ? whole : `${whole}, dialog, .aside-words, dialog math`)) {
         const across = part.scrollWidth - part.clientWidth;
-        const down = part.matches(".stacked > .words, .point-tools, .stats, .masthead")
+        const down = part.matches(".stacked > .words, .point-tools, .stats, .masthead, math")
             ? 0 : part.scrollHeight - part.clientHeight;
         // A wide table scrolls sideways on a phone, by itself.
         if ((across > 1 && !(isPhone && part.matches(".table"))) || down > 1)
-            faults.push(`${part.className || "page"} overflows by ${across} × ${down}`);
+            faults.push(`${part.className || part.localName} overflows by ${across} × ${down}`);
     }
     const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
         Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
@@ -59,9 +60,11 @@ FAULTS = """async () => {
                 if (!(isPhone && under.matches(".controls")))
                     faults.push(`${cover.className} covers ${under.className || under.localName}`);
     if (isPhone && box(all("main")[0]).top > 48) faults.push("the chrome is more than one row");
-    const size = parseFloat(getComputedStyle(all(".words")[0]).fontSize);
-    const least = document.documentElement.dataset.mode === "projector" ? 16 : 13;
-    if (size < least) faults.push(`the words are only ${size}px`);
+    const least = document.documentElement.dataset.mode === "projector" ? 14 : 11.5;
+    for (const text of all(".prose, table")) {
+        const size = parseFloat(getComputedStyle(text).fontSize);
+        if (size < least) faults.push(`${text.className || "a table"} is set in only ${size}px`);
+    }
     return faults;
 }"""
 

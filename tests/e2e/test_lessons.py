@@ -101,7 +101,8 @@ def test_every_step_works_and_fits_every_screen(new_page, site, lesson):
         measure(step, "after playing")
         if press(app, "The mathematics"):
             expect(page.locator("dialog math").first).to_be_visible()
-            page.keyboard.press("Escape")
+            # The dialog is not carried over to the phone's layout, which closes it.
+            measure(step, "mathematics")
     assert not faults, "\n".join(map(str, faults))
 
 

@@ -40,7 +40,10 @@ function Definition({ term, beside, onClose }: DefinitionProps) {
   const id = useId();
   useLayoutEffect(() => {
     const dialog = card.current as HTMLDialogElement;
-    const { left, top, bottom } = beside.getBoundingClientRect();
+    // A statistic stays in sight above its definition.
+    const { left, top, bottom } = (
+      beside.closest(".stats > div") ?? beside
+    ).getBoundingClientRect();
     dialog.showModal();
     const fitsBelow = bottom + dialog.offsetHeight + 16 < innerHeight;
     dialog.style.setProperty("--left", `${left}px`);

@@ -6,16 +6,15 @@ const STEP = 0.03;
 /** The size, in pixels, of the smallest rem that is still easy to read. Past it, a column scrolls. */
 const SMALLEST_REM = 13.5;
 
-const overflows = (box: Element) =>
-  box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
+const isTooWide = (box: Element) => box.scrollWidth > box.clientWidth + 1;
 
-/** Lower `--scale` from where it is until the column and its tables fit. */
+/** Lower `--scale` from where it is until the column fits, with its tables and formulas. */
 function shrink(column: HTMLElement, from: number): void {
   const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
-  const boxes = [column, ...column.querySelectorAll(".table")];
+  const boxes = [column, ...column.querySelectorAll(".table, math[display=block]")];
   for (let scale = from; scale === from || scale * rem >= SMALLEST_REM; scale -= STEP) {
     column.style.setProperty("--scale", String(scale));
-    if (!boxes.some(overflows)) return;
+    if (column.scrollHeight <= column.clientHeight + 1 && !boxes.some(isTooWide)) return;
   }
 }
 

@@ -1,5 +1,5 @@
 /** Above a lesson: its title, its steps and its tools. On a phone they fold into one row. */
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../controls/Icon";
 import { Progress } from "../controls/Notices";
 import { UndoButton, UndoButtons } from "../controls/UndoButtons";
@@ -107,19 +107,22 @@ export function Heading({ lesson }: { lesson: LessonCard }) {
 
 /** The masthead and the heading in one row, with a menu for what does not fit. */
 export function PhoneHeading({ lesson }: { lesson: LessonCard }) {
-  const [openAt, setOpenAt] = useState<string>();
-  const isOpen = openAt === store.route;
+  const [isOpen, setOpen] = useState(false);
   const row = useRef<HTMLElement>(null);
   const opener = useRef<HTMLButtonElement>(null);
-  if (openAt && !isOpen) setOpenAt(undefined);
+  useLayoutEffect(() => setOpen(false), [store.route, store.visit]);
   useWindowEvent("pointerdown", ({ target }) => {
-    if (!row.current?.contains(target as Node)) setOpenAt(undefined);
+    if (!row.current?.contains(target as Node)) setOpen(false);
   });
-  useKeys(({ key }) => {
-    if (key !== "Escape" || !isOpen) return;
-    setOpenAt(undefined);
+  const close = () => {
+    setOpen(false);
     opener.current?.focus();
-  });
+  };
+  const change = (kind: "redo" | "reset") => {
+    store.change({ kind });
+    close();
+  };
+  useKeys(({ key }) => key === "Escape" && isOpen && close());
   const place = lesson.steps.findIndex((step) => routeTo(lesson, step) === store.route);
   return (
     <header class="masthead phone-heading" ref={row}>
@@ -137,7 +140,7 @@ export function PhoneHeading({ lesson }: { lesson: LessonCard }) {
         ref={opener}
         aria-label="Menu"
         aria-expanded={isOpen}
-        onClick={() => setOpenAt(isOpen ? undefined : store.route)}
+        onClick={() => setOpen(!isOpen)}
       >
         <Icon name="menu" />
       </button>
@@ -145,10 +148,10 @@ export function PhoneHeading({ lesson }: { lesson: LessonCard }) {
       <div class="menu" hidden={!isOpen}>
         <Steps lesson={lesson} />
         <div>
-          <button type="button" class="quiet" onClick={() => store.travel("redo")}>
+          <button type="button" class="quiet" onClick={() => change("redo")}>
             Redo
           </button>
-          <button type="button" class="quiet" onClick={() => store.change({ kind: "reset" })}>
+          <button type="button" class="quiet" onClick={() => change("reset")}>
             {RESET}
           </button>
           <Tools lesson={lesson} />

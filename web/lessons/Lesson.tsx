@@ -7,10 +7,12 @@ import { useKeys } from "../controls/useKeys";
 import { useTitle } from "../controls/useTitle";
 import { hashOf, pageOf } from "../engine/routes";
 import type { LessonCard, LessonView, Scene, Sentence, StepProse } from "../engine/view";
+import { PracticeButton } from "../homework/Practice";
 import { Figures } from "../plot/Figures";
+import { isEmbed } from "../work/mode";
 import { goTo } from "../work/navigation";
 import { store } from "../work/store";
-import { neighbour, routeTo } from "./course";
+import { lessonAt, neighbour, routeTo } from "./course";
 import { FROM_THE_PAPER, Heading } from "./Heading";
 import { answerIn, currentWords, phaseOf } from "./phases";
 import { Asking, Explaining } from "./StepWords";
@@ -38,15 +40,17 @@ function Title({ lesson, step }: StepProps) {
   );
 }
 
-function Onward({ step, view }: StepProps) {
+function Onward({ lesson, step, view }: StepProps) {
   const [back, next] = [neighbour(store.route, -1), neighbour(store.route, 1)];
   const isFinished = step && view && phaseOf(step, view) === "answer";
+  const endsUnit = !isEmbed && (!next || lessonAt(next)?.unit !== lesson.unit);
   return (
     <nav class="onward" aria-label="Previous and next">
       <a class="button quiet" href={hashOf(isInLesson(back) ? back : "home")}>
         <Icon name="back" />
         {isInLesson(back) ? "Back" : "All lessons"}
       </a>
+      {endsUnit && <PracticeButton unit={lesson.unit} />}
       <a class={isFinished ? "button primary" : "button"} href={hashOf(next ?? "workbench")}>
         {isInLesson(next) ? "Next" : next ? "Next lesson" : "Your own data"}
         <Icon name="next" />

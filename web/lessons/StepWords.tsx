@@ -2,6 +2,7 @@
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Dialog } from "../controls/Dialog";
 import { TERM_ATTRIBUTES } from "../controls/Glossary";
+import { useFitting } from "../controls/useFitting";
 import type { LessonView, Option, StepProse } from "../engine/view";
 import { store } from "../work/store";
 import { answerIn, phaseOf } from "./phases";
@@ -29,6 +30,15 @@ function Prose({ html, view }: { html: string; view: LessonView }) {
     }
   });
   return <div class="prose" ref={element} dangerouslySetInnerHTML={{ __html: html }} />;
+}
+
+/** The words of a dialog, which must be seen whole too. */
+function Aside({ html, view }: { html: string; view: LessonView }) {
+  return (
+    <div class="aside-words fitted" ref={useFitting(html)}>
+      <Prose html={html} view={view} />
+    </div>
+  );
 }
 
 /** Gives the ref for words that the reader calls up, to bring them into sight when `cue` changes. */
@@ -152,7 +162,7 @@ export function Explaining({ step, view }: WordsProps) {
       </div>
       {aside && (
         <Dialog title={title} onClose={() => setAside(undefined)}>
-          <Prose html={aside} view={view} />
+          <Aside html={aside} view={view} />
         </Dialog>
       )}
     </div>

@@ -47,7 +47,8 @@ export function press(by: 1 | -1): void {
     await until(() => !!(store.view && currentWords()) || !store.busy);
     const [step, view] = [currentWords(), store.view as LessonView | null];
     const field = step && view && fieldFor(step, view, by);
+    const route = neighbour(store.route, by);
     if (field) store.dispatch({ id: field, value: by > 0 });
-    else if (store.shows("steps")) goTo(neighbour(store.route, by) ?? "home");
+    else if (route) goTo(route);
   });
 }

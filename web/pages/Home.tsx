@@ -1,10 +1,10 @@
 /** The course in its units, how far the reader has got, and a way straight to one's own data. */
-import type { ComponentChildren } from "preact";
 import { Icon } from "../controls/Icon";
 import { useTitle } from "../controls/useTitle";
 import { manifest } from "../engine/assets";
 import { hashOf } from "../engine/routes";
 import type { HomeView, LessonCard, LessonProgress } from "../engine/view";
+import { PracticeButton } from "../homework/Practice";
 import { routeTo } from "../lessons/course";
 import { takeAgain } from "../lessons/Heading";
 import { type Begun, useProgress } from "../lessons/useProgress";
@@ -59,11 +59,9 @@ interface UnitProps {
   number: number;
   lessons: LessonCard[];
   begun: Begun;
-  /** What follows the unit's lessons, such as a link to practise them. */
-  children?: ComponentChildren;
 }
 
-function Unit({ number, lessons, begun, children }: UnitProps) {
+function Unit({ number, lessons, begun }: UnitProps) {
   const [{ unit, optional }] = lessons;
   return (
     <section class="unit">
@@ -77,7 +75,9 @@ function Unit({ number, lessons, begun, children }: UnitProps) {
           <Card key={lesson.name} lesson={lesson} progress={begun.get(lesson)} />
         ))}
       </ol>
-      {children && <div class="group">{children}</div>}
+      <div class="group">
+        <PracticeButton unit={unit} />
+      </div>
     </section>
   );
 }

@@ -9,13 +9,13 @@ from ..results import EQUATION, FIT, NOTHING
 from ..view import Sentence, fixed, sentence
 from .shared.civics import CIVICS
 from .shared.cloud import Cloud
-from .shared.examples import PENGUINS, example, few_penguins, mass_against, penguins
+from .shared.examples import adelie_females, example, few_penguins, mass_against, penguins
 from .shared.lesson import Lesson, Step, slots, veiled
 from .shared.readouts import by_name, coefficient, measure, statistics
-from .shared.still import StillCloud
+from .shared.still import StillCloud, spoken
 from .shared.wording import plus
 
-PLOTS = {"nations": "Nations", "cars": "Cars", "penguins": "Penguins", "females": "Females"}
+PLOTS = {"nations": "Nations", "cars": "Cars", "penguins": "Penguins", "females": "One group"}
 DESCRIPTIONS = {
     "nations": "Positive, curved and fairly strong.",
     "cars": "Negative, slightly curved and strong.",
@@ -27,7 +27,7 @@ SWAP = Toggle("swap", "Swap the axes")
 START = Slider("start", "Start at", 190, 175, 200)
 RUN = Slider("run", "Go along", 20, 1, 30)
 FLIPPER = Slider("flipper", "Flipper length", 190, 0, 240, 5)
-AGE = Slider("age", "Age", 5, 1, 15)
+AGE = Slider("age", "Age", 10, 1, 15)
 BIRD = Movable("bird")
 NEWCOMER = (212, 3900)
 
@@ -53,12 +53,11 @@ def _stair(cloud: Cloud, start: float, run: float, texts: tuple[str, str]) -> li
 
 def describe(state: State) -> Step:
     """Four real scatter plots, to be put into words."""
-    females = penguins("Species == 'Adélie' and Sex == 'female'")
     pairs = {
         "nations": example("countries", "nation"),
         "cars": CIVICS,
         "penguins": mass_against(penguins()),
-        "females": mass_against(females, source=f"Adélie females of the {PENGUINS}"),
+        "females": adelie_females(),
     }
     cloud = StillCloud(pairs[PLOT(state)])
     return Step(
@@ -74,16 +73,12 @@ def describe(state: State) -> Step:
 def roles(state: State) -> Step:
     """Each choice of response has its own line."""
     pair = few_penguins()
-    cloud = StillCloud(pair._replace(x=pair.y, y=pair.x) if SWAP(state) else pair)
-    across = cloud.across | {"label": f"Explanatory: {cloud.across['label']}"}
-    up = cloud.up | {"label": f"Response: {cloud.up['label']}"}
-    content = [figures.curve(cloud.fit, across), cloud.points()]
-    plain = cloud.figure("their line", [])
+    cloud = StillCloud(pair if SWAP(state) else pair._replace(x=pair.y, y=pair.x))
     return Step(
-        figures=[marks.figure(plain["description"], across, up, content)],
+        figures=[cloud.figure("their line", [figures.curve(cloud.fit, cloud.across)])],
         controls=[SWAP.control(state)],
         sentences=[cloud.note()],
-        givens={name: text.lower() for name, text in cloud.names.items()},
+        givens=spoken(cloud),
         data=cloud.table(),
         about="predicting mass",
     )
@@ -95,7 +90,7 @@ def slope(state: State) -> Step:
     per_mm = float(cloud.fit.coefficients[1])
     stats = [
         coefficient("rise", "Rise (g)", per_mm * run, 0, "accent") | {"term": "slope"},
-        coefficient("slope", "Rise ÷ run (g per mm)", per_mm, 1, "fit"),
+        coefficient("slope", "Rise ÷ run (g per mm)", per_mm, 2, "fit"),
     ]
     stair = _stair(cloud, START(state), run, (f"{run:g} mm", f"{stats[0]['text']} g"))
     line = figures.curve(cloud.fit, cloud.across)
@@ -213,5 +208,5 @@ LESSON = Lesson(
         "check": check,
     },
     picture,
-    {"intercept": {FLIPPER: 0}},
+    {"roles": {SWAP: True}, "intercept": {FLIPPER: 0}},
 )

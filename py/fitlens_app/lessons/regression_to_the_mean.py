@@ -25,7 +25,7 @@ HEIGHT = Slider("height", "Height", 72, 64, 74)
 BACKWARDS = Toggle("backwards", "Start from the sons")
 R = Slider("r", "r", 0.5, -1, 1, 0.05)
 SD_Y = Slider("sd-y", "SD of y", 20, 5, 20)
-BOOST = Slider("boost", "True effect of coaching", 0, 0, 10)
+BOOST = Slider("boost", "Add a real effect", 0, 0, 10)
 
 
 def _tests(r: float, seed: int) -> tuple[Array, Array]:
@@ -49,12 +49,11 @@ def _journeys(first: Array, second: Array, rows: np.typing.NDArray[np.intp]) -> 
 
 
 def _two_tests(first: Array, second: Array, over: list[Mark]) -> Figure:
-    across = marks.axis("", -0.3, 1.3, ticks=False, pad=0)
+    across = marks.axis("Test 1, then test 2", -0.2, 1.2, ticks=False, pad=0)
     content = [
         marks.level(across, AVERAGE, "total", dashed=True, legend="Class mean"),
         marks.points(np.repeat([0, 1], STUDENTS), np.append(first, second), opacity=0.3),
         *over,
-        marks.labels([0, 1], SCORES[0] + 2, ["Test 1", "Test 2"]),
     ]
     description = f"The scores of {STUDENTS} students on two tests. Ten students are followed."
     return marks.figure(description, across, marks.axis("Score", *SCORES, pad=0), content)
@@ -101,7 +100,7 @@ def luck(state: State) -> Step:
     return Step(
         figures=[cloud.figure("their line and the line of equal scores", under, over)],
         stats=stats,
-        controls=veiled(LUCK.control(state, f"{LUCK(state):g}%")),
+        controls=[LUCK.control(state, f"{LUCK(state):g}%")],
         sentences=[cloud.note()],
         values=by_name(stats),
         givens={"luck": f"{LUCK(state):g}%"},
@@ -202,7 +201,7 @@ def check(state: State) -> Step:
     return Step(
         figures=[_two_tests(first, second, over)],
         stats=[_mean("first", "Before", first[rows]), _mean("second", "After", second[rows])],
-        controls=veiled(BOOST.control(state, f"{BOOST(state):g} points")),
+        controls=[BOOST.control(state, f"{BOOST(state):g} points")],
         sentences=[source_note(CONSTRUCTED)],
         givens={"gain": fixed(gain, 0)},
         about="coaching that did nothing",

@@ -93,6 +93,7 @@ DEMONSTRATED = {
     "r2-versus-r-squared/origin": {"origin": True},
     "r2-versus-r-squared/curves": {"curve": "log"},
     "r2-versus-r-squared/new-data": {"test": "each"},
+    "reading-a-line/roles": {"swap": True},
     "reading-a-line/intercept": {"flipper": 0},
     "regression-to-the-mean/luck": {"luck": 0},
     "regression-to-the-mean/backwards": {"backwards": True},

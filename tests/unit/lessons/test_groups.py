@@ -40,7 +40,7 @@ def test_an_interaction_is_the_difference_of_slopes():
 
 def test_the_slices_and_the_plane_have_the_coefficients_of_one_model():
     _, flipper, bill = ols("Body_mass ~ Flipper_length + Bill_length", BIRDS).fit().params
-    assert at("held-fixed").set("held", 210).stats["coefficient_bill"] == pytest.approx(bill)
+    assert at("held-fixed").set("hold", True).stats["coefficient_bill"] == pytest.approx(bill)
     stats = at("plane").stats
     assert [stats["coefficient_flipper"], stats["coefficient_bill"]] == pytest.approx(
         [flipper, bill]

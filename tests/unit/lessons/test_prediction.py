@@ -18,7 +18,7 @@ WOBBLE = np.sin(2.4 * X)
 def test_both_intervals_are_those_of_statsmodels(place, data):
     reader = at("check", data=data).set("at", place)
     x, y = drawn(reader)
-    expected = ols(y, x).get_prediction([1, float(reader.values["at"])])
+    expected = ols(y, x).get_prediction([1, float(reader.values["at"].split()[0])])
     assert ends(reader, "interval") == pytest.approx(expected.conf_int()[0])
     assert ends(reader, "prediction_interval") == pytest.approx(expected.conf_int(obs=True)[0])
 

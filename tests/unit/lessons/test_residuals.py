@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import pytest
 import statsmodels.api as sm
+from statsmodels.stats.diagnostic import het_breuschpagan
 
 from fitlens_app.lessons.residuals.shapes import bend_in
 from fitlens_app.lessons.shared.examples import example
@@ -81,3 +82,9 @@ def test_the_way_along_the_ladder_is_computed(y, best, way):
 def test_the_ladder_needs_a_positive_column():
     assert "above zero" in at("ladder", data=own(X - 5, WOBBLE)).view["unsuited"]
     assert [c["id"] for c in at("ladder", data=own(X - 5, X**2)).scene["controls"]] == ["y-power"]
+
+
+def test_the_residuals_that_are_called_sound_have_no_bend_or_fan():
+    x, y = drawn(at("check"))
+    assert ols(y, x, x * x).pvalues[2] > 0.2
+    assert het_breuschpagan(ols(y, x).resid, sm.add_constant(x))[1] > 0.2

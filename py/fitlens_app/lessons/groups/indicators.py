@@ -118,10 +118,8 @@ def _two_lines(by_species: bool, terms: int, at: float) -> Step:
     """Each group's line under a model of so many terms, and the gap between them at one x."""
     birds, fit = _species() if by_species else _sexes(), _fit(by_species, terms)
     b0, shift, slope, extra = np.pad(fit.coefficients, (0, 3 - terms))
-    across, up = (
-        marks.axis("Flipper length (mm)", birds.flipper),
-        marks.axis("Body mass (g)", birds.mass),
-    )
+    across = marks.axis("Flipper length (mm)", birds.flipper)
+    up = marks.axis("Body mass (g)", birds.mass)
 
     def height(code: int, x: Array | float) -> Array:
         return np.asarray(b0 + shift * code + (slope + extra * code) * x)
@@ -132,7 +130,7 @@ def _two_lines(by_species: bool, terms: int, at: float) -> Step:
         own = birds.indicator == k
         content += [
             marks.points(
-                birds.flipper[own], birds.mass[own], COLOURS[k], 0.8, k, opacity=0.5, legend=name
+                birds.flipper[own], birds.mass[own], COLOURS[k], 1, k, opacity=0.6, legend=name
             ),
             marks.path(ends, height(k, ends), COLOURS[k]),
         ]
@@ -145,7 +143,8 @@ def _two_lines(by_species: bool, terms: int, at: float) -> Step:
     ]
     columns = _columns(birds, terms)
     parts = [
-        f"{plus(b, 1)} × {name}" for b, name in zip(fit.coefficients[1:], columns, strict=True)
+        f"{plus(b, 2 * bool(k))} × {name}"
+        for k, (b, name) in enumerate(zip(fit.coefficients[1:], columns, strict=True))
     ]
     description = "Body mass against flipper length, with a line for each group."
     return Step(

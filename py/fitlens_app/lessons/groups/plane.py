@@ -24,17 +24,8 @@ BOX = {FLIPPER: (170, 232), BILL: (31, 61), MASS: (2400, 6400)}
 HANDLE_REACH = 1.45
 
 HOLD = Toggle("hold", "Hold flipper length fixed")
-
-
-class _Held(Slider):
-    """To choose a flipper length is to hold it fixed."""
-
-    def set(self, state: State, value: float) -> State:
-        return HOLD.set(super().set(state, value), True)
-
-
-HELD = _Held("held", "Flipper length", 195, 180, 225)
-TURN = Slider("turn", "Turn", -35, -90, 90)
+HELD = Slider("held", "Flipper length", 195, 180, 225)
+TURN = Slider("turn", "Turn", 40, -90, 90)
 TILT = Slider("tilt", "Tilt", 20, 0, 40)
 
 
@@ -73,23 +64,23 @@ def held_fixed(state: State) -> Step:
     cloud, at, is_held = StillCloud(mass_against(penguins(), BILL)), HELD(state), HOLD(state)
     near, ends = np.abs(penguins()[FLIPPER] - at) <= 3, marks.across(cloud.across, 2)
     content = [
-        marks.points(cloud.x, cloud.y, size=0.75, opacity=0.15 if is_held else 0.55),
+        marks.points(cloud.x, cloud.y, opacity=0.2 if is_held else 0.45),
         figures.curve(cloud.fit, cloud.across, dashed=is_held, legend="Bill alone"),
-        *only_if(
-            is_held,
-            marks.points(cloud.x[near], cloud.y[near], "accent", symbol=3),
-            marks.path(ends, _height(at, ends), "accent", 3, legend=f"Flipper {at:g} mm"),
-        ),
+        marks.points(cloud.x[near], cloud.y[near], "accent", symbol=3, legend="Alike in flipper"),
+        *only_if(is_held, marks.path(ends, _height(at, ends), "accent", 3)),
     ]
     alone = coefficient(
         "coefficient_alone", "Bill alone (g per mm)", cloud.fit.coefficients[1], 1, "fit"
     )
     held = _per_bill("Flipper fixed")
-    description = "Body mass against bill length" + ", with one flipper length picked out" * is_held
+    description = "Body mass against bill length, with one flipper length picked out."
     return Step(
-        figures=[marks.figure(f"{description}.", cloud.across, cloud.up, content)],
+        figures=[marks.figure(description, cloud.across, cloud.up, content)],
         stats=[alone, *only_if(is_held, held), *statistics(_fit() if is_held else cloud.fit, "r2")],
-        controls=veiled(HOLD.control(state), HELD.control(state, f"{at - 3:g} to {at + 3:g} mm")),
+        controls=[
+            HELD.control(state, f"{at - 3:g} to {at + 3:g} mm"),
+            *veiled(HOLD.control(state)),
+        ],
         sentences=[cloud.note()],
         givens={"about": fixed(alone["value"], 0)},
         values=by_name([alone, held]),
@@ -109,9 +100,8 @@ class Camera:
         """Screen places, for coordinates that run from −1 to 1 across the box."""
         cos, sin = math.cos(self.turn), math.sin(self.turn)
         u, v, w = np.broadcast_arrays(u, v, w)
-        return u * cos - v * sin, w * math.cos(self.tilt) + (u * sin + v * cos) * math.sin(
-            self.tilt
-        )
+        depth = u * sin + v * cos
+        return u * cos - v * sin, w * math.cos(self.tilt) + depth * math.sin(self.tilt)
 
     def place(self, *measurements: ArrayLike) -> tuple[Array, Array]:
         """Screen places, for flipper lengths, bill lengths and masses."""
@@ -125,17 +115,17 @@ class Camera:
 def _rules(camera: Camera, flipper: Array, bill: Array, colour: Colour, legend: str) -> Mark:
     """Lines on the plane, from the places in the arrays' first row to those in the second."""
     (x0, x1), (y0, y1) = camera.place(flipper, bill, _height(flipper, bill))
-    return marks.segments(x0, y0, x1, y1, colour, 1.8, legend=legend)
+    return marks.segments(x0, y0, x1, y1, colour, 1.5, legend=legend)
 
 
 def _frame(camera: Camera) -> list[Mark]:
     """The floor and one upright of the box, with the axes' names."""
     floor = camera.flatten([-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1], -1)
     upright = camera.flatten(-1, 1, [-1, 1])
-    names = camera.flatten([0.5, 1, -1], [-1, 0.3, 1], [-1, -1, 1])
+    names = camera.flatten([1, -1, -1], [-1, 1, 1], [-1, -1, 1])
     return [
         *(marks.path(*edge, "guide", 1.2, reveals=NOTHING) for edge in (floor, upright)),
-        marks.labels(*names, ["Flipper", "Bill", "Mass"]),
+        marks.labels(*names, ["Long flipper", "Long bill", "Heavy"]),
     ]
 
 
@@ -149,9 +139,7 @@ def plane(state: State) -> Step:
     track = camera.flatten(HANDLE_REACH * np.sin(ring), -HANDLE_REACH * np.cos(ring), -1)
     content = [
         marks.path(*track, "guide", 1, dashed=True, reveals=NOTHING),
-        marks.points(
-            *camera.place(birds[FLIPPER], birds[BILL], birds[MASS]), size=0.6, opacity=0.45
-        ),
+        marks.points(*camera.place(birds[FLIPPER], birds[BILL], birds[MASS]), opacity=0.45),
         _rules(camera, flippers, bills, "fit", "Bill fixed"),
         _rules(camera, along_bill[0], along_bill[1], "accent", "Flipper fixed"),
         *_frame(camera),

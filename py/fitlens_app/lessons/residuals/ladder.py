@@ -11,10 +11,10 @@ from ...marks import Array
 from ...results import FIT, NOTHING, STATISTICS
 from ...view import fixed, stat
 from ..shared.examples import example
-from ..shared.lesson import Step, only_if, slots, veiled
+from ..shared.lesson import Step, only_if, slots
 from ..shared.own_data import UnsuitedError, Variable, chosen
 from ..shared.readouts import by_name, statistics
-from ..shared.still import StillCloud
+from ..shared.still import StillCloud, spoken
 from ..shared.wording import brief
 from .shapes import bend_in, leftover
 
@@ -63,26 +63,25 @@ def ladder(state: State) -> Step:
         marks.segments(grid_x, -0.05, grid_x, 1.05, "guide", 1, opacity=0.25, reveals=NOTHING),
         marks.segments(-0.05, grid_y, 1.05, grid_y, "guide", 1, opacity=0.25, reveals=NOTHING),
         marks.path(ends, line.intercept + line.slope * ends),
-        marks.points(u, v, size=0.8, opacity=0.7),
+        marks.points(u, v, opacity=0.7),
     ]
     scaled = residuals / max(float(np.abs(residuals).max()), 1e-6)
-    strip = figures.residual_figure(u, scaled, across | {"label": ""}, 0.6)
+    strip = figures.residual_figure(u, scaled, across)
     strip["y"] = marks.axis("Residual", -1.15, 1.15, ticks=False, pad=0)
 
     bends = {k: bend_in(_placed(x.values, x, k), y.values) for k in (RUNGS if free[0] else [1.0])}
-    best = min(bends, key=lambda rung: bends[rung].share)
+    best = min(bends, key=lambda rung: bends[rung].share) if bends[1].p < 0.05 else 1
     left = stat("bend", "Bend in the residuals", share, f"{fixed(100 * share, 0)}%")
     raised = {_named(one.name, k): _raised(one.values, k) for one, k in ((x, p), (y, q))}
     return Step(
         figures=[marks.figure(f"{y_name} against {x_name}.", across, up, content), strip],
-        layout="below",
         stats=[*statistics(cloud.fit, "n"), left | {"term": "transformation"}],
-        controls=veiled(
+        controls=(
             *only_if(free[0], X_POWER.control(state, _named("x", p))),
             *only_if(free[1], Y_POWER.control(state, _named("y", q))),
         ),
         sentences=[cloud.note()],
-        givens=cloud.names,
+        givens=spoken(cloud),
         values=by_name([left]) | slots(FIT + STATISTICS, best=_named("x", best)),
         data=fitlens.Table(raised),
         asks=bends[1].p < 0.01 and bends[best].share < bends[1].share / 2,

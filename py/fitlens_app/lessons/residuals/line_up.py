@@ -13,7 +13,7 @@ from ..shared.own_data import chosen
 from ..shared.readouts import statistics
 from ..shared.sampling import SEED, noise, redraw, with_scatter
 from ..shared.state import answer_field
-from ..shared.still import StillCloud
+from ..shared.still import StillCloud, spoken
 from .shapes import leftover
 
 LETTERS, COLUMNS = "ABCDEF", 3
@@ -65,7 +65,7 @@ def line_up(state: State) -> Step:
         marks.rectangles(x0, y0, x1, y1, "guide", opacity=0.06),
         *veiled(marks.rectangles(x0[real], y0[real], x1[real], y1[real], "accent", opacity=0.15)),
         marks.segments(LEFT + 0.05, TOP - 0.5, LEFT + 0.95, TOP - 0.5, "fit", 1),
-        marks.points(across.ravel(), up.ravel(), "residual", 0.6),
+        marks.points(across.ravel(), up.ravel(), "residual", 0.9),
         marks.labels(LEFT + 0.06, TOP - 0.14, list(LETTERS)),
     ]
     figure = marks.figure(
@@ -82,7 +82,7 @@ def line_up(state: State) -> Step:
         stats=statistics(cloud.fit, "n"),
         controls=veiled(NEW_DECOYS.control()),
         sentences=[cloud.note()],
-        givens=cloud.names | {"real": LETTERS[real]},
+        givens=spoken(cloud) | {"real": LETTERS[real]},
         data=cloud.table(),
         facts={f"plot_{LETTERS[real]}": True},
     )

@@ -24,7 +24,7 @@ KINDS = {
     "sound": "Sound",
 }
 ADVICE = {
-    "runs": "Dependent errors make p-values too small. Try the changes from row to row.",
+    "runs": "Dependent errors make margins too narrow. Try the changes from row to row.",
     "tails": "Far misses on both sides upset prediction intervals. Try a resistant line.",
     "binary": "A y of 0 or 1 leaves two stripes. Logistic regression suits it better.",
     "bars": "About two bars in three should reach zero. Here the stated errors are too small.",
@@ -56,7 +56,7 @@ def patterns(state: State) -> Step:
         marks.level(across, 0, "fit"),
         *only_if(kind == "runs", marks.path(x, residuals, "residual", 1, opacity=0.5)),
         *only_if(kind == "bars", marks.segments(x, residuals - 0.3, x, residuals + 0.3)),
-        marks.points(x, residuals, "residual", 0.8),
+        marks.points(x, residuals, "residual"),
     ]
     up = marks.axis("Residual", residuals, -residuals, pad=0.15)
     description = f"A residual plot: {KINDS[kind].lower()}."
@@ -72,15 +72,14 @@ def patterns(state: State) -> Step:
 def check(state: State) -> Step:
     """Sound residuals with a low R²."""
     x = np.linspace(0.2, 9.8, N)
-    y = 20 + x + SCATTER(state) * leftover(x, noise(4, N, 2)[1])
+    y = 20 + x + SCATTER(state) * leftover(x, noise(1, N, 7)[0])
     fit, across = fitlens.fit_linear(x, y), marks.axis("x", 0, 10, pad=0)
-    content = [figures.curve(fit, across), marks.points(x, y, size=0.8)]
-    strip = figures.residual_figure(x, fit.residuals, across, 0.7)
+    content = [figures.curve(fit, across), marks.points(x, y)]
+    strip = figures.residual_figure(x, fit.residuals, across)
     strip["y"] = marks.axis("Residual", -20, 20, pad=0)
     up = marks.axis("y", 0, 50, pad=0)
     return Step(
         figures=[marks.figure("Points scattered about a rising line.", across, up, content), strip],
-        layout="below",
         stats=statistics(fit, "r2"),
         controls=[SCATTER.control(state)],
         sentences=[source_note(CONSTRUCTED)],

@@ -17,7 +17,7 @@ from ..shared.lesson import Step, only_if, slots, veiled
 from ..shared.own_data import chosen
 from ..shared.readouts import by_name, statistics
 from ..shared.sampling import with_scatter
-from ..shared.still import StillCloud
+from ..shared.still import StillCloud, spoken
 
 POINTS = Movable("points", FARTHEST)
 WINDOW = Slider("window", "Slide the window", 0, 0, 100, 2)
@@ -52,7 +52,7 @@ def bend(state: State) -> Step:
     cloud = Cloud(state, POINTS, with_scatter(chosen(state, example("co2", "year")), 5))
     fit, found = cloud.fit, bend_in(cloud.x, cloud.y)
     stems = only_if(len(cloud.x) <= figures.MOST_STEMS, misses(cloud.x, cloud.y, fit.fitted))
-    reach = 1.3 * float(np.abs(StillCloud(cloud.pair).fit.residuals).max())
+    reach = 1.5 * float(np.abs(StillCloud(cloud.pair).fit.residuals).max())
     strip = figures.residual_figure(cloud.x, fit.residuals, cloud.across, id=POINTS.id)
     strip["y"] = still_axis("Residual", -reach, reach, fit.residuals)
     verdict = "show no clear bend"
@@ -63,10 +63,9 @@ def bend(state: State) -> Step:
             cloud.figure("their line", [figures.curve(fit, cloud.across), *stems]),
             *veiled(strip),
         ],
-        layout="below",
         stats=statistics(fit, "r2"),
         sentences=[cloud.note()],
-        givens=cloud.names,
+        givens=spoken(cloud),
         values=slots(FIT, verdict=verdict),
         data=cloud.table(),
         asks=not 0.01 < found.p < 0.2,
@@ -88,7 +87,7 @@ def fan(state: State) -> Step:
     up = marks.axis("Residual", fit.residuals, -fit.residuals, 2 * max(s, left, right))
     content = [
         marks.band(marks.across(cloud.across, 2), -2 * s, 2 * s, legend="±2s"),
-        marks.points(cloud.x, fit.residuals, "residual", 0.75, opacity=0.7),
+        marks.points(cloud.x, fit.residuals, "residual", opacity=0.7),
         marks.level(cloud.across, 0, "fit"),
         marks.rectangles(
             ends[0],
@@ -97,12 +96,13 @@ def fan(state: State) -> Step:
             2 * local,
             "accent",
             opacity=0.25,
-            legend="±2 local misses",
+            legend="±2 × the window’s",
         ),
     ]
     description = f"Residuals against {cloud.pair.x.name}, with a window on a quarter of them."
     typical = {"left": left, "right": right, "s": s}
-    is_fan = max(left, right) > 2 * min(left, right)
+    kinds = [finding.kind for finding in fitlens.check_fit(fit)]
+    is_fan = "fan" in kinds and max(left, right) > 1.5 * min(left, right)
     return Step(
         figures=[marks.figure(description, cloud.across, up, content, reveals=FIT)],
         stats=[
@@ -111,10 +111,10 @@ def fan(state: State) -> Step:
         ],
         controls=[WINDOW.control(state, " to ".join(cloud.in_x.text(end, 1) for end in ends))],
         sentences=[cloud.note()],
-        givens=cloud.names,
+        givens=spoken(cloud),
         values=by_name(cloud.in_y.measure(name, "", value) for name, value in typical.items()),
         data=cloud.table(),
         asks=is_fan,
-        facts={"even": not is_fan},
+        facts={"no_fan": not is_fan},
         about="the whole fan",
     )

@@ -49,3 +49,9 @@ def rows_of(pair: Pair, rows: slice | np.typing.NDArray[np.bool_], source: str =
 def few_penguins() -> Pair:
     """Few enough to tell apart and to drag."""
     return rows_of(mass_against(penguins()), FEW, f"One in 12 of the {PENGUINS}")
+
+
+def adelie_females() -> Pair:
+    """A weak relationship, which is only just significant."""
+    birds = penguins("Species == 'Adélie' and Sex == 'female'")
+    return mass_against(birds, source=f"Adélie females of the {PENGUINS}")

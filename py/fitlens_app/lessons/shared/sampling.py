@@ -18,6 +18,7 @@ from .still import StillCloud
 
 SEEDS = 1000
 SEED = Field("draw", 0, integer(0, SEEDS - 1))
+# Steps of this size, round and round, fill an interval evenly however many there are.
 GOLDEN = (5**0.5 - 1) / 2
 
 
@@ -87,13 +88,14 @@ class Population:
     def places(self, n: int) -> Array:
         """n values of x, spread as the cloud's are. A larger sample keeps those of a smaller."""
         ordered = np.sort(self.cloud.x)
-        x = ordered[((0.5 + GOLDEN * np.arange(n)) % 1 * len(ordered)).astype(int)]
-        if np.ptp(x[:5]) == 0:
+        ranks = (0.5 + GOLDEN * np.arange(n)) % 1 * (len(ordered) - 1)
+        x = np.interp(ranks, np.arange(len(ordered)), ordered)
+        if np.ptp(x[:10]) == 0:  # Even the smallest sample needs two values of x.
             x[:2] = ordered[0], ordered[-1]
         return np.asarray(x)
 
     def samples(self, errors: Array) -> tuple[Array, Array]:
-        """x, and a row of y for each row of standard errors."""
+        """x, and a row of y for each row of errors in units of σ."""
         x = self.places(errors.shape[1])
         return x, self.mean(x) + self.sigma * errors
 

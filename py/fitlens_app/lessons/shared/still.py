@@ -4,8 +4,8 @@ from ... import marks
 from ...controls import SliderControl
 from ...fields import Movable, Slider, State
 from ...marks import Mark
-from .cloud import Cloud
-from .own_data import Pair
+from .cloud import Cloud, axis_for
+from .own_data import Pair, Variable
 
 
 class StillCloud(Cloud):
@@ -13,12 +13,24 @@ class StillCloud(Cloud):
 
     def __init__(self, pair: Pair) -> None:
         super().__init__({}, Movable("still"), pair)
+        self.across, self.up = axis_for(pair.x, self.x, 0.05), axis_for(pair.y, self.y, 0.08)
 
     def points(self) -> Mark:
-        """The points. In a crowd they are smaller and fainter."""
-        is_crowd = len(self.x) > 100
-        size, opacity = (0.75, 0.55) if is_crowd else (1, 1)
-        return marks.points(self.x, self.y, size=size, opacity=opacity)
+        """The points. In a crowd they are fainter, so that overlaps show."""
+        return marks.points(self.x, self.y, opacity=0.65 if len(self.x) > 100 else 1)
+
+
+def spoken(cloud: Cloud) -> dict[str, str]:
+    """A cloud's names, to go inside a sentence. The reader's own, and acronyms, keep their case."""
+    return {
+        slot: name if cloud.pair.is_own or not name[1:].islower() else name.lower()
+        for slot, name in cloud.names.items()
+    }
+
+
+def with_unit(text: str, variable: Variable) -> str:
+    """A number, followed by a variable's unit if that is short."""
+    return f"{text} {variable.unit}" if 0 < len(variable.unit) <= 8 else text
 
 
 class Along(Slider):
@@ -32,7 +44,10 @@ class Along(Slider):
         low, high = cloud.pair.x.values.min(), cloud.pair.x.values.max()
         return round(float(low + (high - low) * self(state) / 100), 1 - cloud.in_x.power)
 
+    def text(self, state: State, cloud: Cloud) -> str:
+        """The place, with its unit."""
+        return with_unit(cloud.in_x.text(self.x(state, cloud), 1), cloud.pair.x)
+
     def slider(self, state: State, cloud: Cloud) -> SliderControl:
         """The control, in x's own name and digits."""
-        text = cloud.in_x.text(self.x(state, cloud), 1)
-        return self.control(state, text) | {"label": cloud.names["x"]}
+        return self.control(state, self.text(state, cloud)) | {"label": cloud.names["x"]}

@@ -7,11 +7,11 @@ import numpy as np
 import fitlens
 
 from ... import figures, marks, summaries
-from ...fields import Slider, State
+from ...fields import Command, Slider, State
 from ...marks import Array, Figure, Mark
 from ...results import EQUATION, FIT, STATISTICS
 from ..shared.drawing import lines
-from ..shared.examples import PENGUINS, mass_against, penguins
+from ..shared.examples import adelie_females
 from ..shared.lesson import Step, slots, source_note, veiled
 from ..shared.own_data import Pair, chosen
 from ..shared.readouts import by_name, given
@@ -26,23 +26,32 @@ from ..shared.sampling import (
     tally,
     with_scatter,
 )
-from ..shared.still import StillCloud
+from ..shared.still import StillCloud, spoken
 
 MOST_SAMPLES, SHUFFLES, INTERVALS = 200, 500, 100
-DRAWN = Slider("drawn", "Samples drawn", 1, 1, MOST_SAMPLES)
+DRAWN = Slider("drawn", "Samples", 1, 1, MOST_SAMPLES)
 SIZE = Slider("size", "Sample size", 20, 20, 160, 10)
 SHUFFLED = Slider("shuffled", "Shuffles", 0, 0, SHUFFLES)
 LEVEL = Slider("level", "Confidence", 95, 50, 99)
 AGAIN = redraw("New samples")
-FIELDS = (DRAWN, SIZE, SHUFFLED, LEVEL, SEED, AGAIN)
+
+
+def _one_more(count: Slider, label: str) -> Command:
+    """A button that moves a slider on by one, which a finger cannot."""
+
+    def update(state: State, action: object) -> State:
+        return count.set(state, min(count(state) + 1, count.high))
+
+    return Command(f"more-{count.id}", update, label)
+
+
+DRAW_ONE, SHUFFLE_ONCE = _one_more(DRAWN, "Draw one"), _one_more(SHUFFLED, "Shuffle")
+FIELDS = (DRAWN, DRAW_ONE, SIZE, SHUFFLED, SHUFFLE_ONCE, LEVEL, SEED, AGAIN)
 
 
 def sample_in_hand(state: State) -> Pair:
     """The reader's data, or penguins whose slope is only just significant."""
-    birds = penguins("Species == 'Adélie' and Sex == 'female'")
-    return with_scatter(
-        chosen(state, mass_against(birds, source=f"Adélie females of the {PENGUINS}"))
-    )
+    return with_scatter(chosen(state, adelie_females()))
 
 
 def _pile(
@@ -66,7 +75,7 @@ def samples(state: State) -> Step:
     found, ends = fitlens.fit_lines(x, ys), marks.across(cloud.across, 2)
     content = [
         lines(cloud.across, found.intercept[:-1], found.slope[:-1], "fit", opacity=0.12),
-        marks.points(x, ys[-1], size=0.85),
+        marks.points(x, ys[-1]),
         marks.path(ends, world.mean(ends), "total", dashed=True, legend="Population"),
         marks.path(ends, found.intercept[-1] + found.slope[-1] * ends, legend="This sample"),
     ]
@@ -91,9 +100,8 @@ def samples(state: State) -> Step:
             | {"reveals": EQUATION},
             se,
         ],
-        controls=[DRAWN.control(state), *veiled(SIZE.control(state))],
+        controls=[DRAW_ONE.control(), DRAWN.control(state), *veiled(SIZE.control(state))],
         sentences=[source_note(world.source)],
-        givens=cloud.names,
         values=by_name(quoted),
         asks=0.4 < world.standard_error(80) / world.standard_error(20) < 0.6,
         about="samples of 20 and of 80",
@@ -104,10 +112,8 @@ def samples(state: State) -> Step:
 def _shuffles(x: bytes, y: bytes) -> tuple[Array, Array]:
     """Each shuffle of y, and its slope. The columns come as bytes, to be remembered."""
     across, up = np.frombuffer(x), np.frombuffer(y)
-    dealt, dx = (
-        up[fitlens.RandomStream(1).permutations((SHUFFLES, len(up)))],
-        across - across.mean(),
-    )
+    dealt = up[fitlens.RandomStream(1).permutations((SHUFFLES, len(up)))]
+    dx = across - across.mean()
     return dealt, (dealt - up.mean()).dot(dx) / dx.dot(dx)
 
 
@@ -123,7 +129,7 @@ def shuffle(state: State) -> Step:
     intercepts = y.mean() - slopes * cloud.x.mean()
     content = [
         lines(cloud.across, intercepts, slopes, "guide", opacity=0.1),
-        marks.points(cloud.x, y, size=0.85, opacity=0.8),
+        marks.points(cloud.x, y, opacity=0.8),
         figures.curve(cloud.fit, cloud.across, "accent", legend="Real slope"),
     ]
     if count:
@@ -142,9 +148,9 @@ def shuffle(state: State) -> Step:
         ],
         layout="below",
         stats=stats,
-        controls=[SHUFFLED.control(state)],
+        controls=[SHUFFLE_ONCE.control(), SHUFFLED.control(state)],
         sentences=[cloud.note()],
-        givens=cloud.names,
+        givens=spoken(cloud),
         values=by_name([*stats, summaries.p_value("p", cloud.fit.p_value)]),
         data=cloud.table(),
         asks=abs(real) > spread / 2,
@@ -188,7 +194,7 @@ def coverage(state: State) -> Step:
         stats=[span("interval", "Sample 1", first, cloud.in_slope, 3, "accent"), *veiled(caught)],
         controls=[LEVEL.control(state, f"{LEVEL(state):g}%"), AGAIN.control()],
         sentences=[source_note(world.source)],
-        givens=cloud.names | {"level": f"{LEVEL(state):g}%"},
+        givens=spoken(cloud) | {"level": f"{LEVEL(state):g}%"},
         values=by_name([caught]) | slots(STATISTICS + EQUATION, real=real["text"]),
         about="95% intervals in the long run",
     )

@@ -17,7 +17,7 @@ from ..shared.lesson import CONSTRUCTED, Step, only_if, source_note, veiled
 from ..shared.own_data import Pair, Variable
 from ..shared.readouts import by_name, statistics
 from ..shared.sampling import SEED, carried_over, estimates, noise, span, tally
-from ..shared.still import StillCloud
+from ..shared.still import StillCloud, spoken
 from .chance import AGAIN, sample_in_hand
 
 POINTS = Movable("points", FARTHEST)
@@ -52,7 +52,7 @@ def _pictured(column: str, cloud: Cloud) -> list[Mark]:
 def output(state: State) -> Step:
     """The slope's row of the table, one number at a time."""
     cloud, column = Cloud(state, POINTS, sample_in_hand(state)), COLUMN(state)
-    fit, names = cloud.fit, cloud.names
+    fit, names = cloud.fit, spoken(cloud)
     b, se = (cloud.in_slope.text(of[1], 3) for of in (fit.coefficients, fit.standard_errors))
     readings = {
         "b": f"Predicted {names['y']} changes by {b} for each unit of {names['x']}.",
@@ -66,6 +66,7 @@ def output(state: State) -> Step:
     under = [*_pictured(column, cloud), figures.curve(fit, cloud.across)]
     return Step(
         figures=[cloud.figure("their line", under)],
+        stats=[*statistics(fit, "n"), cloud.in_y.measure("s", "s", fit.s), *statistics(fit, "r2")],
         tables=[summaries.coefficient_table(fit, "")],
         controls=veiled(COLUMN.control(state)),
         sentences=[*veiled(sentence(readings[column])), cloud.note()],
@@ -81,7 +82,7 @@ def _trials(fault: str, seed: int) -> tuple[Array, Array, np.typing.NDArray[np.b
     x, errors = 10 * np.linspace(0.1, 1, N) ** 2, noise(TRIALS, N, seed)
     faulty = {
         "none": errors,
-        "bend": errors + 0.3 * (x - 4) ** 2 - 2,
+        "bend": errors + 0.18 * (x - 4) ** 2 - 1.5,
         "dependent": carried_over(errors, 0.85),
         "skewed": (errors**2 - 1) / 2**0.5,
         "fan": errors * (0.1 + x / 4),
@@ -94,7 +95,7 @@ def _trials(fault: str, seed: int) -> tuple[Array, Array, np.typing.NDArray[np.b
 def conditions(state: State) -> Step:
     """Each condition is broken in turn, to see what becomes of the 95%."""
     x, y, catches = _trials(FAULT(state), SEED(state))
-    cloud = StillCloud(Pair(Variable("x", "", x, (0, 10.5)), Variable("y", "", y, (0, 30)), ""))
+    cloud = StillCloud(Pair(Variable("x", "", x, (0, 10.5)), Variable("y", "", y, (0, 25)), ""))
     caught = tally("caught", "95% intervals that catch the slope", catches, "confidence-interval")
     if FAULT(state) == "bend":
         caught |= {"value": None, "text": "No one slope"}
@@ -117,7 +118,7 @@ def check(state: State) -> Step:
     x, y = fitlens.data_with_r(0.1, int(CASES(state)), 2)
     fit = fitlens.fit_linear(x, y)
     across, up = (marks.axis(name, -4.5, 4.5, pad=0) for name in "xy")
-    content = [marks.points(x, y, size=0.6, opacity=0.5), figures.curve(fit, across)]
+    content = [marks.points(x, y, opacity=0.5), figures.curve(fit, across)]
     return Step(
         figures=[marks.figure("A round cloud, with a nearly level line.", across, up, content)],
         stats=[summaries.p_value("p", fit.p_value), *statistics(fit, "r2")],

@@ -12,7 +12,7 @@ from .shared.cloud import Cloud
 from .shared.examples import adelie_females, example, few_penguins, mass_against, penguins
 from .shared.lesson import Lesson, Step, slots, veiled
 from .shared.readouts import by_name, coefficient, measure, statistics
-from .shared.still import StillCloud, spoken
+from .shared.still import Handle, StillCloud, spoken
 from .shared.wording import plus
 
 PLOTS = {"nations": "Nations", "cars": "Cars", "penguins": "Penguins", "females": "One group"}
@@ -24,11 +24,12 @@ DESCRIPTIONS = {
 }
 PLOT = Choice("plot", "Data", PLOTS)
 SWAP = Toggle("swap", "Swap the axes")
-START = Slider("start", "Start at", 190, 175, 200)
+START = Slider("start", "Start at", 190, 178, 200)
 RUN = Slider("run", "Go along", 20, 1, 30)
-FLIPPER = Slider("flipper", "Flipper length", 190, 0, 240, 5)
+FLIPPER = Slider("flipper", "Flipper length", 190, 0, 240)
 AGE = Slider("age", "Age", 10, 1, 15)
 BIRD = Movable("bird")
+START_HANDLE, FLIPPER_HANDLE, AGE_HANDLE = HANDLES = [Handle(f) for f in (START, FLIPPER, AGE)]
 NEWCOMER = (212, 3900)
 
 
@@ -93,9 +94,9 @@ def slope(state: State) -> Step:
         coefficient("slope", "Rise ÷ run (g per mm)", per_mm, 2, "fit"),
     ]
     stair = _stair(cloud, START(state), run, (f"{run:g} mm", f"{stats[0]['text']} g"))
-    line = figures.curve(cloud.fit, cloud.across)
+    under = [figures.curve(cloud.fit, cloud.across), *START_HANDLE.at(START(state), cloud.up)]
     return Step(
-        figures=[cloud.figure("their line and a step along it", [line], stair)],
+        figures=[cloud.figure("their line and a step along it", under, stair)],
         stats=stats,
         controls=[field.control(state, f"{field(state):g} mm") for field in (START, RUN)],
         sentences=[cloud.note()],
@@ -109,20 +110,21 @@ def slope(state: State) -> Step:
 def intercept(state: State) -> Step:
     """The line followed back to x = 0, far from any penguin."""
     pair = few_penguins()
-    x, y = pair.x._replace(ends=(-12, 250)), pair.y._replace(ends=(-7500, 7500))
+    x, y = pair.x._replace(ends=(-12, 250)), pair.y._replace(ends=(-9500, 7500))
     cloud, at = StillCloud(pair._replace(x=x, y=y)), FLIPPER(state)
     fit, seen = cloud.fit, np.array([cloud.x.min(), cloud.x.max()])
     reached = np.array([np.clip(at, *seen), at])
     predicted = measure("prediction", "Predicted mass (g)", fit.predict(at), 0, "accent")
     under = [
-        marks.rectangles(seen[0], -7500, seen[1], 7500, "guide", opacity=0.12, reveals=NOTHING),
+        marks.rectangles(seen[0], -9500, seen[1], 7500, "guide", opacity=0.12, reveals=NOTHING),
         marks.level(cloud.across, 0, width=1),
         marks.upright(0, cloud.up, width=1),
     ]
     over = [
         marks.path(seen, fit.predict(seen)),
         marks.path(reached, fit.predict(reached), dashed=True),
-        marks.points(at, fit.predict([at]), "accent", 1.6, 3, reveals=FIT),
+        marks.points(at, fit.predict([at]), "accent", 1.6, reveals=FIT),
+        *FLIPPER_HANDLE.at(at, cloud.up),
     ]
     return Step(
         figures=[cloud.figure("their line, followed towards zero", under, over)],
@@ -170,9 +172,9 @@ def check(state: State) -> Step:
     cloud, age = StillCloud(CIVICS), AGE(state)
     per_year = float(cloud.fit.coefficients[1])
     stair = _stair(cloud, age, 1, ("1 year", fixed(per_year, 2)))
-    line = figures.curve(cloud.fit, cloud.across)
+    under = [figures.curve(cloud.fit, cloud.across), *AGE_HANDLE.at(age, cloud.up)]
     return Step(
-        figures=[cloud.figure("their line and a step of one year", [line], stair)],
+        figures=[cloud.figure("their line and a step of one year", under, stair)],
         controls=[AGE.control(state, f"{age:g} to {age + 1:g} years")],
         sentences=[_equation(cloud), cloud.note()],
         givens={
@@ -198,7 +200,7 @@ def picture() -> Figure:
 
 
 LESSON = Lesson(
-    [PLOT, SWAP, START, RUN, FLIPPER, AGE, BIRD],
+    [PLOT, SWAP, START, RUN, FLIPPER, AGE, BIRD, *HANDLES],
     {
         "describe": describe,
         "roles": roles,

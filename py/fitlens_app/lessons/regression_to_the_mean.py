@@ -14,7 +14,7 @@ from .shared.lesson import CONSTRUCTED, Lesson, Step, source_note, veiled
 from .shared.own_data import Pair, Variable
 from .shared.readouts import by_name, coefficient, measure, score
 from .shared.sampling import SEED, redraw
-from .shared.still import StillCloud
+from .shared.still import Handle, StillCloud
 
 STUDENTS, PICKED, AVERAGE, SPREAD = 80, 10, 60, 11
 SCORES = (20, 100)
@@ -22,6 +22,7 @@ END = Choice("end", "Follow", {"top": "Top ten", "bottom": "Bottom ten"})
 NEW_CLASS = redraw("New class")
 LUCK = Slider("luck", "Luck’s share", 40, 0, 100, 5)
 HEIGHT = Slider("height", "Height", 72, 64, 74)
+STRIP = Handle(HEIGHT)
 BACKWARDS = Toggle("backwards", "Start from the sons")
 R = Slider("r", "r", 0.5, -1, 1, 0.05)
 SD_Y = Slider("sd-y", "SD of y", 20, 5, 20)
@@ -153,10 +154,11 @@ def _heights(state: State, is_backwards: bool, is_asked: bool) -> Step:
     under = [
         marks.rectangles(at - 1, 59, at + 1, 80, "accent", opacity=0.12, reveals=NOTHING),
         marks.path([59, 80], [59, 80], "guide", 1.5, dashed=True, legend="Same height"),
+        *STRIP.at(at, cloud.up),
     ]
     found = [
         figures.curve(cloud.fit, cloud.across, legend="Least squares"),
-        marks.points(cloud.x[near].mean(), cloud.y[near].mean(), "accent", 2, 3),
+        marks.points(cloud.x[near].mean(), cloud.y[near].mean(), "accent", 2),
     ]
     mean_y = _mean("y", f"Their {other} (in)", cloud.y[near])
     stats = [
@@ -221,7 +223,7 @@ def picture() -> Figure:
 
 
 LESSON = Lesson(
-    [END, SEED, NEW_CLASS, LUCK, HEIGHT, BACKWARDS, R, SD_Y, BOOST],
+    [END, SEED, NEW_CLASS, LUCK, HEIGHT, STRIP, BACKWARDS, R, SD_Y, BOOST],
     {
         "retest": retest,
         "luck": luck,

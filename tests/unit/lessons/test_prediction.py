@@ -52,3 +52,8 @@ def test_whether_extrapolation_holds_is_computed():
     assert at("beyond", data=own(X, X + WOBBLE)).view["facts"] == ["own", "holds"]
     assert at("beyond", data=own(X, X**2 + WOBBLE)).view["facts"] == ["own", "fails"]
     assert "at least 5 rows" in at("beyond", data=own(X[:6], WOBBLE[:6])).view["unsuited"]
+
+
+@pytest.mark.parametrize(("x", "shown"), [(205.2, "205 mm"), (-1e6, "179 mm"), (1e6, "231 mm")])
+def test_the_handle_works_the_slider_within_the_data(x, shown):
+    assert at("check").move("at-handle", 0, x, 0).values["at"] == shown

@@ -9,7 +9,7 @@ import fitlens
 
 from ... import figures, marks
 from ...fields import Movable, Slider, State, Toggle
-from ...marks import Array, Colour, Figure, Mark
+from ...marks import Array, Colour, Figure
 from ...results import EQUATION
 from ...view import fixed, sentence
 from ..shared.drawing import still_axis
@@ -17,6 +17,7 @@ from ..shared.examples import PENGUINS, penguins
 from ..shared.lesson import Step, source_note, veiled
 from ..shared.points import movable
 from ..shared.readouts import by_name, coefficient, measure, statistics
+from ..shared.still import Handle
 from ..shared.wording import plus
 
 BIRDS = Movable("penguins")
@@ -25,7 +26,8 @@ ADJUST = Toggle("adjust", "Allow for flipper length")
 INTERACT = Toggle("interact", "Add the interaction")
 AT = Slider("at", "Compare at", 215, 205, 225)
 WHERE = Slider("where", "Compare at", 208, 190, 230)
-FIELDS = (BIRDS, RECODE, ADJUST, INTERACT, AT, WHERE)
+AT_HANDLE, WHERE_HANDLE = Handle(AT), Handle(WHERE)
+FIELDS = (BIRDS, RECODE, ADJUST, INTERACT, AT, WHERE, AT_HANDLE, WHERE_HANDLE)
 
 COLOURS: tuple[Colour, Colour] = ("series2", "series3")
 GENTOOS = "Species == 'Gentoo' and (Sex == 'female' or Sex == 'male')"
@@ -125,7 +127,7 @@ def _two_lines(by_species: bool, terms: int, at: float) -> Step:
         return np.asarray(b0 + shift * code + (slope + extra * code) * x)
 
     ends = marks.across(across, 2)
-    content: list[Mark] = []
+    content = (WHERE_HANDLE if by_species else AT_HANDLE).at(at, up)
     for k, name in enumerate(birds.names):
         own = birds.indicator == k
         content += [

@@ -122,7 +122,7 @@ def _frame(camera: Camera) -> list[Mark]:
     """The floor and one upright of the box, with the axes' names."""
     floor = camera.flatten([-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1], -1)
     upright = camera.flatten(-1, 1, [-1, 1])
-    names = camera.flatten([1, -1, -1], [-1, 1, 1], [-1, -1, 1])
+    names = camera.flatten([0.9, -1.3, -1], [-1.15, 0.7, 1], [-1, -1, 1])
     return [
         *(marks.path(*edge, "guide", 1.2, reveals=NOTHING) for edge in (floor, upright)),
         marks.labels(*names, ["Long flipper", "Long bill", "Heavy"]),

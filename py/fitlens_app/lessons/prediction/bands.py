@@ -26,7 +26,7 @@ def landing(x: Array, y: Array, ends: Array) -> tuple[list[Mark], np.typing.NDAr
     """New cases, with crosses for those outside their intervals, and which are inside."""
     inside = (ends[:, 0] <= y) & (y <= ends[:, 1])
     return [
-        marks.points(x[inside], y[inside], "explained", 1, 1),
+        marks.points(x[inside], y[inside], "explained", 0.8, 1, opacity=0.6),
         marks.points(x[~inside], y[~inside], "residual", 1.1, 5),
     ], inside
 

@@ -16,7 +16,7 @@ from ..shared.lesson import Step, only_if, slots, source_note, veiled
 from ..shared.own_data import Pair, chosen
 from ..shared.readouts import by_name
 from ..shared.sampling import Population, noise, span, tally, with_scatter
-from ..shared.still import Along, StillCloud, spoken, with_unit
+from ..shared.still import Along, Handle, StillCloud, spoken, with_unit
 from .bands import confidence_band, landing, prediction_band
 
 NEW_CASES, MOST_CASES = 300, 2560
@@ -25,11 +25,19 @@ AT = Along("at", 80)
 LANDED = Slider("landed", "New cases", 0, 0, NEW_CASES)
 FOR_ONE = Toggle("for-one", "Prediction band")
 DOUBLINGS = Slider("doublings", "Sample size", 0, 0, 8, 0.25)
-FIELDS = (POINTS, AT, LANDED, FOR_ONE, DOUBLINGS)
 
 
 def _pair(state: State) -> Pair:
     return with_scatter(chosen(state, few_penguins()), 4)
+
+
+def _percent_along(state: State, x: float) -> float:
+    values = chosen(state, few_penguins()).x.values
+    return float(100 * (x - values.min()) / np.ptp(values))
+
+
+HANDLE = Handle(AT, _percent_along)
+FIELDS = (POINTS, AT, HANDLE, LANDED, FOR_ONE, DOUBLINGS)
 
 
 def _at(fit: fitlens.Fit, cloud: Cloud, x: float) -> tuple[list[Mark], list[Stat]]:
@@ -55,7 +63,7 @@ def mean(state: State) -> Step:
     (bar, _), (interval, _) = _at(fit, cloud, x)
     under = [
         *veiled(others, confidence_band(fit, cloud.across)),
-        marks.upright(x, cloud.up, width=1, dashed=True),
+        *HANDLE.at(x, cloud.up),
         figures.curve(fit, cloud.across),
     ]
     return Step(
@@ -90,9 +98,9 @@ def new_points(state: State) -> Step:
     content = [
         *only_if(FOR_ONE(state), prediction_band(fit, across)),
         confidence_band(fit, across),
-        figures.curve(fit, across),
         cloud.points(),
         *(for_one if FOR_ONE(state) else for_mean),
+        figures.curve(fit, across),
     ]
     stats = [
         tally("in_mean", "In confidence band", in_mean, "confidence-interval"),
@@ -125,6 +133,7 @@ def more_data(state: State) -> Step:
         prediction_band(fit, cloud.across),
         confidence_band(fit, cloud.across),
         figures.curve(fit, cloud.across, width=1.5),
+        *HANDLE.at(at, world.up),
         *bars,
     ]
     for_mean, for_one = (
@@ -151,11 +160,10 @@ def check(state: State) -> Step:
     bars, stats = _at(fit, cloud, x)
     bands = [band(fit, cloud.across) for band in (prediction_band, confidence_band)]
     unnamed = [one | {"label": f"Interval {name}"} for one, name in zip(stats, "AB", strict=True)]
-    under = [*veiled(*bands), figures.curve(fit, cloud.across)]
-    figure = cloud.figure("their line and two intervals", under, bars)
-    figure["y"] = marks.axis(cloud.up["label"], cloud.y, fit.prediction_interval(cloud.x))
+    cloud.up = marks.axis(cloud.up["label"], cloud.y, fit.prediction_interval(cloud.x))
+    under = [*veiled(*bands), figures.curve(fit, cloud.across), *HANDLE.at(x, cloud.up)]
     return Step(
-        figures=[figure],
+        figures=[cloud.figure("their line and two intervals", under, bars)],
         stats=unnamed,
         controls=[AT.slider(state, cloud)],
         sentences=[cloud.note()],

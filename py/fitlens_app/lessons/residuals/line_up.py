@@ -65,8 +65,8 @@ def line_up(state: State) -> Step:
         marks.rectangles(x0, y0, x1, y1, "guide", opacity=0.06),
         *veiled(marks.rectangles(x0[real], y0[real], x1[real], y1[real], "accent", opacity=0.15)),
         marks.segments(LEFT + 0.05, TOP - 0.5, LEFT + 0.95, TOP - 0.5, "fit", 1),
-        marks.points(across.ravel(), up.ravel(), "residual", 0.9),
-        marks.labels(LEFT + 0.06, TOP - 0.14, list(LETTERS)),
+        marks.points(across.ravel(), up.ravel(), "residual", 0.75),
+        marks.labels(LEFT + 0.06, TOP - 0.18, list(LETTERS)),
     ]
     figure = marks.figure(
         f"Six plots of residuals against {pair.x.name}, A to F. Five are simulated.",

@@ -59,12 +59,13 @@ def patterns(state: State) -> Step:
         marks.points(x, residuals, "residual"),
     ]
     up = marks.axis("Residual", residuals, -residuals, pad=0.15)
+    advice = sentence(ADVICE[kind], reveals=NOTHING)
     description = f"A residual plot: {KINDS[kind].lower()}."
     return Step(
         figures=[marks.figure(description, across, up, content, reveals=FIT)],
-        controls=[*veiled(KIND.control(state, menu=True)), NEW_DECOYS.control()],
-        sentences=[*veiled(sentence(ADVICE[kind], reveals=NOTHING)), source_note(CONSTRUCTED)],
-        values={"pattern": KINDS[kind]},
+        controls=[KIND.control(state, menu=True), NEW_DECOYS.control()],
+        sentences=[*(veiled(advice) if kind == "runs" else [advice]), source_note(CONSTRUCTED)],
+        values={"pattern": KINDS[kind]},  # So that a change of pattern counts as a change.
         about="the long runs",
     )
 

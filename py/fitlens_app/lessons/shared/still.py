@@ -1,9 +1,11 @@
-"""Points that stay put, and a slider that moves along them."""
+"""Points that stay put, and sliders and handles that move along them."""
+
+from collections.abc import Callable
 
 from ... import marks
 from ...controls import SliderControl
-from ...fields import Movable, Slider, State
-from ...marks import Mark
+from ...fields import Command, Movable, Move, Slider, State
+from ...marks import Axis, Mark
 from .cloud import Cloud, axis_for
 from .own_data import Pair, Variable
 
@@ -33,11 +35,32 @@ def with_unit(text: str, variable: Variable) -> str:
     return f"{text} {variable.unit}" if 0 < len(variable.unit) <= 8 else text
 
 
+class Handle(Command):
+    """A diamond at the foot of a plot, which works a slider. `value_at` turns x into its value."""
+
+    def __init__(
+        self, slider: Slider, value_at: Callable[[State, float], float] = lambda _, x: x
+    ) -> None:
+        def slide(state: State, action: Move) -> State:
+            value = min(max(value_at(state, action["x"]), slider.low), slider.high)
+            return slider.set(state, round(value / slider.step) * slider.step)
+
+        super().__init__(f"{slider.id}-handle", slide)
+
+    def at(self, x: float, up: Axis) -> list[Mark]:
+        """The diamond, under a guide that runs up the plot."""
+        foot = up["min"] + 0.06 * (up["max"] - up["min"])
+        return [
+            marks.upright(x, up, width=1, dashed=True),
+            marks.points(x, foot, "accent", 1.6, 3, id=self.id, drag="x", names=["Handle"]),
+        ]
+
+
 class Along(Slider):
     """A place from the least x to the greatest, kept as a percentage so as to suit any data."""
 
     def __init__(self, id: str, default: float) -> None:
-        super().__init__(id, "", default, 0, 100, 2)
+        super().__init__(id, "", default, 0, 100)
 
     def x(self, state: State, cloud: Cloud) -> float:
         """The place, rounded as it is shown."""

@@ -9,7 +9,8 @@ def ols(y, *columns):
 
 
 def drawn(reader, mark=0):
-    points = reader.marks("points")[mark]
+    """A set of points. Single ones, such as handles, are passed over."""
+    points = [each for each in reader.marks("points") if len(each["x"]) > 1][mark]
     return points["x"], points["y"]
 
 

@@ -10,7 +10,7 @@ from unit.lessons.reader import Reader
 at = partial(Reader, "reading-a-line")
 
 
-@pytest.mark.parametrize(("start", "run"), [(175, 1), (200, 30)])
+@pytest.mark.parametrize(("start", "run"), [(178, 1), (200, 30)])
 def test_the_rise_is_the_slope_times_the_run_anywhere(start, run):
     reader = at("slope").set("start", start).set("run", run)
     x, y = drawn(reader)

@@ -31,9 +31,7 @@ if TYPE_CHECKING:
     from .models.calibration import InversePrediction as InversePrediction
     from .models.comparison import Comparison as Comparison
     from .models.comparison import compare as compare
-    from .models.curve_groups import GroupDifference as GroupDifference
     from .models.curve_groups import GroupedCurveFit as GroupedCurveFit
-    from .models.curve_groups import GroupEstimate as GroupEstimate
     from .models.curve_table import CURVES as CURVES
     from .models.curve_table import NamedCurve as NamedCurve
     from .models.curves import CURVE_NAMES as CURVE_NAMES
@@ -42,6 +40,10 @@ if TYPE_CHECKING:
     from .models.derived import Derived as Derived
     from .models.detection import DetectionLimits as DetectionLimits
     from .models.fit import Fit as Fit
+    from .models.group_comparison import GroupComparison as GroupComparison
+    from .models.group_comparison import compare_groups as compare_groups
+    from .models.group_estimates import GroupDifference as GroupDifference
+    from .models.group_estimates import GroupEstimate as GroupEstimate
     from .models.linear import LinearFit as LinearFit
     from .models.linear import fit_linear as fit_linear
     from .models.lines import fit_theil_sen as fit_theil_sen
@@ -81,9 +83,11 @@ _EXPORTS = {
     "checks.finding": ("Finding", "Remedy"),
     "checks.findings": ("check_fit",),
     "models.curve_table": ("CURVES", "NamedCurve"),
-    "models.curve_groups": ("GroupDifference", "GroupedCurveFit", "GroupEstimate"),
+    "models.curve_groups": ("GroupedCurveFit",),
+    "models.group_estimates": ("GroupDifference", "GroupEstimate"),
     "formulas.model_formula": ("ModelFormula", "parse_model"),
     "models.comparison": ("Comparison", "compare"),
+    "models.group_comparison": ("GroupComparison", "compare_groups"),
     "models.derived": ("CoefficientTest", "Derived"),
     "models.detection": ("DetectionLimits",),
     "models.model": ("ModelFit", "fit_model"),

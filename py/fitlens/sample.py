@@ -53,6 +53,12 @@ class Sample(NamedTuple):
     left_out: tuple[LeftOut, ...] = ()
     logged: tuple[str, ...] = ()  # names of columns that are logarithms of the data
     has_sigma: bool = False  # the weights are 1/σ² for stated σ, and not merely in proportion
+    is_rescaled: bool = False  # they were, until errors were scaled to the scatter
+
+    @property
+    def weights_are_of_y(self) -> bool:
+        """Whether they come from y's own σ, and so must be carried through any transformation."""
+        return self.has_sigma or self.is_rescaled
 
     @property
     def notes(self) -> list[Note]:

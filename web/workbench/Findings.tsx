@@ -4,12 +4,27 @@ import type { FindingCard } from "../engine/view";
 import { store } from "../work/store";
 import { showPanel } from "./reveal";
 
+const goTo = async (panel: string) => (await showPanel(panel))?.focus({ preventScroll: true });
+
 function showEvidence({ actions, panel }: FindingCard): void {
   for (const action of actions) store.dispatch(action);
-  showPanel(panel);
-  document
-    .querySelector<HTMLElement>(`[data-panel="${panel}"] button`)
-    ?.focus({ preventScroll: true });
+  goTo(panel);
+}
+
+function Remedies({ remedies }: Pick<FindingCard, "remedies">) {
+  if (remedies.length === 0) return null;
+  return (
+    <p class="group">
+      {remedies.map(({ id, value, label }) => (
+        <button key={value} type="button" data-remedy onClick={() => store.dispatch({ id, value })}>
+          {label}
+        </button>
+      ))}
+      <button type="button" onClick={() => goTo("remedies")}>
+        Before and after
+      </button>
+    </p>
+  );
 }
 
 function Card({ finding }: { finding: FindingCard }) {
@@ -19,6 +34,7 @@ function Card({ finding }: { finding: FindingCard }) {
       <p>
         <b>{finding.title}.</b> {finding.text}
       </p>
+      <Remedies remedies={finding.remedies} />
       <p class="group">
         <button type="button" onClick={() => showEvidence(finding)}>
           Show the evidence
@@ -49,7 +65,10 @@ export function Findings({ findings }: { findings: FindingCard[] }) {
 /** Says that there are findings where they are out of sight: on a phone, or under a table. */
 export function FindingsFlag({ findings }: { findings: FindingCard[] }) {
   if (findings.length === 0) return null;
-  const go = () => document.querySelector<HTMLElement>(".findings")?.focus();
+  const go = async () => {
+    await showPanel("fit");
+    document.querySelector<HTMLElement>(".findings")?.focus();
+  };
   return (
     <button type="button" class="findings-flag" onClick={go}>
       {findings.length === 1 ? "1 finding" : `${findings.length} findings`}

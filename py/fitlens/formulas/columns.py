@@ -90,7 +90,7 @@ class ColumnParser(Parser):
     functions = (
         FUNCTION_NAMES
         | {name: name for name in SUMMARIES}
-        | {"missing": "missing", "is.na": "missing", "factor": "factor"}
+        | {"missing": "missing", "is.na": "missing", "factor": "factor", "diff": "diff"}
     )
 
     def __init__(self, text: str, columns: NamedColumns) -> None:

@@ -149,7 +149,14 @@ SUMMARIES: dict[str, Callable[..., Any]] = {
     "max": _summary(np.max),
 }
 
-OPERATIONS = OPERATORS | FUNCTIONS | CONDITIONS | SUMMARIES | {"factor": as_levels}
+
+def _changes(values: Any) -> Any:
+    return np.diff(values, prepend=np.nan) if np.ndim(values) else np.float64(0)
+
+
+OPERATIONS = (
+    OPERATORS | FUNCTIONS | CONDITIONS | SUMMARIES | {"factor": as_levels, "diff": _changes}
+)
 
 
 def evaluate(node: Node, columns: Any, coefficients: Any) -> Any:

@@ -24,6 +24,7 @@ _FUNCTION_HINTS = {
     "poly": "Write out the powers, as in x + I(x^2).",
     "scale": "Write I((x - mean(x)) / sd(x)).",
     "offset": "Subtract it on the left, as in I(y - z) ~ x.",
+    "diff": "Compute the differences as a column first.",
     "relevel": "Choose the level with reference={column: level}.",
 }
 
@@ -47,6 +48,13 @@ class ModelFormula(NamedTuple):
     def as_r(self) -> str:
         """The formula for R's lm()."""
         return self._write(as_r)
+
+    def abridged(self) -> str:
+        """The text with a dot for the plain columns. It suits data that have no other columns."""
+        plain = [(variable(name),) for name in self.predictors]
+        others = self._replace(effects=tuple(e for e in self.effects if e not in plain))
+        unwanted = [part_text(*effect) for effect in plain if effect not in self.effects]
+        return " - ".join([f"{others} + .", *unwanted])
 
     def __str__(self) -> str:
         return self._write(as_text)
@@ -78,7 +86,9 @@ class _Sum(NamedTuple):
 class _ModelParser(ColumnParser):
     """From loosest to tightest: + and -, then *, then :, then ^."""
 
-    functions = ColumnParser.functions | {"as.factor": "factor"}
+    functions = {name: kind for name, kind in ColumnParser.functions.items() if kind != "diff"} | {
+        "as.factor": "factor"
+    }
 
     def model(self) -> ModelFormula:
         if not any(token[:2] == ("symbol", "~") for token in self.tokens):

@@ -91,6 +91,8 @@ class _R(Typed):
 
     def function(self, name: str, operand: Node) -> str:
         inner = self.write(operand)
+        if name == "diff":
+            return f"c(NA, diff({inner}))"
         if operand.kind != "variable":  # We leave out log(0) and 1/0 as well.
             if name in SUMMARIES:
                 return f"{name}(Filter(is.finite, {inner}))"

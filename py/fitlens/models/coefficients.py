@@ -1,13 +1,15 @@
 """A fit's coefficients, with their errors, tests and intervals."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..distributions import t_critical, t_p_value
+from ..formulas.expressions import Node
 from ..numerics import Array, finite_or_nan, lazy, quiet
 from ..solvers.terms import TermKind
-from .derived import Alternative, CoefficientTest, Derived, Estimates, derive
+from .derived import Alternative, CoefficientTest, Derived, Estimates, derive, on_log_scale
 from .predictions import Predictions, around
 
 
@@ -18,6 +20,7 @@ class Coefficients(Predictions):
 
     _terms: tuple[str, ...]
     _coefficients: Array
+    _positive: Sequence[int] = ()  # the terms that cannot be below zero
 
     def _r_inverse_times(self, step: float) -> Array:
         """step·R⁻¹, which is how the coefficients β = R⁻¹Qᵀy respond to Qᵀy: terms × rank."""
@@ -34,6 +37,11 @@ class Coefficients(Predictions):
     def term_kinds(self) -> tuple[TermKind, ...]:
         """What each term is, whatever it is called. A curve's coefficients are "parameter"."""
         return tuple("parameter" for _ in self._terms)
+
+    @property
+    def is_positive(self) -> tuple[bool, ...]:
+        """Whether each term cannot be below zero, as EC50 cannot. Nor then can its interval."""
+        return tuple(k in self._positive for k in range(len(self._terms)))
 
     @lazy
     def coefficients(self) -> Array:
@@ -67,10 +75,12 @@ class Coefficients(Predictions):
 
     @quiet
     def coefficient_intervals(self, level: float = 0.95) -> Array:
-        """A row of (low, high) for each term."""
-        return around(
-            self._coefficients, t_critical(level, self.df_inference) * self.standard_errors
-        )
+        """A row of (low, high) for each term: b ± t·SE or, for EC50, the like for ln b."""
+        margins = t_critical(level, self.df_inference) * self.standard_errors
+        intervals = around(self._coefficients, margins)
+        for k in self._positive:
+            intervals[k] = finite_or_nan(on_log_scale(self._coefficients[k], margins[k]))
+        return intervals
 
     @quiet
     def test_coefficient(
@@ -83,7 +93,7 @@ class Coefficients(Predictions):
         return self.derive(term).test(value, alternative)
 
     @quiet
-    def derive(self, expression: str | int, level: float = 0.95) -> Derived:
+    def derive(self, expression: str | int | Node, level: float = 0.95) -> Derived:
         """A function g of the coefficients, with its standard error √(∇gᵀV∇g) and its interval.
 
         Coefficients go by their `terms`, or as `slope` and `intercept`: "4*pi^2/slope".
@@ -94,5 +104,6 @@ class Coefficients(Predictions):
             self._coefficients,
             self._root_covariance,
             self.df_inference,
+            self._positive,
         )
         return derive(estimates, expression, level)

@@ -14,7 +14,6 @@ from ..formatting import format_list, format_number, listed
 from ..formulas.equation import Equation, Text
 from ..formulas.expressions import Node, apply, as_levels, coefficient
 from ..formulas.notation import Formula
-from ..formulas.tokens import quoted
 from ..inputs import Columns, Predictors, as_column, as_columns, is_named
 from ..notes import Note
 from ..numerics import Array, lazy, median
@@ -22,6 +21,7 @@ from ..sample import Sample
 from ..solvers.levenberg_marquardt import Problem
 from ..solvers.starts import search_from
 from .fit import Fit
+from .group_estimates import GroupDifference, GroupEstimate, GroupTerms, differences, estimates
 from .nonlinear import NamedFit, NonlinearFit
 
 MAX_COEFFICIENTS = 100
@@ -33,6 +33,7 @@ class Family(NamedTuple):
     formula: Formula
     fit: Callable[[Sample], Fit]
     origin: float | None = None  # where a named curve's formula measures x from, if it is moved
+    positive: tuple[str, ...] = ()  # the coefficients that cannot be below zero
 
     def coefficients(self, sample: Sample) -> Array:
         """The formula's coefficients for these rows alone."""
@@ -40,29 +41,6 @@ class Family(NamedTuple):
         if self.origin is not None and isinstance(fit, NamedFit):
             return fit.coefficients_from(self.origin)
         return fit.coefficients
-
-
-class GroupEstimate(NamedTuple):
-    """One coefficient in one group, with its 95% interval."""
-
-    coefficient: str
-    group: str
-    value: float
-    standard_error: float | None
-    interval: tuple[float, float] | None
-
-
-class GroupDifference(NamedTuple):
-    """A group's coefficient minus the reference group's, and the test that they are equal."""
-
-    coefficient: str
-    group: str
-    reference: str
-    value: float
-    standard_error: float | None
-    interval: tuple[float, float] | None
-    t: float | None
-    p_value: float | None
 
 
 def as_groups(groups: Predictors, predictors: Columns) -> Columns:
@@ -103,6 +81,9 @@ class GroupedCurveFit(NonlinearFit):
         problem = Problem(family.formula.expression.rewrite(self._by_group), len(terms), sample)
         super().__init__(problem, search_from(problem, terms, self._starts(sample)), tuple(terms))
         self._equation = Equation(problem.expression, self._coefficients)
+        self._positive = (
+            self._index[:, [name in family.positive for name in names]].ravel().tolist()
+        )
 
     def _by_group(self, node: Node) -> Node:
         """A coefficient b as b₁·[group 1] + b₂·[group 2] + …, unless it is shared."""
@@ -154,27 +135,23 @@ class GroupedCurveFit(NonlinearFit):
         """One curve for all the rows. compare(fit.pooled, fit) tests whether the groups differ."""
         return self._family.fit(self._ungrouped(self._sample))
 
+    @property
+    def terms_by_group(self) -> GroupTerms:
+        """The index of the term that is each coefficient in each group."""
+        return {
+            name: {group: [k] for group, k in zip(self._groups, own.tolist(), strict=True)}
+            for name, own in zip(self._family.formula.coefficients, self._index.T, strict=True)
+        }
+
     @lazy
     def estimates(self) -> tuple[GroupEstimate, ...]:
-        """Each coefficient in each group. A shared one is the same in all."""
-        return tuple(
-            GroupEstimate(name, group, *self.derive(index)[1:4])
-            for name, indices in zip(self._family.formula.coefficients, self._index.T, strict=True)
-            for group, index in zip(self._groups, indices.tolist(), strict=True)
-        )
+        """Each coefficient in each group, with its 95% interval. A shared one is alike in all."""
+        return estimates(self, self.terms_by_group, 0.95)
 
     @lazy
     def differences(self) -> tuple[GroupDifference, ...]:
         """For each coefficient that is not shared, each group's difference from the reference."""
-        rows, (reference, *others) = [], self._groups
-        for name in self._family.formula.coefficients:
-            for group in others if name not in self._shared else ():
-                terms = (quoted(f"{name}[{each}]", "`") for each in (group, reference))
-                gap = self.derive(" - ".join(terms))
-                test = gap.test()
-                numbers = gap.value, gap.standard_error, gap.interval, test.t, test.p_value
-                rows.append(GroupDifference(name, group, reference, *numbers))
-        return tuple(rows)
+        return differences(self, self.terms_by_group, 0.95)
 
     @property
     def equations(self) -> dict[str, str]:

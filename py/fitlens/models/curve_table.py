@@ -39,6 +39,7 @@ class NamedCurve(NamedTuple):
     working: WorkingForm | None = None  # Without one, it is searched for as a typed formula is.
     conventional: Callable[..., tuple[float, ...]] | None = None  # the same curve, as reported
     caution: Callable[..., str | None] | None = None  # a note, given x and the coefficients
+    positive: tuple[str, ...] = ()  # coefficients whose intervals are found on a log scale
 
 
 def _rates(u: Array) -> list[list[float]]:
@@ -146,6 +147,7 @@ CURVES = {
         log_x=True,
         conventional=_top_above_bottom,
         caution=_beyond_the_doses,
+        positive=("EC50",),
     ),
     "gaussian": NamedCurve(
         "Gaussian peak",

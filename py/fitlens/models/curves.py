@@ -140,7 +140,7 @@ def _family(sample: Sample, name: str) -> Family:
         frame = Frame(name, sample)
         origin = None if frame.origin == frame.zero else frame.origin
         formula = formula._replace(expression=frame.shown(frame.origin))
-    return Family(formula, lambda rows: _fit_named(rows, name), origin)
+    return Family(formula, lambda rows: _fit_named(rows, name), origin, CURVES[name].positive)
 
 
 def _read(

@@ -36,7 +36,10 @@ class CoefficientTest(NamedTuple):
 
 
 class Derived(NamedTuple):
-    """A function of the coefficients. Its interval is value ± t·standard_error."""
+    """A function of the coefficients. Its interval is value ± t·standard_error.
+
+    That of a coefficient that must be positive, such as EC50, is found so for its logarithm.
+    """
 
     name: str
     value: float
@@ -76,9 +79,15 @@ class Estimates(NamedTuple):
     values: Array
     root_covariance: Array
     df: float
+    positive: Sequence[int] = ()
 
 
-def derive(estimates: Estimates, expression: str | int, level: float) -> Derived:
+def on_log_scale(value: float, margin: float) -> Array:
+    """exp(ln value ± margin/value): an interval that cannot go below zero."""
+    return np.asarray(value * np.exp(np.array([-margin, margin]) / value))
+
+
+def derive(estimates: Estimates, expression: str | int | Node, level: float) -> Derived:
     """g(b), with the standard error √(∇gᵀV∇g), which allows for the coefficients' correlations."""
     from ..formulas.derivatives import differentiate
 
@@ -95,13 +104,18 @@ def derive(estimates: Estimates, expression: str | int, level: float) -> Derived
     error = defined(length(slopes.dot(estimates.root_covariance[list(gradient)])))
     t = t_critical(level, estimates.df)
     interval = None if error is None else (value - t * error, value + t * error)
+    if error is not None and node.kind == "coefficient" and node.value in estimates.positive:
+        low, high = on_log_scale(value, t * error).tolist()
+        interval = low, high
     return Derived(name, value, error, interval, level, estimates.df)
 
 
-def _read(estimates: Estimates, expression: str | int) -> tuple[str, Node]:
+def _read(estimates: Estimates, expression: str | int | Node) -> tuple[str, Node]:
     from ..formulas.parsing import parse_quantity
 
     names, kinds = estimates.names, estimates.kinds
+    if isinstance(expression, Node):
+        return "The quantity", expression
     if not isinstance(expression, str):
         if expression not in range(-len(names), len(names)):
             raise FitlensError(f"Give a term's name, or an index from 0 to {len(names) - 1}.")

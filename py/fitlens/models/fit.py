@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -230,6 +230,15 @@ class Fit(Coefficients):
         """The equation in LaTeX."""
         style = Latex(self._digits)
         return f"{style.variable(self.y_name)} = {self._equation.write(style)}"
+
+    def as_function(self) -> Callable[[Array], Array]:
+        """ŷ as a function of the one predictor. It holds no data, so it is small enough to keep."""
+        (expression, values), names = self._equation, self.predictors
+
+        def curve(x: Array) -> Array:
+            return finite_or_nan(evaluate(expression, dict.fromkeys(names, x), values) + 0 * x)
+
+        return quiet(curve)
 
     def spreadsheet_formula(self, cells: Mapping[str, str] | str | None = None) -> str:
         """The equation at full precision. The predictors are in A2, B2, … unless `cells` says."""

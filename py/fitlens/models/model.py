@@ -42,12 +42,14 @@ def fit_model(
     weights: Values | str | None = None,
     *,
     sigma: Values | float | str | None = None,
+    scale_to_scatter: bool = False,
     leave_out: LeaveOut | None = None,
 ) -> "ModelFit":
     """Fit a model such as "log(price) ~ log(area) * district + I(age^2)" by least squares.
 
     `data` is a table, a data frame or {name: column}. `reference` gives the level that a group's
     terms are differences from. `weights` and `sigma` are columns, or their names, or expressions.
+    With `scale_to_scatter`, `sigma` says only how the rows compare.
     """
     columns = _Data(data)
     if not isinstance(formula, ModelFormula):
@@ -60,7 +62,10 @@ def fit_model(
         raise FitlensError(f"The columns differ in length: {sizes}. Give one value for every row.")
     weighting, stated = (columns.read(v) if isinstance(v, str) else v for v in (weights, sigma))
     model = _interpret(formula, used, reference or {})
-    return ModelFit(_sample(model, used, weighting, stated, leave_out), model)
+    sample = _sample(model, used, weighting, stated, leave_out)
+    if scale_to_scatter and sample.has_sigma:
+        sample = sample._replace(has_sigma=False, is_rescaled=True)
+    return ModelFit(sample, model)
 
 
 class _Data:
@@ -225,22 +230,24 @@ class ModelFit(LinearFit):
         """The model that was fitted. `str` writes it out."""
         return self._model.formula
 
-    @lazy
+    @property
     def original_scale(self) -> Fit | None:
         """The same fit with predictions, intervals and scores on y's own scale, as for log(y) ~ x.
 
         It is this fit if y is not transformed, and None if the transformation cannot be undone.
         """
+        return self if self._model.response.kind == "variable" else self._back_transformed
+
+    @lazy
+    def _back_transformed(self) -> Fit | None:
         model, sample = self._model, self._sample
-        if model.response.kind == "variable":
-            return self
         if not (transform := model.transform):
             return None
         y = model.y[sample.used]
         if not np.allclose(transform.undo(sample.y), y, rtol=1e-6, atol=1e-9 * np.abs(y).max()):
             return None
         weights = sample.weights
-        if sample.has_sigma and weights is not None:
+        if sample.weights_are_of_y and weights is not None:
             weights = weights * transform.steepness(y) ** 2
         original = sample._replace(y=y, y_name=names_in(model.response)[0], weights=weights)
         return BackTransformedFit(original, self, transform)

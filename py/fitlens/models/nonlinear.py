@@ -155,6 +155,7 @@ class FormulaFit(NonlinearFit):
             outcome = settle(problem, np.array(curve.conventional(*outcome.point)))
         super().__init__(problem, outcome, names)
         self._equation = Equation(expression, self._coefficients)
+        self._positive = [names.index(name) for name in curve.positive] if curve else []
 
     def _refit(self, sample: Sample) -> Self:
         return type(self)(sample, self._formula, self._point, self._curve)

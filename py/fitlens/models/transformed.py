@@ -43,13 +43,13 @@ class Transform:
     def of_sample(self, sample: Sample, name: str) -> Sample:
         """The sample with g(y) for y. A stated σ becomes |g′(y)|·σ."""
         weights = sample.weights
-        if sample.has_sigma and weights is not None:
+        if sample.weights_are_of_y and weights is not None:
             weights = weights / self.steepness(sample.y) ** 2
         return sample._replace(y=self.of(sample.y), y_name=name, weights=weights)
 
     def weight_notes(self, sample: Sample, name: str) -> Iterator[Note]:
         """What the weights or uncertainties were taken to mean."""
-        if sample.has_sigma:
+        if sample.weights_are_of_y:
             text = f"sigma is the uncertainty of {sample.y_name}, and is carried over to {name}."
             yield Note(text, "method")
         elif sample.weights is not None:
@@ -138,7 +138,11 @@ class BackTransformedFit(Fit):
         return self._inner._r_inverse_times(step)
 
     def _inner_variance(self, y: Array, variance: Array | float) -> Any:
-        return variance * self._transform.steepness(y) ** 2 if self._sample.has_sigma else variance
+        return (
+            variance * self._transform.steepness(y) ** 2
+            if self._sample.weights_are_of_y
+            else variance
+        )
 
     def _standard_error(self, columns: Columns, new_variance: Array | float) -> Array:
         y, inner_columns = self._predict(columns), self._inner_columns(columns)

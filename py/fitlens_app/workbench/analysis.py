@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, wraps
-from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, Literal, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -16,13 +16,21 @@ from . import models
 from .data.columns import Column, Columns
 from .data.edits import EXCLUDED, Rows, is_missing
 from .data.sheet import Sheet, sheet_of
-from .inputs import Inputs, Omission, Outcome, Weighting
+from .inputs import Inputs, Omission, Outcome, Weighting, own_scale
 from .workspace import cached
+
+if TYPE_CHECKING:
+    from fitlens.formulas.model_formula import ModelFormula
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
+# What the main plot shows: y against one number, against one number with a line for each group,
+# against groups, or against its fitted values.
+Plot = Literal["curve", "lines", "groups", "fitted"]
+
 MOST_GROUPS = 12
+MOST_LEVELS = 101
 NUMERIC: tuple[Kind, ...] = ("number", "date", "time")
 PER_DAY = {
     "second": 86400,
@@ -38,12 +46,15 @@ PER_DAY = {
 X = Column("x", "0", label="X variable")
 Y = Column("y", "1", label="Y variable")
 ALSO = Columns("also", "More predictors", 99)
-WEIGHTS = Column("weights", "", "", "1/x", "1/x²", label="Weights")
+WEIGHTS = Column("weights", "", "", "1/x", "1/x²", label="Uncertainties or weights")
 DEVIATIONS = Toggle("deviations", "Weights are given as standard deviations")
+STATED = Toggle("stated", "Errors come from the standard deviations alone")
 TIME_UNIT = Choice("per", "Count time in", {unit: f"{unit}s" for unit in PER_DAY}, "day")
 GROUP = Column("group", "", "", label="Colour by")
-SEPARATE = Toggle("separate", "Fit each group")
-PARTS: list[Part] = [X, Y, ALSO, WEIGHTS, DEVIATIONS, TIME_UNIT, GROUP, SEPARATE]
+TOGETHER = Toggle("together", "Fit the groups’ curves as one model")
+SEPARATE = Toggle("separate", "Fit each group", resets=[TOGETHER])
+FIELDS = (X, Y, ALSO, WEIGHTS, DEVIATIONS, STATED, TIME_UNIT, GROUP, SEPARATE, TOGETHER)
+PARTS: list[Part] = [*FIELDS]
 
 
 def varies(values: Array) -> bool:
@@ -53,7 +64,7 @@ def varies(values: Array) -> bool:
 
 def has_pair(state: State) -> bool:
     """Whether X and Y are both columns that can be plotted."""
-    return all(sheet_of(state).has(int(axis(state)), *NUMERIC) for axis in (X, Y))
+    return sheet_of(state).has(int(X(state))) and sheet_of(state).has(int(Y(state)), *NUMERIC)
 
 
 def remembered(
@@ -87,20 +98,23 @@ class Analysis:
         """The data, as the user has edited them."""
         return sheet_of(self.state)
 
-    def _plotted(self, axis: Column) -> int:
-        if not self.sheet.has(column := int(axis(self.state)), *NUMERIC):
-            raise StateError("The X and Y variables must be columns of numbers.")
+    @cached_property
+    def y_column(self) -> int:
+        """The position of the Y variable."""
+        if not self.sheet.has(column := int(Y(self.state)), *NUMERIC):
+            raise StateError("The Y variable must be a column of numbers.")
         return column
 
     @cached_property
     def x_column(self) -> int:
-        """The position of the X variable."""
-        return self._plotted(X)
+        """The position of the X variable or, if there is a line for each group, of their number."""
+        first, *others = self.predictors
+        return others[0] if self.plot == "lines" and first in self.groupings else first
 
-    @cached_property
-    def y_column(self) -> int:
-        """The position of the Y variable."""
-        return self._plotted(Y)
+    @property
+    def x_is_grouping(self) -> bool:
+        """Whether X holds groups, which `x` then numbers from 0."""
+        return self.x_column in self.groupings
 
     @property
     def x_name(self) -> str:
@@ -115,7 +129,8 @@ class Analysis:
     @cached_property
     def time_unit(self) -> str:
         """The unit in which X is fitted if it is dates or times, which are held in days."""
-        return "" if self.sheet.kind(self.x_column) == "number" else TIME_UNIT(self.state)
+        is_time = self.sheet.kind(self.x_column) != "number" and not self.x_is_grouping
+        return TIME_UNIT(self.state) if is_time else ""
 
     @property
     def x_factor(self) -> float:
@@ -127,6 +142,9 @@ class Analysis:
     def x(self) -> Array:
         """X in every row, in the units of the fit."""
         values = self.sheet.values(self.x_column)
+        if self.x_is_grouping:
+            places = {level: k for k, level in enumerate(self.levels(self.x_column))}
+            return np.array([places.get(value, np.nan) for value in values.tolist()], dtype=float)
         return values if self.x_factor == 1 else values * self.x_factor
 
     @property
@@ -135,16 +153,70 @@ class Analysis:
         return self.sheet.values(self.y_column)
 
     @cached_property
+    def _named_model(self) -> models.Model:
+        return models.chosen_model(self.state)
+
+    @cached_property
+    def _sharing(self) -> int | None:
+        """The column whose groups are fitted together, sharing some of a curve's coefficients."""
+        is_shared = TOGETHER(self.state) and SEPARATE(self.state)
+        is_usable = self._coloured not in (self.y_column, int(X(self.state)))
+        return self._coloured if is_shared and is_usable and self._named_model.can_share else None
+
+    @cached_property
     def model(self) -> models.Model:
         """The chosen model."""
-        return models.chosen_model(self.state)
+        if models.KIND(self.state) == "terms":
+            from . import terms
+
+            return terms.linear_model(self.state, self.sheet, self.y_column, self.predictors)
+        if (column := self._sharing) is None:
+            return self._named_model
+        shared, reference = (
+            models.SHARED(self.state),
+            models.REFERENCES(self.state).get(str(column)),
+        )
+        return models.GroupedCurve(self._named_model, self.sheet.names[column], shared, reference)
+
+    @cached_property
+    def formula(self) -> "ModelFormula | None":
+        """The model in R's notation, if it is linear on some scale."""
+        from . import terms
+
+        is_text = {self.sheet.names[k]: self.sheet.kind(k) == "text" for k in self.predictors}
+        return terms.formula_of(self.model, self.y_name, is_text)
 
     @cached_property
     def predictors(self) -> list[int]:
         """The positions of X and of the other predictors that the model takes."""
-        others = map(int, ALSO(self.state) if self.model.takes_several_predictors else [])
-        usable = (column for column in others if self.sheet.has(column) and column != self.y_column)
-        return list(dict.fromkeys([self.x_column, *usable]))
+        if not self.sheet.has(first := int(X(self.state))):
+            raise StateError("The X variable must be one of the columns.")
+        others = ALSO(self.state) if self._named_model.takes_several_predictors else []
+        usable = (k for k in map(int, others) if self.sheet.has(k) and k != self.y_column)
+        groups = [] if self._sharing is None else [self._sharing]
+        return list(dict.fromkeys([first, *usable, *groups]))
+
+    @cached_property
+    def groupings(self) -> list[int]:
+        """The predictors that hold groups, and not amounts."""
+        sheet, factors = self.sheet, [self._sharing]
+        if isinstance(self.model, models.LinearModel):
+            from . import terms
+
+            factors = [
+                sheet.names.index(name) for name in terms.groups_in(self.model.formula, sheet)
+            ]
+        return [k for k in self.predictors if sheet.kind(k) == "text" or k in factors]
+
+    @cached_property
+    def plot(self) -> Plot:
+        """What the main plot shows."""
+        if not self.is_multiple:
+            return "groups" if self.groupings else "curve"
+        is_pair = len(self.predictors) == 2 and len(self.groupings) == 1
+        takes_groups = self.model.is_linear or self._sharing is not None
+        is_free = self._coloured in (None, *self.groupings)
+        return "lines" if is_pair and takes_groups and is_free else "fitted"
 
     @property
     def is_multiple(self) -> bool:
@@ -163,16 +235,19 @@ class Analysis:
         if choice in ("1/x", "1/x²"):
             return Weighting(self.x_column, -1 if choice == "1/x" else -2)
         if choice and self.sheet.has(int(choice), "number"):
-            return Weighting(int(choice), -2 if DEVIATIONS(self.state) else 1)
+            if DEVIATIONS(self.state):
+                return Weighting(int(choice), -2, True, STATED(self.state))
+            return Weighting(int(choice), 1)
         return None
 
     @cached_property
     @remembered
     def inputs(self) -> Inputs:
         """What the model is fitted to."""
-        sheet, weighting, weights = self.sheet, self.weighting, None
+        sheet, weighting, weights, sigma = self.sheet, self.weighting, None, None
         used = dict.fromkeys([*self.predictors, self.y_column, *(weighting or ())[:1]])
         x = {sheet.names[column]: sheet.values(column) for column in self.predictors}
+        x |= {} if self.x_is_grouping else {self.x_name: self.x}
         assigned = set(EXCLUDED(BASE(self.state) or {}))
         is_assigned = np.array([row in assigned for row in sheet.excluded.tolist()], dtype=bool)
         omissions = [
@@ -184,12 +259,13 @@ class Analysis:
         ]
         if weighting:
             values = sheet.values(weighting.column)
-            weights = weighting.weights(values)
+            weights, sigma = weighting.weights(values), values if weighting.is_deviation else None
             reason = f"the weights need {sheet.names[weighting.column]} to be above zero"
             unweighable = np.flatnonzero(np.isnan(weights) & ~np.isnan(values))
             omissions.append(Omission("weightless", reason, unweighable))
+        is_stated = bool(weighting and weighting.is_stated)
         omitted = tuple(omission for omission in omissions if len(omission.rows))
-        return Inputs(x | {self.x_name: self.x}, self.y, self.y_name, weights, omitted)
+        return Inputs(x, self.y, self.y_name, weights, omitted, sigma, is_stated)
 
     @remembered
     def attempt(self, model: models.Model) -> Outcome:
@@ -206,23 +282,37 @@ class Analysis:
         """Why there is no fit."""
         return self.attempt(self.model).problem
 
+    @remembered
+    def levels(self, column: int) -> list[Any]:
+        """A column's different values in order; none if it has more than `MOST_LEVELS`."""
+        values = self.sheet.values(column)
+        present = values[~is_missing(values)]
+        # The first rows nearly always show that a column has too many values.
+        for sample in (present[:1000], present):
+            if len(levels := set(sample.tolist())) > MOST_LEVELS:
+                return []
+        return sorted(levels)
+
+    @property
+    def _coloured(self) -> int | None:
+        return next(filter(self.sheet.has, GROUP.columns(self.state)), None)
+
     @property
     def group_column(self) -> int | None:
-        """The position of the column to colour by."""
-        return next(filter(self.sheet.has, GROUP.columns(self.state)), None)
+        """The position of the column to colour by: the chosen one, or that of a few lines."""
+        if self.plot == "lines" and 0 < len(self.levels(self.groupings[0])) <= MOST_GROUPS:
+            return self.groupings[0]
+        return self._coloured
 
     @cached_property
     @remembered
     def groups(self) -> list[Group]:
         """The groups to colour by; none if the column has more than `MOST_GROUPS` values."""
-        if (column := self.group_column) is None:
+        if (column := self.group_column) is None or len(
+            levels := self.levels(column)
+        ) > MOST_GROUPS:
             return []
         values = self.sheet.values(column)
-        present = values[~is_missing(values)]
-        # The first rows nearly always show that a column has too many values.
-        for sample in (present[:1000], present):
-            if len(levels := sorted(set(sample.tolist()))) > MOST_GROUPS:
-                return []
         return [
             Group(self.sheet.text(column, one), np.flatnonzero(values == one)) for one in levels
         ]
@@ -231,13 +321,14 @@ class Analysis:
     @remembered
     def group_fits(self) -> list[tuple[Group, Fit | None, str]]:
         """Each group with its own fit, or the reason why it has none, if they are fitted apart."""
+        is_apart = SEPARATE(self.state) and self.group_column not in self.groupings
         return [
             (group, *self.inputs.only(group.rows, "they are in other groups").attempt(self.model))
-            for group in (self.groups if SEPARATE(self.state) else [])
+            for group in (self.groups if is_apart else [])
         ]
 
     @property
     def fits(self) -> dict[str, Fit]:
-        """The fits that predict: each group's by its name, or else the one fit, under ""."""
-        own = {group.name: fit for group, fit, _ in self.group_fits if fit}
-        return own or ({"": self.fit} if self.fit else {})
+        """The fits that predict y: each group's by its name, or else the one fit, under ""."""
+        own = {group.name: own_scale(fit) for group, fit, _ in self.group_fits if fit}
+        return own or ({"": own_scale(self.fit)} if self.fit else {})

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from fitlens.checks.finding import Finding, FindingKind
+from fitlens.checks.finding import Finding, FindingKind, Remedy, RemedyKind
 from fitlens.checks.findings import check_fit
+from fitlens.formatting import format_rows, shortened, superscript
 
 from ..fields import SELECTED
 from ..marks import Target
@@ -28,17 +29,17 @@ class Pointer(NamedTuple):
 
 
 POINTERS: dict[FindingKind, Pointer] = {
-    "binary": Pointer("diagnostics", "anscombe/residuals"),
+    "binary": Pointer("diagnostics", "residuals/patterns"),
     "reversal": Pointer("options", "causation/penguins"),
-    "too many terms": Pointer("summary", "overfitting"),
+    "too many terms": Pointer("summary", "overfitting/no-freedom"),
     "off trend": Pointer("diagnostics", "least-squares/by-hand"),
     "influence": Pointer("diagnostics", "influence/three-measures"),
-    "curve": Pointer("diagnostics", "choosing-a-curve"),
-    "dependence": Pointer("diagnostics", "causation"),
+    "curve": Pointer("diagnostics", "residuals/bend"),
+    "dependence": Pointer("diagnostics", "residuals/patterns"),
     "outlier": Pointer("diagnostics", "influence/three-measures"),
-    "heavy tails": Pointer("diagnostics", "anscombe/residuals"),
-    "fan": Pointer("diagnostics", "anscombe/residuals"),
-    "uncertainties": Pointer("diagnostics", "anscombe/residuals"),
+    "heavy tails": Pointer("diagnostics", "residuals/patterns"),
+    "fan": Pointer("diagnostics", "residuals/fan"),
+    "uncertainties": Pointer("diagnostics", "residuals/patterns"),
     "collinear": Pointer("correlation", "regress-which-way/echo"),
 }
 
@@ -129,6 +130,42 @@ class Setting(TypedDict):
     value: object
 
 
+# The command that applies a remedy. It is in `panels/remedies.py`, and is imported when used.
+APPLY = "remedy"
+
+
+class RemedyButton(TypedDict):
+    """A remedy as a button, and the action that applies it."""
+
+    id: Target
+    value: str
+    label: str
+
+
+def _label(remedy: Remedy) -> str:
+    column = shortened(remedy.column)
+    power = column + superscript(abs(remedy.power)) * (abs(remedy.power) > 1)
+    labels: dict[RemedyKind, str] = {
+        "log y": f"Take the log of {column}",
+        "add power": f"Add {power}",
+        "add intercept": "Add an intercept",
+        "add predictor": f"Add {column}",
+        "drop predictor": f"Drop {column}",
+        "weights": f"Weight by 1/{power}",
+        "separate slopes": f"Fit each {column}",
+        "without rows": f"Exclude {format_rows(sorted(remedy.rows))}" if remedy.rows else "",
+        "differences": "Fit the changes",
+        "least squares": "Use least squares",
+        "scale to scatter": "Scale the errors to the scatter",
+    }
+    return labels[remedy.kind]
+
+
+def offers(finding: Finding) -> list[RemedyButton]:
+    """A button for each of a finding's remedies."""
+    return [RemedyButton(id=APPLY, value=repr(one), label=_label(one)) for one in finding.remedies]
+
+
 class FindingCard(TypedDict):
     """A finding as shown. Its `actions` bring the evidence into sight, in `panel`."""
 
@@ -136,6 +173,7 @@ class FindingCard(TypedDict):
     title: str
     text: str
     actions: list[Setting]
+    remedies: list[RemedyButton]
     panel: str
     lesson: str
 
@@ -144,7 +182,13 @@ def _card(analysis: Analysis, finding: Finding) -> FindingCard:
     actions = [Setting(id=id, value=value) for id, value in evidence(analysis, finding).items()]
     (kind, title, text), (panel, lesson) = finding[:3], POINTERS[finding.kind]
     return FindingCard(
-        kind=kind, title=title, text=text, actions=actions, panel=panel, lesson=lesson
+        kind=kind,
+        title=title,
+        text=text,
+        actions=actions,
+        remedies=offers(finding),
+        panel=panel,
+        lesson=lesson,
     )
 
 

@@ -10,7 +10,7 @@ from fitlens.errors import FitlensError
 
 from ..marks import Array
 from .data.edits import Rows
-from .models import Model
+from .models import LinearModel, Model
 
 # Rows are "assigned" if the instructor excluded them, and "weightless" if they can have no weight.
 Cause = Literal["deleted", "filtered", "assigned", "excluded", "weightless", "unusable"]
@@ -26,10 +26,15 @@ class Omission(NamedTuple):
 
 
 class Weighting(NamedTuple):
-    """Each row's weight is a column raised to a power: 1, −1 or −2."""
+    """Each row's weight is a column raised to a power: 1, −1 or −2.
+
+    Standard deviations that are `stated` set the errors outright, and not only in proportion.
+    """
 
     column: int
     power: int
+    is_deviation: bool = False
+    is_stated: bool = False
 
     def weights(self, values: Array) -> Array:
         """The weights for some values of the column; NaN where there is none."""
@@ -46,6 +51,11 @@ class Outcome(NamedTuple):
     problem: str = ""
 
 
+def own_scale(fit: Fit) -> Fit:
+    """A fit as it predicts y itself, where its model is of log(y) or the like."""
+    return getattr(fit, "original_scale", None) or fit
+
+
 class Inputs(NamedTuple):
     """Whole columns, in which every row keeps its index."""
 
@@ -54,6 +64,8 @@ class Inputs(NamedTuple):
     y_name: str
     weights: Array | None = None
     omissions: tuple[Omission, ...] = ()
+    sigma: Array | None = None  # the standard deviations that the weights come from
+    is_stated: bool = False
 
     @property
     def kept_y(self) -> Array:
@@ -77,14 +89,23 @@ class Inputs(NamedTuple):
             omissions=tuple(one for one in self.omissions if one.cause not in causes)
         )
 
+    def uncertainties(self, model: Model) -> dict[str, Any]:
+        """The arguments that tell a model how far to trust each row."""
+        if self.weights is None:
+            return {}
+        if self.is_stated:
+            return {"sigma": self.sigma}
+        if self.sigma is not None and isinstance(model, LinearModel):  # It may transform y.
+            return {"sigma": self.sigma, "scale_to_scatter": True}
+        return {"weights": self.weights}
+
     def attempt(self, model: Model) -> Outcome:
         """Fit a model, if it can be."""
-        weights = {} if self.weights is None else {"weights": self.weights}
+        weights = self.uncertainties(model)
         leave_out = {omission.reason: omission.rows for omission in self.omissions}
         try:
             self._require_two_places()
-            fit = model.call()(self.x, self.y, **weights, leave_out=leave_out, y_name=self.y_name)
-            return Outcome(fit)
+            return Outcome(model.fit(self.x, self.y, self.y_name, leave_out=leave_out, **weights))
         except FitlensError as error:
             return Outcome(None, str(error))
 

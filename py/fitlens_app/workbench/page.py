@@ -77,11 +77,13 @@ def _listed(listing: Listing, state: State, shown: Callable[[Listing], Scene]) -
 def _fitted_view(state: State) -> WorkbenchView:
     chosen = Analysis(state)
     without, caption = selection(chosen, overlays)
-    columns = chosen.sheet.options(*NUMERIC)
+    columns = {X: chosen.sheet.options(), Y: chosen.sheet.options(*NUMERIC)}
     return {
         "title": chosen.sheet.title,
         "credit": chosen.sheet.credit,
-        "variables": [axis.menu(state, columns) | {"id": f"choose.{axis.id}"} for axis in (X, Y)],
+        "variables": [
+            axis.menu(state, columns[axis]) | {"id": f"choose.{axis.id}"} for axis in (X, Y)
+        ],
         "scene": overview(chosen, without),
         "caption": caption,
         "provisional": DRAGGING(state) and any(one.panel.is_slow for one in drawing(state)),

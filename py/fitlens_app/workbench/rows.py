@@ -1,12 +1,17 @@
 """The table's rows as points: their names, colours and residuals, and why any is not fitted."""
 
+from collections.abc import Callable
+
 import numpy as np
+
+from fitlens import Fit
 
 from .. import marks
 from ..marks import Array, Axis, Mark, PointStyle
 from .analysis import Analysis, remembered
 from .data.edits import Rows, is_missing
-from .inputs import Omission
+from .inputs import Omission, own_scale
+from .models import LinearModel
 from .settings import LABELS
 
 # With more rows than this, sending every name with every view would slow a drag.
@@ -68,17 +73,58 @@ def group_key(analysis: Analysis) -> list[Mark]:
 
 @remembered
 def fitted_and_residuals(analysis: Analysis) -> tuple[Array, Array]:
-    """Of every row. An excluded row has those that the fit without it gives."""
-    fit, rows, x = analysis.fit, analysis.sheet.excluded, analysis.inputs.x
-    if fit is None:
+    """Of every row, on the scale of the fit. An excluded row has those that the others give."""
+    if (fit := analysis.fit) is None:
         nothing = np.full(len(analysis.y), np.nan)
         return nothing, nothing
+    return _with_excluded(analysis, fit, analysis.sheet.excluded)
+
+
+def response(analysis: Analysis, rows: Rows) -> Array:
+    """y in some rows as the model takes it, which may be as log(y)."""
+    if not isinstance(analysis.model, LinearModel):
+        return analysis.y[rows]
+    from fitlens.formulas.columns import compute
+
+    return compute(analysis.model.formula.response, {analysis.y_name: analysis.y})[rows]
+
+
+def _with_excluded(analysis: Analysis, fit: Fit, rows: Rows) -> tuple[Array, Array]:
     if not len(rows):
         return fit.fitted, fit.residuals
-    fitted, residuals = fit.fitted.copy(), fit.residuals.copy()
-    fitted[rows] = fit.predict({name: x[name][rows] for name in fit.predictors}, strict=False)
-    residuals[rows] = analysis.y[rows] - fitted[rows]
+    fitted, residuals, x = fit.fitted.copy(), fit.residuals.copy(), analysis.inputs.x
+    fitted[rows] = fit.predict({name: x[name][rows] for name in fit.predictors or x}, strict=False)
+    residuals[rows] = response(analysis, rows) - fitted[rows]
     return fitted, residuals
+
+
+def of_each_row(analysis: Analysis, result: Callable[[Fit, Rows], Array]) -> Array:
+    """A result from the fit that is drawn for each row: its group's, if they are fitted apart.
+
+    `result` is given a fit and the excluded rows that it could have had.
+    """
+    excluded = analysis.sheet.excluded
+    own = [(group.rows, fit) for group, fit, _ in analysis.group_fits if fit]
+    if analysis.fit and not own:
+        return result(analysis.fit, excluded)
+    values = np.full(len(analysis.y), np.nan)
+    for rows, fit in own:
+        values[rows] = result(fit, excluded[np.isin(excluded, rows)])[rows]
+    return values
+
+
+@remembered
+def drawn_residuals(analysis: Analysis) -> Array:
+    """Each row's residual from the fit that is drawn for it, on the scale of that fit."""
+    return of_each_row(analysis, lambda fit, rows: _with_excluded(analysis, fit, rows)[1])
+
+
+@remembered
+def drawn_fitted(analysis: Analysis) -> Array:
+    """Each row's ŷ from the fit that is drawn for it, in y's own units."""
+    return of_each_row(
+        analysis, lambda fit, rows: _with_excluded(analysis, own_scale(fit), rows)[0]
+    )
 
 
 @remembered
@@ -112,7 +158,7 @@ def unusable_points(analysis: Analysis) -> list[Mark]:
     unusable = [
         one.rows for one in omitted_rows(analysis) if one.cause in ("weightless", "unusable")
     ]
-    if not unusable or analysis.is_multiple or analysis.fit is None:
+    if not unusable or analysis.plot == "fitted" or analysis.fit is None:
         return []
     x, y = (values[np.concatenate(unusable)] for values in (analysis.x, analysis.y))
     seen = ~np.isnan(x) & ~np.isnan(y)
@@ -128,7 +174,7 @@ def labels(analysis: Analysis, x: Array, across: Axis, up: Axis) -> list[Mark]:
         return []
     seen = (across["min"] <= x) & (x <= across["max"]) & (up["min"] <= y) & (y <= up["max"])
     rows = np.flatnonzero(seen)
-    misses = np.abs(fitted_and_residuals(analysis)[1][rows])
+    misses = np.abs(drawn_residuals(analysis)[rows])
     rows = rows[np.argsort(-misses, kind="stable")[:MOST_LABELS]]
     texts = [
         str(row + 1) if column is None else sheet.text(column, sheet.values(column)[row])[:30]

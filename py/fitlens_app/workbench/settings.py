@@ -1,19 +1,20 @@
-"""The fields that say how the plot is drawn."""
+"""The fields that say how the plot is drawn, and what is reported beside it."""
 
 from collections.abc import Mapping
 from typing import TypedDict
 
 from .. import shapes
-from ..fields import Choice, Part, State, Toggle
+from ..fields import Choice, Part, State, Text, Toggle
 from . import models
 from .analysis import ALSO, TIME_UNIT, X, Y
 from .data.columns import Column, ColumnField
+from .models import LOG_X as LOG_X
 
-LOG_X = Toggle("log_x", "Log x axis")
 LOG_Y = Toggle("log_y", "Log y axis")
 CONFIDENCE = Toggle("confidence", "Confidence band")
 PREDICTION = Toggle("prediction", "Prediction band")
 LEVEL = Choice("level", "Intervals", {level: f"{level}%" for level in ("90", "95", "99")}, "95")
+QUANTITIES = Text("derived", "Quantities to derive")
 LABELS = Column("labels", "", "", "row", label="Label points by")
 
 
@@ -66,7 +67,7 @@ class Zoom(ColumnField[KeptWindow | None]):
 
 
 ZOOM = Zoom()
-PARTS: list[Part] = [LOG_X, LOG_Y, CONFIDENCE, PREDICTION, LEVEL, LABELS, ZOOM]
+PARTS: list[Part] = [LOG_X, LOG_Y, CONFIDENCE, PREDICTION, LEVEL, LABELS, QUANTITIES, ZOOM]
 
 
 def level(state: State) -> float:

@@ -17,7 +17,7 @@ from ..controls import TextControl
 from ..fields import State, Text
 from ..marks import Array
 from ..view import Sentence, Stat, sentence, stat
-from .analysis import DEVIATIONS, Analysis, remembered
+from .analysis import Analysis, remembered
 from .data.columns import PerColumn
 
 
@@ -151,11 +151,17 @@ def interval(name: str, low: Stat, high: Stat) -> Stat:
     return cell | {"upper": high["value"]}
 
 
+def plain_interval(name: str, ends: tuple[float, float] | None) -> Stat:
+    """An interval of something that is not a column, such as a coefficient."""
+    low, high = (stat(name, "", end) for end in ends or (None, None))
+    return interval(name, low, high)
+
+
 def weight_label(analysis: Analysis) -> str:
     """What `NEW_WEIGHT` asks for; nothing if there are no weights, or they follow from x."""
     if not analysis.weighting or analysis.weighting.column == analysis.x_column:
         return ""
-    return f"{'Standard deviation' if DEVIATIONS(analysis.state) else 'Weight'} of a new value"
+    return f"{'Standard deviation' if analysis.weighting.is_deviation else 'Weight'} of a new value"
 
 
 def typed_weight(analysis: Analysis) -> float | None:

@@ -1,6 +1,7 @@
 """All that the workbench keeps between one state and the next: the user's file, and results."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
@@ -79,6 +80,19 @@ class Workspace:
         self._results[key] = kept
         value: T = kept.value
         return value
+
+    @contextmanager
+    def trial(self, state: State, change: Callable[[State], State]) -> Iterator[State]:
+        """Another state to work in for a while. Its results do not displace this state's."""
+        plain, reads = (state.state, state.fields) if type(state) is Watched else (state, set())
+        kept = self._results, self._wanted
+        self._results, self._wanted = dict(self._results), set()
+        try:
+            other = Watched(change(plain))
+            other.fields = reads
+            yield other
+        finally:
+            self._results, self._wanted = kept
 
     def tidy(self, state: State) -> None:
         """Free the results that are out of date, and that nothing has wanted since last time."""

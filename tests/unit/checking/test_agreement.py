@@ -239,7 +239,7 @@ def test_an_excluded_row_is_predicted_unless_its_level_is_gone():
 )
 def test_a_figures_equations_are_those_of_its_curves(fields):
     state = case("two.csv", excluded=[0], **fields)
-    figure = PAGE.view(state, "")["scene"]["figures"][0]
+    figure = PAGE.view(state | {"open.shown": "all"}, "")["scene"]["figures"][0]
     paths = [mark for mark in figure["marks"] if mark["kind"] == "path"]
     for path, curve in zip(paths, ask(state, "curves"), strict=True):
         assert calculate(curve["equation"], x=path["x"][40]) == pytest.approx(

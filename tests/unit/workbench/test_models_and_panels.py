@@ -51,14 +51,19 @@ def test_polynomials_and_the_origin(user):
     [("1/x", 0, 1 / X), ("1/x²", 0, X**-2), ("w", 0, DATA.w), ("w", 1, DATA.w**-2)],
 )
 def test_weights(user, choice, deviations, weights):
-    user.set("Weights", choice)
-    if deviations:
-        user.set("Weights are given as standard deviations", True)
+    user.set("Uncertainties or weights", choice)
+    if choice == "w":
+        scaled = "Standard deviations, scaled to the scatter"
+        user.set("What does w hold?", scaled if deviations else "Weights")
     expect_model(user, smf.wls("y ~ x", DATA, weights=weights).fit())
 
 
 def test_a_blank_standard_has_no_weight_and_is_named():
-    user = User("x,y\n0,0.1\n1,2\n2,4.2\n3,5.9\n").show("options").set("Weights", "1/x")
+    user = (
+        User("x,y\n0,0.1\n1,2\n2,4.2\n3,5.9\n")
+        .show("options")
+        .set("Uncertainties or weights", "1/x")
+    )
     assert user["n"] == 3
     assert "weights need x to be above zero: row 1" in user.words
 
@@ -201,7 +206,7 @@ def test_predictions_both_ways(user):
     assert "“many”" in user.set("Predict at x", "many").words
 
     weighted = smf.wls("y ~ x", DATA, weights=X**-2).fit()
-    user.set("Weights", "1/x²").set("Predict at x", "4")
+    user.set("Uncertainties or weights", "1/x²").set("Predict at x", "4")
     bounds = weighted.get_prediction(at([4]), weights=[1 / 16]).conf_int(obs=True)
     user.expect(predicted0_new=bounds[0])
 

@@ -134,6 +134,8 @@ def reset(state: State, action: object) -> State:
 
 def swap(state: State, action: object) -> State:
     """Exchange X and Y."""
+    if sheet_of(state).has(int(X(state)), "text"):
+        raise FitlensError("The X variable is text, and the Y variable must be numbers.")
     return {**state, X.id: Y(state), Y.id: X(state)}
 
 
@@ -150,8 +152,10 @@ def chooser(axis: Field[str], other: Field[str]) -> Command:
         if action["value"] == other(state):
             return swap(state, action)
         sheet, column = sheet_of(state), int(action["value"])
+        if axis is X and sheet.has(column, "text"):
+            return axis.set(state, action["value"])
         if not sheet.has(column, *NUMERIC):
-            raise FitlensError("An axis needs a column of numbers, dates or times.")
+            raise FitlensError("The Y variable needs a column of numbers, dates or times.")
         if not sheet.began_empty(column) and not varies(sheet.unfiltered(column)):
             raise FitlensError(
                 f"“{sheet.names[column]}” is constant or empty, so there is nothing to fit, and r "

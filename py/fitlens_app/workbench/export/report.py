@@ -21,8 +21,10 @@ from ..data.edits import EXCLUDED, Cell
 from ..data.sheet import Sheet, sheet_of
 from ..data.sources import DATA
 from ..findings import findings_of
+from ..highlights import description, highlights
 from ..inputs import BY_HAND
 from ..overview import fit_notes, formula_reading, statistics
+from ..panels.remedies import record
 from ..panels.summary import estimates
 from ..rows import omitted_rows, why_omitted
 from .exports import exported_panels
@@ -162,14 +164,8 @@ def _exclusions(analysis: Analysis) -> Scene:
 
 
 def _model(analysis: Analysis) -> Scene:
-    sheet, fit, weighting = analysis.sheet, analysis.fit, analysis.weighting
-    predictors = format_list(sheet.label(column) for column in analysis.predictors)
-    words = f"{analysis.model.title}: {sheet.label(analysis.y_column)} on {predictors}"
-    if weighting:
-        name = sheet.names[weighting.column]
-        weights = {1: name, -1: f"1/{name}", -2: f"1/{name}²"}[weighting.power]
-        words += f", with weights {weights}"
-    lines = [sentence(f"{words}.", reveals=NOTHING)]
+    sheet, fit, more = analysis.sheet, analysis.fit, highlights(analysis)
+    lines = [sentence(description(analysis), reveals=NOTHING), *more["sentences"]]
     if count := len(sheet.excluded):
         hollow = "It is drawn hollow" if count == 1 else "They are drawn hollow"
         excluded = f"{counted(count, 'row')} excluded. {hollow}, and listed below."
@@ -179,7 +175,7 @@ def _model(analysis: Analysis) -> Scene:
         return scene(sentences=[*lines, sentence(analysis.problem, "warning", NOTHING)])
     return scene(
         sentences=[sentence(fit.equation, "equation", EQUATION), *lines, *fit_notes(analysis, fit)],
-        stats=statistics(analysis, fit, "n", "r", "r2", "adjusted_r2", "s"),
+        stats=[*statistics(analysis, fit, "n", "r", "r2", "adjusted_r2", "s"), *more["stats"]],
     )
 
 
@@ -212,7 +208,7 @@ def _report(state: State, query: object) -> ReportContents:
     analysis = Analysis(state)
     sections = [
         *(("Answers", answers, None) for answers in for_report(state)),
-        ("Findings", scene(sentences=_findings(analysis)), None),
+        ("Findings", scene(sentences=_findings(analysis), tables=record(state)), None),
         ("Estimates", scene(tables=estimates(analysis.fit) if analysis.fit else []), None),
         *((one.label, shown, one.name) for one, shown in exported_panels(analysis)),
         ("Data", _source(analysis), None),

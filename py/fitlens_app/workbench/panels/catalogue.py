@@ -61,12 +61,17 @@ READING = Listing("reading", "How the file was read", "Data", reveals=NOTHING)
 PANELS = [
     TABLE := Listing("data", "Data table", "Data", reveals=NOTHING),
     Listing("options", "Model and plot options", "Model", reveals=NOTHING),
+    Listing("terms", "Terms", "Model", reveals=NOTHING, part_of="options"),
     Listing("summary", "Coefficients and ANOVA", "Model", is_open=True),
     Listing("diagnostics", "Diagnostics", "Check"),
+    Listing("remedies", "Remedies", "Check", part_of="diagnostics"),
     Listing("correlation", "Correlation and R²", "Check"),
     Listing("resampling", "Bootstrap and shuffle", "Check"),
     Listing("predict", "Predict", "Predict", lasting=True),
+    Listing("derive", "Derived quantities", "Predict", part_of="predict"),
     Listing("compare", "Compare models", "Compare"),
+    Listing("kept", "Keep a model", "Compare", part_of="compare"),
+    Listing("groups", "Compare groups", "Compare", part_of="compare"),
     Listing("other-r2", "Why is my R² different?", "Compare"),
     Listing("python", "Show the Python", "Report"),
 ]
@@ -99,6 +104,7 @@ def drawing(state: State) -> list[Listing]:
 
 
 def overlays(analysis: Analysis) -> list[Overlay]:
-    """What the panels draw on the main plot, which they can with one predictor."""
+    """What the panels draw on the main plot, which they can if it is against a number."""
     drawers = [listing.panel.overlays for listing in drawing(analysis.state)]
-    return [one for draw in drawers if draw and not analysis.is_multiple for one in draw(analysis)]
+    can_draw = analysis.plot in ("curve", "lines")
+    return [one for draw in drawers if draw and can_draw for one in draw(analysis)]

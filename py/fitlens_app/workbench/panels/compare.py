@@ -1,6 +1,7 @@
 """Rival models on the same rows: their scores, and where they go beyond the data."""
 
 import math
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,17 +9,20 @@ import numpy as np
 from fitlens import Fit
 from fitlens.errors import FitlensError
 from fitlens.formatting import format_rows
+from fitlens.formulas.model_formula import Product
 from fitlens.models.curve_table import CURVES
 from fitlens.models.nonlinear import NonlinearFit
+from fitlens.numerics import Mask
 
 from ... import marks, shapes
 from ...fields import DRAGGING, Several
 from ...marks import Array, Axis, Mark
+from ...progress import report_progress
 from ...results import FIT
 from ...view import Control, Scene, Sentence, Stat, Table, fixed, scene, sentence, stat, table
-from .. import models, plots, values
+from .. import models, plots, terms, values
 from ..analysis import Analysis, remembered
-from ..inputs import Inputs, Outcome
+from ..inputs import Inputs, own_scale
 from ..models import Model, NamedCurve, Polynomial, TheilSen
 from ..panel import Panel, share
 
@@ -26,13 +30,13 @@ RIVALS = Several(
     "rivals", "Models", shapes.text(30), 36, ["line", "quadratic", "cubic", "exponential"]
 )
 
-MOST_SUBSETS = 8
 NO_WINNER = (
     "No score picks the right model: a higher R² often just means more terms. "
     "Ask which curve makes sense where you will use it."
 )
 
-Rival = tuple[str, Model, Inputs]
+
+Curves = dict[str, Callable[[Array], Array]]
 
 
 def _menu(analysis: Analysis) -> dict[str, Model]:
@@ -46,69 +50,96 @@ def _menu(analysis: Analysis) -> dict[str, Model]:
     return menu | ({} if analysis.weighting else {"theil-sen": TheilSen()})
 
 
-def _curves(analysis: Analysis) -> list[Rival]:
+def _curves(analysis: Analysis) -> dict[str, Model]:
     chosen = [model for name, model in _menu(analysis).items() if name in RIVALS(analysis.state)]
-    chosen = [analysis.model, *(model for model in chosen if model != analysis.model)]
-    return [(model.title, model, analysis.inputs) for model in chosen]
+    return {model.title: model for model in (analysis.model, *chosen)}
 
 
-def _subsets(analysis: Analysis) -> list[Rival]:
+def _subsets(analysis: Analysis) -> dict[str, Model]:
     """With several predictors, the rivals are the same model on fewer of them."""
-    inputs, model = analysis.inputs, analysis.model
-    names = list(inputs.x)[:MOST_SUBSETS] if isinstance(model, Polynomial) else []
-    subsets = {"All predictors": list(inputs.x)}
-    if len(inputs.x) > 2:
-        subsets |= {f"Without {name}": [n for n in inputs.x if n != name] for name in names}
-    subsets |= {f"{name} alone": [name] for name in names}
-    return [
-        (title, model, inputs._replace(x={name: inputs.x[name] for name in kept}))
+    if (formula := analysis.formula) is None or not analysis.is_multiple:
+        return {analysis.model.title: analysis.model}
+    names, subsets = formula.predictors, dict[str, list[Product]]()
+    for name in names if len(names) > 2 else ():
+        subsets[f"Without {name}"] = [e for e in formula.effects if name not in terms.columns_in(e)]
+    for name in names:
+        subsets[f"{name} alone"] = [e for e in formula.effects if terms.columns_in(e) == [name]]
+    return {"All predictors": analysis.model} | {
+        title: terms.with_references(
+            formula._replace(effects=tuple(kept)), analysis.state, analysis.sheet
+        )
         for title, kept in subsets.items()
+        if kept
+    }
+
+
+class Rival(NamedTuple):
+    """A model's scores, the rows that they are for, and the way to its curve and its whole fit."""
+
+    scores: list[str | Stat]
+    used: Mask
+    predict: Callable[[Array], Array] | None
+    refit: Callable[[], Fit | None]
+
+
+def _scores(k: int, fit: Fit, is_dragging: bool) -> list[str | Stat]:
+    is_slow = is_dragging and isinstance(fit, NonlinearFit)  # It takes a new fit for each row.
+    return [
+        share(f"r2_model{k}", "R²", fit.r2),
+        share(f"adjusted_r2_model{k}", "Adjusted R²", fit.adjusted_r2),
+        "…" if is_slow else share(f"predicted_r2_model{k}", "Predicted R²", fit.predicted_r2),
+        stat(f"s_model{k}", "s", fit.s),
+        stat(f"aic_model{k}", "AIC", fit.aic, fixed(fit.aic, 1)),
     ]
+
+
+def _rival(analysis: Analysis, inputs: Inputs, model: Model, k: int) -> Rival | str:
+    """Only one whole fit is in memory at a time, besides the chosen model's."""
+    is_own = inputs is analysis.inputs and model == analysis.model
+    fit, problem = analysis.attempt(model) if is_own else inputs.attempt(model)
+    if fit is None:
+        return problem
+    fit = own_scale(fit)
+    scores = _scores(k, fit, DRAGGING(analysis.state))
+    predict = fit.as_function() if analysis.plot == "curve" else None
+    return Rival(scores, fit.used, predict, lambda: inputs.attempt(model).fit)
+
+
+def _rivals(analysis: Analysis, inputs: Inputs, models: dict[str, Model]) -> Iterator[Rival | str]:
+    fitted = 0
+    for done, model in enumerate(models.values()):
+        if not DRAGGING(analysis.state):
+            report_progress(done / len(models))
+        yield (rival := _rival(analysis, inputs, model, fitted))
+        fitted += isinstance(rival, Rival)
 
 
 @remembered
-def _fitted(analysis: Analysis) -> tuple[dict[str, Fit], list[Sentence]]:
+def _fitted(analysis: Analysis) -> tuple[dict[str, Rival], list[Sentence]]:
     """Scores compare only on the same rows, so all do without a row that one cannot use."""
-    rivals = _subsets(analysis) if analysis.is_multiple else _curves(analysis)
-    outcomes = [
-        analysis.attempt(model) if inputs is analysis.inputs else inputs.attempt(model)
-        for _, model, inputs in rivals
-    ]
-    usable = [fit.used for fit, _ in outcomes if fit]
-    notes = []
-    if usable and len(lost := np.flatnonzero(np.any(usable, axis=0) & ~np.all(usable, axis=0))):
-        outcomes = [
-            inputs.without(lost, "another model cannot use them").attempt(model)
-            if fit
-            else Outcome(None, why)
-            for (_, model, inputs), (fit, why) in zip(rivals, outcomes, strict=True)
-        ]
+    chosen, inputs = (
+        _curves(analysis) if analysis.plot == "curve" else _subsets(analysis),
+        analysis.inputs,
+    )
+    outcomes = dict(zip(chosen, _rivals(analysis, inputs, chosen), strict=True))
+    usable = {title: one.used for title, one in outcomes.items() if isinstance(one, Rival)}
+    masks, notes = list(usable.values()), []
+    if masks and len(lost := np.flatnonzero(np.any(masks, axis=0) & ~np.all(masks, axis=0))):
+        inputs = inputs.without(lost, "another model cannot use them")
+        again = {title: chosen[title] for title in usable}
+        outcomes |= zip(again, _rivals(analysis, inputs, again), strict=True)
         text = f"Not every model can use {format_rows(lost)}, so all are compared without."
         notes.append(sentence(text, "warning"))
-    titled = list(zip((title for title, _, _ in rivals), outcomes, strict=True))
-    notes += [sentence(f"{title}: {why}", "warning") for title, (_, why) in titled if why]
-    return {title: fit for title, (fit, _) in titled if fit}, notes
-
-
-def _scores(fits: dict[str, Fit], is_dragging: bool) -> Table:
-    def predicted(k: int, fit: Fit) -> str | Stat:
-        if is_dragging and isinstance(fit, NonlinearFit):
-            return "…"  # It takes a new fit for each row.
-        return share(f"predicted_r2_model{k}", "Predicted R²", fit.predicted_r2)
-
-    rows: list[list[str | Stat]] = [
-        [
-            title,
-            share(f"r2_model{k}", "R²", fit.r2),
-            share(f"adjusted_r2_model{k}", "Adjusted R²", fit.adjusted_r2),
-            predicted(k, fit),
-            stat(f"s_model{k}", "s", fit.s),
-            stat(f"aic_model{k}", "AIC", fit.aic, fixed(fit.aic, 1)),
-        ]
-        for k, (title, fit) in enumerate(fits.items())
+    notes += [
+        sentence(f"{t}: {why}", "warning") for t, why in outcomes.items() if isinstance(why, str)
     ]
-    first = next(iter(fits.values()))
-    caption = f"Scores on the scale of {first.y_name}, for {first.n:,} rows"
+    return {title: one for title, one in outcomes.items() if isinstance(one, Rival)}, notes
+
+
+def _score_table(analysis: Analysis, rivals: dict[str, Rival]) -> Table:
+    rows = [[title, *rival.scores] for title, rival in rivals.items()]
+    count = np.count_nonzero(next(iter(rivals.values())).used)
+    caption = f"Scores on the scale of {analysis.y_name}, for {count:,} rows"
     return table(caption, ["Model", "R²", "Adjusted", "Predicted", "s", "AIC"], rows)
 
 
@@ -120,9 +151,7 @@ def _beyond(low: float, high: float) -> float:
     return round((high + (high - low) / 4) / unit) * unit
 
 
-def _predictions(
-    analysis: Analysis, fits: dict[str, Fit], at: Array, ends: tuple[float, float]
-) -> Table:
+def _predictions(analysis: Analysis, curves: Curves, at: Array, ends: tuple[float, float]) -> Table:
     headings = [
         values.written(analysis, analysis.x_column, x, exact=True)
         + ("" if ends[0] <= x <= ends[1] else "*")
@@ -133,19 +162,19 @@ def _predictions(
             title,
             *(
                 values.value_stat(analysis, analysis.y_column, f"prediction{j}_model{k}", y)
-                for j, y in enumerate(fit.predict(at))
+                for j, y in enumerate(predict(at))
             ),
         ]
-        for k, (title, fit) in enumerate(fits.items())
+        for k, (title, predict) in enumerate(curves.items())
     ]
     outside = " (* outside the data)" if any(h.endswith("*") for h in headings) else ""
     return table(f"Predicted {analysis.y_name}{outside}", [analysis.x_name, *headings], rows)
 
 
 class Comparison(NamedTuple):
-    """The rivals' fits by title, and the values of x `at` which to set them side by side."""
+    """The rivals' curves by title, and the values of x `at` which to set them side by side."""
 
-    fits: dict[str, Fit]
+    curves: Curves
     ends: tuple[float, float]  # of the x values in use
     at: Array
     notes: list[Sentence]
@@ -153,20 +182,23 @@ class Comparison(NamedTuple):
 
 @remembered
 def _comparison(analysis: Analysis) -> Comparison:
-    fits, notes = _fitted(analysis)
-    ends = values.ends(analysis.x[next(iter(fits.values())).used]) if fits else (0.0, 0.0)
+    rivals, notes = _fitted(analysis)
+    curves = {title: rival.predict for title, rival in rivals.items() if rival.predict}
+    ends = values.ends(analysis.x[next(iter(rivals.values())).used]) if curves else (0.0, 0.0)
     try:
         at = values.typed_values(analysis, analysis.x_column)
         notes = [*notes, *values.doubts(analysis, analysis.x_column)]
     except FitlensError as error:
         at, notes = np.array([]), [*notes, sentence(str(error), "warning")]
-    return Comparison(fits, ends, at if len(at) else np.array([_beyond(*ends)]), notes)
+    return Comparison(curves, ends, at if len(at) else np.array([_beyond(*ends)]), notes)
 
 
 def _overlays(analysis: Analysis) -> list[plots.Overlay]:
     """Every curve, carried past the data into a shaded region."""
-    fits, ends, at, _ = _comparison(analysis)
-    if not fits:
+    if analysis.plot != "curve":
+        return []
+    curves, ends, at, _ = _comparison(analysis)
+    if not curves:
         return []
 
     def draw(across: Axis, up: Axis) -> list[Mark]:
@@ -174,38 +206,34 @@ def _overlays(analysis: Analysis) -> list[plots.Overlay]:
         content = [
             marks.band(x, up["min"], up["max"], "guide", opacity=0.1) for x in beyond if x[0] < x[1]
         ]
-        for k, (title, fit) in enumerate(fits.items()):
+        for k, (title, predict) in enumerate(curves.items()):
             colour, symbol = marks.series_style(k)
             along = marks.across(across)
-            content.append(
-                plots.curve(fit, along, up, colour, width=2, dashed=k >= 6, legend=title)
-            )
-            content.append(marks.points(at, fit.predict(at), colour, symbol=symbol, reveals=FIT))
+            line = plots.with_gaps(predict(along), up)
+            content.append(marks.path(along, line, colour, 2, dashed=k >= 6, legend=title))
+            content.append(marks.points(at, predict(at), colour, symbol=symbol, reveals=FIT))
         return content
 
     # A curve that runs away may leave the plot, rather than squash the data flat.
     low, high = values.ends(analysis.y)
-    heights = np.clip([fit.predict(at) for fit in fits.values()], 2 * low - high, 2 * high - low)
+    heights = np.clip([predict(at) for predict in curves.values()], 2 * low - high, 2 * high - low)
+    fits = {title: rival.refit for title, rival in _fitted(analysis)[0].items()}
     return [plots.Overlay(np.append(at, _beyond(*ends)), heights, draw, fits)]
 
 
 def _scene(analysis: Analysis) -> Scene:
-    fits, ends, at, notes = _comparison(analysis)
-    tables = [_scores(fits, DRAGGING(analysis.state))] if fits else []
-    if analysis.is_multiple:
-        if len(analysis.predictors) > MOST_SUBSETS:
-            notes = [
-                *notes,
-                sentence(f"Only the first {MOST_SUBSETS} predictors are tried.", "note"),
-            ]
+    rivals, notes = _fitted(analysis)
+    tables = [_score_table(analysis, rivals)] if rivals else []
+    if analysis.plot != "curve":
         return scene(tables=tables, sentences=notes)
+    curves, ends, at, notes = _comparison(analysis)
     options = {name: model.title for name, model in _menu(analysis).items()}
     controls: list[Control] = [RIVALS.control(analysis.state, options)]
-    if fits:
+    if curves:
         example = values.written(analysis, analysis.x_column, _beyond(*ends), exact=True)
         label = f"Compare at {analysis.x_name}"
         controls.append(values.entry(analysis, analysis.x_column, label, example))
-        tables.append(_predictions(analysis, fits, at, ends))
+        tables.append(_predictions(analysis, curves, at, ends))
     return scene(controls=controls, tables=tables, sentences=[*notes, sentence(NO_WINNER, "note")])
 
 

@@ -9,6 +9,7 @@ from ...view import Scene, Stat, Table, fixed, scene, sentence, stat, table
 from .. import settings
 from ..analysis import Analysis, remembered
 from ..panel import NO_FIT, share
+from ..rows import response
 from ..settings import LEVEL
 
 
@@ -42,7 +43,9 @@ def _on_excluded(analysis: Analysis, fit: Fit) -> list[Stat]:
         return []
     weights = None if inputs.weights is None else inputs.weights[rows]
     try:
-        new = fit.score({k: x[rows] for k, x in inputs.x.items()}, analysis.y[rows], weights)
+        new = fit.score(
+            {k: x[rows] for k, x in inputs.x.items()}, response(analysis, rows), weights
+        )
     except FitlensError:
         return []
     return [

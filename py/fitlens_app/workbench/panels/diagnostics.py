@@ -12,7 +12,7 @@ from ...marks import Array, Figure
 from ...view import Control, Scene, Selection, Stat, Table, fixed, scene, sentence, stat, table
 from ..analysis import Analysis, remembered
 from ..panel import NO_FIT, Panel
-from ..rows import row_name, row_style
+from ..rows import of_each_row, row_name, row_style
 from ..selection import fit_without, selected_row
 
 TERM = Text("term", "Added-variable plot for", longest=2000)
@@ -21,11 +21,17 @@ ROWS_LISTED = 5
 MOST_ADDED_VARIABLES = 6
 
 
+@remembered
+def _each(analysis: Analysis, result: str) -> Array:
+    """One of a fit's results for each row, from the fit that is drawn for that row."""
+    return of_each_row(analysis, lambda fit, _: getattr(fit, result))
+
+
 def _residual_plots(analysis: Analysis, fit: Fit) -> list[Figure]:
     style = row_style(analysis)
-    residuals, label = fit.standardised_residuals, "Standardised residual"
+    residuals, label = _each(analysis, "standardised_residuals"), "Standardised residual"
     if np.isnan(residuals).all():
-        residuals, label = fit.residuals, "Residual"
+        residuals, label = _each(analysis, "residuals"), "Residual"
     reach = np.fmax.reduce(np.abs(residuals), initial=0.0)
     up = marks.axis(label, -reach, reach, pad=0.1)
 
@@ -55,20 +61,23 @@ def _residual_plots(analysis: Analysis, fit: Fit) -> list[Figure]:
     rows = np.arange(1.0, len(residuals) + 1)
     return [
         against(
-            fit.fitted, "Fitted value", "A curve or a fan?", "A sound fit leaves an even band."
+            _each(analysis, "fitted"),
+            "Fitted value",
+            "A curve or a fan?",
+            "A sound fit leaves an even band.",
         ),
         normal,
         against(rows, "Row", "A drift in order?", "Independent errors leave no runs."),
     ]
 
 
-def _influence_plot(analysis: Analysis, fit: Fit) -> list[Figure]:
-    leverage, cook = fit.leverage, fit.cooks_distance
+def _influence_plot(analysis: Analysis) -> list[Figure]:
+    leverage, cook = _each(analysis, "leverage"), _each(analysis, "cooks_distance")
     if np.isnan(cook).all():
         return []
     across, up = marks.axis("Leverage", 0, leverage), marks.axis("Cook’s distance", 0, cook)
     content = [
-        marks.upright(2 * fit.rank / fit.n, up, dashed=True, width=1),
+        marks.upright(2 * float(np.nanmean(leverage)), up, dashed=True, width=1),
         marks.level(across, 1, dashed=True, width=1),
         marks.points(leverage, cook, **row_style(analysis)),
     ]
@@ -82,7 +91,7 @@ def _terms(fit: Fit) -> list[str]:
 
 
 def _added_variable_plots(analysis: Analysis, fit: Fit) -> tuple[list[Control], list[Figure]]:
-    if not analysis.is_multiple or not isinstance(fit, LinearFit):
+    if not analysis.is_multiple or analysis.group_fits or not isinstance(fit, LinearFit):
         return [], []
     terms, controls = _terms(fit), list[Control]()
     if len(terms) > MOST_ADDED_VARIABLES:
@@ -93,31 +102,33 @@ def _added_variable_plots(analysis: Analysis, fit: Fit) -> tuple[list[Control], 
     return controls, [added_variable_figure(fit, term, **style) for term in terms]
 
 
-def _most_influential(fit: Fit) -> list[int]:
+def _most_influential(analysis: Analysis) -> list[int]:
     """A row with leverage 1 has no Cook's distance, and more influence than any that has."""
-    size = np.where(fit.leverage > 1 - 1e-12, np.inf, fit.cooks_distance)
-    size = np.abs(fit.residuals) if np.isnan(size).all() else size
-    rows = np.flatnonzero(fit.used)
+    residuals, cook = _each(analysis, "residuals"), _each(analysis, "cooks_distance")
+    size = np.where(_each(analysis, "leverage") > 1 - 1e-12, np.inf, cook)
+    size = np.abs(residuals) if np.isnan(size).all() else size
+    rows = np.flatnonzero(~np.isnan(residuals))
     count = min(ROWS_LISTED, len(rows))
     rows = np.sort(rows[np.argpartition(-size[rows], count - 1)[:count]])
     return [int(row) for row in rows[np.argsort(-size[rows], kind="stable")]]
 
 
-def _row_table(analysis: Analysis, fit: Fit, rows: list[int]) -> Table:
+def _row_table(analysis: Analysis, rows: list[int]) -> Table:
+    leverage, residuals = _each(analysis, "leverage"), _each(analysis, "residuals")
     columns = {
-        "studentised": ("Studentised", fit.studentised_residuals, 2),
-        "leverage": ("Leverage", fit.leverage, 3),
-        "cooks": ("Cook", fit.cooks_distance, 3),
-        "dffits": ("DFFITS", fit.dffits, 2),
+        "studentised": ("Studentised", _each(analysis, "studentised_residuals"), 2),
+        "leverage": ("Leverage", leverage, 3),
+        "cooks": ("Cook", _each(analysis, "cooks_distance"), 3),
+        "dffits": ("DFFITS", _each(analysis, "dffits"), 2),
     }
     columns = {
-        name: column for name, column in columns.items() if not np.isnan(fit.leverage[rows]).all()
+        name: column for name, column in columns.items() if not np.isnan(leverage[rows]).all()
     }
 
     def cells(row: int) -> list[str | Stat]:
         return [
             row_name(analysis, row, "Row"),
-            stat(f"residual_row{row + 1}", "Residual", fit.residuals[row]),
+            stat(f"residual_row{row + 1}", "Residual", residuals[row]),
             *(
                 stat(f"{key}_row{row + 1}", label, values[row], _short(values[row], decimals))
                 for key, (label, values, decimals) in columns.items()
@@ -131,8 +142,14 @@ def _row_table(analysis: Analysis, fit: Fit, rows: list[int]) -> Table:
 
 
 def _with_and_without(analysis: Analysis, fit: Fit, row: int | None) -> list[Table]:
-    without = fit_without(analysis, row)[0] if row is not None and fit.used[row] else None
-    if without is None or row is None:
+    if row is None or not fit.used[row]:
+        return []
+    without = fit_without(analysis, row)[0]
+    for group, own, _ in analysis.group_fits:
+        if own and own.used[row]:
+            others = analysis.inputs.only(group.rows[group.rows != row], "they are not its others")
+            fit, without = own, others.attempt(analysis.model).fit
+    if without is None:
         return []
     # A text value that only this row has takes its term with it.
     changed = dict(zip(without.terms, without.coefficients, strict=True))
@@ -165,8 +182,8 @@ def _evidence(analysis: Analysis) -> tuple[list[Control], list[Figure], list[int
         return [], [], []
     controls, added = _added_variable_plots(analysis, fit)
     fanning, normal, drift = _residual_plots(analysis, fit)
-    figures = [fanning, normal, *_influence_plot(analysis, fit), drift, *added]
-    return controls, figures, _most_influential(fit)
+    figures = [fanning, normal, *_influence_plot(analysis), drift, *added]
+    return controls, figures, _most_influential(analysis)
 
 
 def _scene(analysis: Analysis) -> Scene:
@@ -176,16 +193,18 @@ def _scene(analysis: Analysis) -> Scene:
     if selected is not None and fit.used[selected] and selected not in rows:
         rows = [*rows, selected]
     notes = []
-    if not np.isnan(fit.cooks_distance).all():
+    if any(own for _, own, _ in analysis.group_fits):
+        notes.append("Each row is judged by its own group’s fit.")
+    if not np.isnan(_each(analysis, "cooks_distance")).all():
         notes.append("Dashed lines mark twice the mean leverage, and a Cook’s distance of 1.")
     if fit.log_fit:
         notes.append("Standardised residuals and influence are those of the line through the logs.")
-    if analysis.is_multiple and isinstance(fit, LinearFit):
+    if analysis.is_multiple and not analysis.group_fits and isinstance(fit, LinearFit):
         notes.append("“| others” means: without what the other terms explain.")
     return scene(
         controls=controls,
         figures=figures,
-        tables=[_row_table(analysis, fit, rows), *_with_and_without(analysis, fit, selected)],
+        tables=[_row_table(analysis, rows), *_with_and_without(analysis, fit, selected)],
         sentences=[sentence(note, "note") for note in notes],
     )
 

@@ -10,19 +10,26 @@ import numpy as np
 from fitlens import Fit, InversePrediction, t_critical
 from fitlens.errors import FitlensError
 from fitlens.formatting import format_list
+from fitlens.formulas.columns import compute, names_in, with_summaries_fixed
+from fitlens.formulas.expressions import Node, variable
 
 from ...fields import Toggle
 from ...marks import Array
 from .. import settings, values
 from ..analysis import Analysis, remembered
+from ..terms import written_out
 
 REPEATS = Toggle("repeats", "These are repeats of one unknown")
 
 
 class Prediction(NamedTuple):
-    """y at `new` rows by one group's fit, with the intervals for the `mean` and for `one` value."""
+    """y at `new` rows by one group's fit, with the intervals for the `mean` and for `one` value.
+
+    The rows were `typed` in the columns that the predictors are computed from, if they are.
+    """
 
     group: str
+    typed: dict[int, Any]
     new: dict[str, Any]
     weights: Array | None
     y: Array
@@ -54,6 +61,23 @@ def predictors(analysis: Analysis) -> dict[str, int]:
     return {names[k]: k for k in analysis.predictors if names[k] in used}
 
 
+def _recipe(analysis: Analysis, name: str) -> Node:
+    """How a predictor follows from one column of numbers, or else just the predictor."""
+    sheet, recipe = analysis.sheet, written_out(variable(name), analysis.sheet)
+    columns = [sheet.names.index(one) for one in (name, *names_in(recipe))]
+    is_of_one_row = all(node.kind != "diff" for node in recipe.walk())
+    is_usable = len(columns) == 2 and columns[1] != analysis.y_column and is_of_one_row
+    if is_usable and all(sheet.kind(column) == "number" for column in columns):
+        return with_summaries_fixed(recipe, {sheet.names[columns[1]]: sheet.unfiltered(columns[1])})
+    return variable(name)
+
+
+def asked(analysis: Analysis) -> list[int]:
+    """The columns for which to type values: area, for a predictor that was computed as its log."""
+    sources = (names_in(_recipe(analysis, name))[0] for name in predictors(analysis))
+    return [analysis.sheet.names.index(name) for name in dict.fromkeys(sources)]
+
+
 @remembered
 def levels(analysis: Analysis, column: int) -> list[str]:
     """The values of a text predictor that the fit has met."""
@@ -66,20 +90,20 @@ def chosen_level(analysis: Analysis, column: int) -> str:
     return chosen if chosen in known else known[0]
 
 
-def _new_rows(analysis: Analysis) -> dict[str, Any]:
-    new: dict[str, Any] = {
-        name: np.array([chosen_level(analysis, column)])
+def _typed_rows(analysis: Analysis) -> dict[int, Any]:
+    typed: dict[int, Any] = {
+        column: np.array([chosen_level(analysis, column)])
         if analysis.sheet.kind(column) == "text"
         else values.typed_values(analysis, column)
-        for name, column in predictors(analysis).items()
+        for column in asked(analysis)
     }
-    if empty := [name for name, column in new.items() if not len(column)]:
-        if any(len(column) for column in new.values() if column.dtype == float):
+    if empty := [analysis.sheet.names[k] for k, column in typed.items() if not len(column)]:
+        if any(len(column) for column in typed.values() if column.dtype == float):
             raise FitlensError(f"To predict, give {format_list(empty)} too.")
         return {}
-    if len({len(column) for column in new.values()} - {1}) > 1:
+    if len({len(column) for column in typed.values()} - {1}) > 1:
         raise FitlensError("Give each predictor one value, or the same number of values.")
-    return dict(zip(new, np.broadcast_arrays(*new.values()), strict=True))
+    return dict(zip(typed, np.broadcast_arrays(*typed.values()), strict=True))
 
 
 @remembered
@@ -98,6 +122,7 @@ def _is_outside(analysis: Analysis, group: str, new: dict[str, Any]) -> Array:
     # Values that are each within range can still be a combination unlike any in the data. Where
     # the data lie does not depend on their weights.
     plain = _unweighted(analysis, group) if len(new) > 1 and analysis.weighting else fit
+    plain = plain and (plain.log_fit or plain)
     if len(new) > 1 and plain and plain.s:
         width = np.diff(plain.confidence_interval(new, 0.95))[:, 0]
         leverage = (width / (2 * t_critical(0.95, plain.df_residual) * plain.s)) ** 2
@@ -105,17 +130,28 @@ def _is_outside(analysis: Analysis, group: str, new: dict[str, Any]) -> Array:
     return outside
 
 
-def _predict(analysis: Analysis, group: str, new: dict[str, Any]) -> Prediction:
+def places(analysis: Analysis, new: dict[str, Any]) -> Array:
+    """The x of each new row, where that is a number."""
+    is_number = analysis.x_name in new and not analysis.x_is_grouping
+    nowhere = np.full(len(next(iter(new.values()))), np.nan)
+    return np.asarray(new[analysis.x_name]) if is_number else nowhere
+
+
+def _predict(analysis: Analysis, group: str, typed: dict[int, Any]) -> Prediction:
+    given = {analysis.sheet.names[column]: x for column, x in typed.items()}
+    new = {name: compute(_recipe(analysis, name), given) for name in predictors(analysis)}
     fit, level = analysis.fits[group], settings.level(analysis.state)
     y = fit.predict(new)
-    weights = values.new_weights(analysis, fit, new.get(analysis.x_name, np.full(len(y), np.nan)))
+    weights = values.new_weights(analysis, fit, places(analysis, new))
     mean, one = fit.confidence_interval(new, level), fit.prediction_interval(new, level, weights)
-    return Prediction(group, new, weights, y, mean, one, _is_outside(analysis, group, new))
+    return Prediction(group, typed, new, weights, y, mean, one, _is_outside(analysis, group, new))
 
 
 def _unknowns(analysis: Analysis) -> list[Array]:
     measured = (
-        np.empty(0) if analysis.is_multiple else values.typed_values(analysis, analysis.y_column)
+        np.empty(0)
+        if analysis.plot != "curve"
+        else values.typed_values(analysis, analysis.y_column)
     )
     return [measured] if REPEATS(analysis.state) and len(measured) else list(measured[:, None])
 
@@ -154,9 +190,9 @@ def answers(analysis: Analysis) -> Answers:
     if found.problems:
         return found
     with noting():
-        for group in analysis.fits if (new := _new_rows(analysis)) else ():
+        for group in analysis.fits if (typed := _typed_rows(analysis)) else ():
             with noting(group):
-                found.predictions.append(_predict(analysis, group, new))
+                found.predictions.append(_predict(analysis, group, typed))
     with noting():
         for group, measured in product(analysis.fits, _unknowns(analysis)):
             written = (values.written(analysis, analysis.y_column, y, exact=True) for y in measured)

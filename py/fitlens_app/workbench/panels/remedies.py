@@ -1,0 +1,157 @@
+"""Each remedy that the findings offer, before and after, and a record of those applied."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, TypedDict
+
+import numpy as np
+
+from fitlens.checks.finding import Finding, Remedy
+from fitlens.errors import FitlensError
+from fitlens.formatting import format_list, format_number
+
+from ... import marks, shapes
+from ...controls import Control
+from ...fields import DRAGGING, Command, Field, State
+from ...marks import Figure
+from ...results import ANY_RESULT, FIT
+from ...view import Scene, Table, proportion, scene, sentence, table
+from ..analysis import Analysis, remembered
+from ..findings import APPLY, RemedyButton, findings_of, offers
+from ..panel import Panel
+from ..remedies import remedied
+from ..rows import drawn_fitted, drawn_residuals
+from ..workspace import WORKSPACE
+
+MOST_RECORDED, MOST_POINTS, LONGEST = 50, 2000, 1000
+
+
+class Applied(TypedDict):
+    """A remedy, the finding that it answered, and how the fit stood either side of it."""
+
+    remedy: str
+    finding: str
+    before: str
+    after: str
+
+
+_WORDS = dict.fromkeys(Applied.__annotations__, shapes.text(LONGEST))
+APPLIED = Field[list[Applied]](
+    "applied", [], shapes.list_of(shapes.record(**_WORDS), MOST_RECORDED)
+)
+
+
+class Standing(NamedTuple):
+    """How well a model does: in words, and as its residuals."""
+
+    words: str
+    figure: Figure | None = None
+
+
+def _residual_figure(analysis: Analysis, title: str) -> Figure:
+    """Of rows in use, and of evenly spaced ones among very many."""
+    rows = np.flatnonzero(~np.isnan(drawn_residuals(analysis) + analysis.inputs.kept_y))
+    rows = rows[:: len(rows) // MOST_POINTS + 1]
+    x, y, weights = (
+        drawn_fitted(analysis)[rows],
+        drawn_residuals(analysis)[rows],
+        analysis.inputs.weights,
+    )
+    y, label = (y, "Residual") if weights is None else (y * np.sqrt(weights[rows]), "Weighted")
+    reach = np.fmax.reduce(np.abs(y), initial=0.0)
+    across, up = marks.axis("Fitted value", x), marks.axis(label, -reach, reach, pad=0.1)
+    content = [marks.level(across, 0, "fit"), marks.points(x, y, "residual", 0.7)]
+    description = f"Residuals against fitted values. {title}."
+    return marks.figure(description, across, up, content, title=title, reveals=FIT)
+
+
+def _standing(analysis: Analysis, title: str) -> Standing:
+    if (fit := analysis.fit) is None:
+        return Standing(analysis.problem)
+    own = {group.name: one for group, one, _ in analysis.group_fits if one} or {"": fit}
+    scores = "; ".join(
+        f"{group and f'{group}: '}R² {proportion(one.r2)}, s {format_number(one.s)}, n {one.n:,}"
+        for group, one in own.items()
+    )
+    faults = format_list(finding.title.lower() for finding in findings_of(analysis))
+    lead = fit.equation if len(own) == 1 and len(fit.terms) <= 4 else f"For {fit.y_name}"
+    words = f"{lead}. {scores}. {f'Found: {faults}' if faults else 'No findings'}."
+    return Standing(words[:LONGEST], _residual_figure(analysis, title))
+
+
+def _after(analysis: Analysis, remedy: Remedy, title: str) -> Standing:
+    try:
+        with WORKSPACE.trial(analysis.state, lambda state: remedied(state, remedy)) as state:
+            return _standing(Analysis(state), title)
+    except FitlensError as error:
+        return Standing(str(error))
+
+
+def _offered(analysis: Analysis) -> dict[str, tuple[Finding, Remedy, RemedyButton]]:
+    """Each remedy once, with the first finding that offers it."""
+    offered: dict[str, tuple[Finding, Remedy, RemedyButton]] = {}
+    for finding in findings_of(analysis):
+        for remedy, offer in zip(finding.remedies, offers(finding), strict=True):
+            offered.setdefault(offer["value"], (finding, remedy, offer))
+    return offered
+
+
+def _apply(state: State, action: RemedyButton) -> State:
+    """A remedy that is no longer offered, as on the second of two quick taps, is ignored."""
+    analysis = Analysis(state)
+    if (chosen := _offered(analysis).get(action["value"])) is None:
+        return state
+    finding, remedy, offer = chosen
+    before, after = _standing(analysis, ""), Analysis(changed := remedied(state, remedy))
+    if after.fit is None:
+        raise FitlensError(f"That remedy leaves nothing to fit. {after.problem}")
+    record = Applied(
+        remedy=offer["label"][:LONGEST],
+        finding=finding.title[:LONGEST],
+        before=before.words,
+        after=_standing(after, "").words,
+    )
+    return APPLIED.set(changed, [*APPLIED(state), record][-MOST_RECORDED:])
+
+
+def record(state: State) -> list[Table]:
+    """The remedies that were applied, in order, with the numbers as they were then."""
+    rows = [
+        [f"{one['remedy']} ({one['finding'].lower()})", one["before"], one["after"]]
+        for one in APPLIED(state)
+    ]
+    return [table("Remedies applied", ["Remedy", "Before", "After"], rows, prose=True)] * bool(rows)
+
+
+@remembered
+def _trials(analysis: Analysis) -> Scene:
+    offered = list(_offered(analysis).values())
+    if not offered:
+        return scene(sentences=[sentence("No finding has a remedy to offer.", "note")])
+    trials = {"Now": _standing(analysis, "Now")}
+    trials |= {one["label"]: _after(analysis, remedy, one["label"]) for _, remedy, one in offered}
+    rows = [[title, standing.words] for title, standing in trials.items()]
+    buttons: Iterator[Control] = (
+        {
+            "kind": "button",
+            "id": APPLY,
+            "label": one["label"],
+            "value": one["value"],
+            "reveals": ANY_RESULT,
+        }
+        for _, _, one in offered
+    )
+    return scene(
+        controls=list(buttons),
+        figures=[standing.figure for standing in trials.values() if standing.figure],
+        tables=[table("Before and after", ["Remedy", "The fit"], rows, prose=True)],
+    )
+
+
+def _scene(analysis: Analysis) -> Scene:
+    if DRAGGING(analysis.state):
+        return scene(sentences=[sentence("The remedies are tried when the drag ends.", "note")])
+    trials = _trials(analysis)
+    return trials | {"tables": [*trials["tables"], *record(analysis.state)]}
+
+
+PANEL = Panel(_scene, [APPLIED, Command(APPLY, _apply)], exported=_trials, is_slow=True)

@@ -1,0 +1,87 @@
+"""What each remedy that a finding offers does to the state."""
+
+from functools import reduce
+
+from fitlens.checks.finding import Remedy
+from fitlens.errors import FitlensError
+from fitlens.formulas.expressions import Node, apply, variable
+from fitlens.formulas.model_formula import ModelFormula, part_text
+from fitlens.formulas.source import as_text
+
+from ..fields import State
+from . import modelling, models
+from .analysis import ALSO, DEVIATIONS, GROUP, SEPARATE, STATED, WEIGHTS, Analysis
+from .data import points, reshaping
+from .data.sheet import sheet_of
+from .modelling import base_of, formula_in, with_effects
+from .terms import power_of
+
+
+def _variable(formula: ModelFormula, name: str) -> Node:
+    """The expression that a finding calls by a name, such as log(area)."""
+    bases = [base_of(part)[0] for effect in formula.effects for part in effect]
+    bases += [part for effect in formula.effects for part in effect]
+    named = (x for x in bases if name in (x.value, part_text(x)))
+    return next(named, bases[0])  # The logarithmic curve has its own name for its one term.
+
+
+def _with_differences(state: State, formula: ModelFormula) -> State:
+    """Make a column of the changes in each term and in the response, and fit those."""
+    products = [reduce(lambda a, b: apply("*", a, b), effect) for effect in formula.effects]
+    columns = []
+    for node in (formula.response, *products):
+        name = f"Change in {node.value if node.kind == 'variable' else as_text(node)}"
+        if name not in sheet_of(state).names:
+            state = reshaping.with_formula(state, as_text(apply("diff", node)), name)
+        columns.append(variable(name))
+    y, *x = columns
+    return modelling.with_formula(WEIGHTS.set(state, ""), ModelFormula(y, tuple(zip(x))))
+
+
+def _without_predictor(state: State, name: str) -> State:
+    analysis = Analysis(state)
+    if analysis.formula is None:
+        raise FitlensError(f"Take {name} out of the formula.")
+    unwanted, effects = _variable(analysis.formula, name), analysis.formula.effects
+    kept = (one for one in effects if all(unwanted not in (x, base_of(x)[0]) for x in one))
+    return with_effects(state, kept)
+
+
+def remedied(state: State, remedy: Remedy) -> State:
+    """The state with a remedy applied."""
+    analysis = Analysis(state)
+    names = analysis.sheet.names
+    column = str(names.index(remedy.column)) if remedy.column in names else ""
+    match remedy.kind:
+        case "log y":
+            return modelling.with_response(state, apply("ln", variable(analysis.y_name)))
+        case "add power":
+            formula = formula_in(analysis)
+            term = power_of(_variable(formula, remedy.column), remedy.power)
+            return with_effects(state, [*formula.effects, (term,)])
+        case "add intercept":
+            return models.ORIGIN.set(state, False)
+        case "add predictor":
+            group = variable(remedy.column)
+            is_text = analysis.sheet.kind(int(column)) == "text"
+            effects = [
+                *formula_in(analysis).effects,
+                (group if is_text else apply("factor", group),),
+            ]
+            return with_effects(SEPARATE.set(state, False), effects)
+        case "drop predictor":
+            return _without_predictor(state, remedy.column)
+        case "weights" if remedy.column == analysis.x_name:
+            return WEIGHTS.set(state, "1/x²")
+        case "weights":
+            return {**state, WEIGHTS.id: column, DEVIATIONS.id: True, STATED.id: False}
+        case "separate slopes":
+            return {**state, GROUP.id: column, SEPARATE.id: True}
+        case "without rows":
+            return points.with_rows(state, "exclude", remedy.rows)
+        case "differences":
+            return _with_differences(state, formula_in(analysis))
+        case "least squares":
+            return {**models.KIND.set(state, "line"), ALSO.id: [], models.ORIGIN.id: False}
+        case "scale to scatter":
+            return STATED.set(state, False)

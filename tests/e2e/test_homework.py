@@ -6,9 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 from e2e.driver import App
+from e2e.examples import STUDY_CSV
 from e2e.sharing import contents_of, save, share, text_in, violations
 from fitlens_app.homework.assignment import Assignment
 from fitlens_app.homework.submissions import links_in, read_submission
+from fitlens_app.workbench.data import sources
 from fitlens_app.workbench.page import PAGE
 
 PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
@@ -28,7 +30,7 @@ def test_a_student_on_a_phone_answers_hands_in_and_reads_the_marks(workbench, ne
     dialog.get_by_label("Question", exact=True).fill("Is a <b>line</b> sensible?")
     dialog.get_by_label("Marks").last.fill("3")
     workbench.choose("Students’ data", "Their own: redraw the residuals")
-    dialog.get_by_label("Fitted line and residuals").check()
+    expect(dialog.get_by_label("Fitted line and residuals")).to_be_checked()
     dialog.get_by_label("Marks").last.press("Enter")
     expect(dialog).to_contain_text("12 marks in all")
     link = text_in(dialog, "Link")
@@ -46,7 +48,7 @@ def test_a_student_on_a_phone_answers_hands_in_and_reads_the_marks(workbench, ne
     expect(ada.plot()).to_be_in_viewport(ratio=1)
     own = Assignment(contents_of(link)[1]).paper("s17")
     y, row = own.problem.analysis.y, own.questions[7].key.row
-    for x in (1, 16):
+    for x in own.questions[8].key.handles:
         ada.drag((x, y.mean()), (x, intercept + slope * x))
     ada.click("Pick on the plot").tap(own.problem.analysis.x[row], y[row])
     expect(question(ada, "influential")).to_have_value(str(row + 1))
@@ -72,11 +74,40 @@ def test_a_student_on_a_phone_answers_hands_in_and_reads_the_marks(workbench, ne
     expect(workbench.page).to_have_url(re.compile("lessons/correlation/share"))
 
 
+def test_own_data_from_a_saved_page_and_in_an_embed(workbench, new_page, tmp_path):
+    workbench.open_file("study.csv", STUDY_CSV)
+    dialog = share(workbench, "Assignment")
+    workbench.click("Add standard questions")
+    workbench.choose("Students’ data", "Their own: redraw the residuals")
+    dialog.get_by_label("Marks").first.fill("lots")
+    dialog.get_by_label("Marks").first.press("Enter")
+    expect(dialog.get_by_role("alert")).to_contain_text("must be a number")
+    link = text_in(dialog, "Link")
+    saved = save(workbench.click("Close"), tmp_path)
+    host = new_page()
+    host.set_content(f'<iframe width="900" height="640" src="{link.replace("?", "?embed&")}">')
+    slopes = set()
+    for app in (
+        App(new_page()).open(saved.as_uri()),
+        App(host, host.frame_locator("iframe")).ready(),
+    ):
+        app.root.get_by_label("Student ID").fill("ada")
+        slopes.add(app.stat("slope"))
+        question(app, "slope").fill(f"{app.stat('slope'):.4g}")
+        expect(app.plot()).to_be_in_viewport(ratio=1)
+        file = save(app.click("Hand in"), tmp_path, app.button("Download my work").click)
+        work = read_submission(file.read_text(encoding="utf-8"), PAGE)
+        sources.hold_file(work.file)
+        assert Assignment(work.state).paper("ADA").mark(work.answers)["slope"]["earned"] == 1
+    assert len(slopes - {workbench.stat("slope")}) == 1
+
+
 def test_practice_says_why_at_once_and_goes_on(new_page, site):
     app = App(new_page()).open(site)
     app.root.get_by_role("button", name="Practice problems").first.click()
     r, x_spread, y_spread = (app.stat(f"given_{name}") for name in ("r", "sd_x", "sd_y"))
     assert app.stat("slope") is None
+    expect(question(app, "slope_meaning")).to_contain_text("[slope]")
     for slope, said in [
         (r * x_spread / y_spread, "swapping x and y"),
         (r * y_spread / x_spread, "Right"),

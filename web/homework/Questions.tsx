@@ -3,15 +3,16 @@ import { Controls } from "../controls/Controls";
 import { IconButton } from "../controls/Icon";
 import { Sentences } from "../controls/Results";
 import type { Target } from "../engine/view";
+import { notice } from "../work/notice";
 import { store } from "../work/store";
 import { useAnswer } from "../work/useAnswer";
 
-/** `onAdd` hears of each question, or set of them, that is added. */
-export function Questions({ onAdd }: { onAdd: () => void }) {
+/** `onAdd` hears the kind of each question that is added, or null for the standard ones. */
+export function Questions({ onAdd }: { onAdd: (kind: string | null) => void }) {
   const setting = useAnswer({ id: "setting" });
-  const add = async (kind: string | null) => {
-    onAdd();
-    await store.dispatch({ id: "add_questions", kind });
+  const add = (kind: string | null) => {
+    onAdd(kind);
+    store.dispatch({ id: "add_questions", kind });
   };
   const act = (id: string, verb: string) => () =>
     store.dispatch({ id: `question:${id}:${verb}` as Target });
@@ -42,6 +43,11 @@ export function Questions({ onAdd }: { onAdd: () => void }) {
               </li>
             ))}
           </ol>
+        )}
+        {notice.text && notice.kind === "problem" && (
+          <p class="sentence warning" role="alert">
+            {notice.text}
+          </p>
         )}
         <div class="group">
           <button type="button" onClick={() => add(null)}>

@@ -10,6 +10,18 @@ const AS_TYPED = { autocomplete: "off", autocapitalize: "off", spellcheck: false
 
 export const sheetOnScreen = () => (store.view as WorkbenchView | null)?.homework;
 
+export const optionsOf = ({ options, masked }: QuestionView): string[] =>
+  masked && store.hidden.some((result) => masked.reveals.includes(result))
+    ? masked.options
+    : options;
+
+/** The keyboard goes on from the top of the sheet, which comes into sight. */
+export function goToSheet(): void {
+  const heading = document.querySelector<HTMLElement>(".homework h2");
+  heading?.focus();
+  heading?.scrollIntoView();
+}
+
 interface Props {
   question: QuestionView;
   stage: HomeworkSheet["stage"];
@@ -42,7 +54,7 @@ function Result({ result, stage }: { result: QuestionResult; stage: Props["stage
 }
 
 function Question({ question, stage }: Props) {
-  const { id, prompt, worth, form, hint, options, remark, on_plot, result } = question;
+  const { id, prompt, worth, form, hint, remark, on_plot, result } = question;
   const promptId = useId();
   const gesture = useRef(Symbol()).current;
   const typed = store.pending.findLast(
@@ -81,7 +93,7 @@ function Question({ question, stage }: Props) {
       {form === "written" && <textarea rows={3} {...box} />}
       {form === "choice" && (
         <div role="radiogroup" {...named}>
-          {options.map((option, k) => (
+          {optionsOf(question).map((option, k) => (
             <label key={k}>
               <input
                 type="radio"
@@ -119,7 +131,7 @@ function Question({ question, stage }: Props) {
         </div>
       )}
       {on_plot && <p class="sentence note">{question.plot_help}</p>}
-      {form === "line" && <p class="sentence note">{question.in_words}</p>}
+      {form === "line" && answer && <p class="sentence note">{question.in_words}</p>}
       {remark && <p class="sentence warning remark">{remark}</p>}
       <div aria-live="polite">{result && <Result result={result} stage={stage} />}</div>
     </li>
@@ -155,17 +167,16 @@ function Who({ id, label, value, readOnly }: WhoProps) {
 /** `children` are the way to hand the work in. */
 export function Sheet({ children }: { children: ComponentChildren }) {
   const sheet = sheetOnScreen();
-  const section = useRef<HTMLElement>(null);
   if (!sheet) return null;
   const { stage, questions } = sheet;
   const another = async () => {
     store.document.setHidden(null);
     await store.dispatch({ id: "next_problem" });
-    section.current?.querySelector("h2")?.focus();
+    goToSheet();
   };
   const readOnly = stage === "returned";
   return (
-    <section class="homework stack" aria-label="Questions" ref={section}>
+    <section class="homework stack" aria-label="Questions">
       <header>
         <h2 tabIndex={-1}>{sheet.heading}</h2>
         <p role="status">{sheet.progress}</p>

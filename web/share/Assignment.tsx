@@ -1,5 +1,5 @@
 /** An assignment's title and instructions, above the view. */
-import { sheetOnScreen } from "../homework/Sheet";
+import { goToSheet, sheetOnScreen } from "../homework/Sheet";
 import { isAssignment, RESULTS } from "../work/presentation";
 import { store } from "../work/store";
 import { HandInButton } from "./HandIn";
@@ -19,7 +19,13 @@ export function Assignment() {
         {hidden.map((result) => (
           <RevealButton key={result} results={[result]} label={RESULTS[result].toLowerCase()} />
         ))}
-        {store.view && !sheetOnScreen() && <HandInButton />}
+        {sheetOnScreen() ? (
+          <button type="button" class="to-sheet primary" onClick={goToSheet}>
+            Go to the questions
+          </button>
+        ) : (
+          store.view && <HandInButton />
+        )}
       </div>
     </section>
   );

@@ -32,6 +32,12 @@ function ensureTitle(): void {
     change({ title: `Homework: ${title}`.slice(0, LONGEST.title) });
 }
 
+function onAdd(kind: string | null): void {
+  ensureTitle();
+  // A line is not placed by eye if it can be traced.
+  if (kind === "line") change({ hidden: withItem(store.presentation.hidden, "fit", true) });
+}
+
 function clear(): void {
   change(PLAIN);
   if (sheetOnScreen()) store.dispatch({ id: "clear_questions" });
@@ -77,7 +83,7 @@ export function AssignmentTab() {
           onInput={({ currentTarget }) => change({ instructions: currentTarget.value })}
         />
       </label>
-      {store.route === "workbench" && <Questions onAdd={ensureTitle} />}
+      {store.route === "workbench" && <Questions onAdd={onAdd} />}
       <fieldset>
         <legend>Hide until the student reveals them</legend>
         <div class="controls">

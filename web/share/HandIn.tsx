@@ -5,7 +5,7 @@ import { homeAddress } from "../engine/assets";
 import type { HomeworkSheet } from "../engine/view";
 import { CopyButton, DownloadButton } from "../export/deliver";
 import { fileName, openReport } from "../export/Report";
-import { sheetOnScreen } from "../homework/Sheet";
+import { optionsOf, sheetOnScreen } from "../homework/Sheet";
 import { linkHash, WORK_FILE } from "../work/links";
 import { store } from "../work/store";
 import { Selectable } from "./fields";
@@ -33,9 +33,14 @@ function Contents({ sheet, data }: { sheet: HomeworkSheet; data?: string }) {
       <section class="handed-in" aria-label="What you hand in">
         <b>{[sheet.name, sheet.student_id].filter(Boolean).join(" · ")}</b>
         <ol>
-          {sheet.questions.map(({ id, prompt, in_words }) => (
-            <li key={id}>
-              {prompt} <b>{in_words.trim() || "No answer"}</b>
+          {sheet.questions.map((one) => (
+            <li key={one.id}>
+              {one.prompt}{" "}
+              <b>
+                {(one.answer && optionsOf(one)[Number(one.answer)]) ||
+                  one.in_words.trim() ||
+                  "No answer"}
+              </b>
             </li>
           ))}
         </ol>
@@ -63,7 +68,7 @@ function HandIn() {
           </DownloadButton>
           {homeAddress && !link.tooLarge && (
             <>
-              <Selectable label="Link" text={link.address} rows={1} />
+              <Selectable label="Link" text={link.address} rows={2} />
               <CopyButton clip={() => whenMade(link.address)}>Copy link</CopyButton>
             </>
           )}

@@ -14,7 +14,7 @@ function Tabs() {
   const [tab, setTab] = useState<(typeof TABS)[number]>("Link");
   const [columns, setColumns] = useState<number[]>([]);
   const id = useId();
-  const tabs = store.route === "home" ? TABS.slice(0, 1) : TABS;
+  const tabs = ["home", "marking"].includes(store.route) ? TABS.slice(0, 1) : TABS;
   const onKeyDown = (event: KeyboardEvent) => {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!by) return;

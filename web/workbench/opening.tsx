@@ -4,6 +4,7 @@ import { Dialog } from "../controls/Dialog";
 import { Icon } from "../controls/Icon";
 import { isTyping, useWindowEvent } from "../controls/useKeys";
 import { adopt } from "../work/library";
+import { WORK_FILE } from "../work/links";
 import { goTo } from "../work/navigation";
 import { notice } from "../work/notice";
 import { isFitlensPage, savedIn } from "../work/savedPage";
@@ -47,9 +48,16 @@ export function whyTooLarge({ name, size }: File): string | undefined {
   return `${name} is over the limit of ${LARGEST_FILE_MB} MB. ${remedy}`;
 }
 
+/** Homework that was handed in, or has come back, ends with a link to itself. */
+async function openWork(file: File): Promise<void> {
+  const text = await file.slice(0, 2e6).text();
+  location.hash = `#/workbench?${text.slice(text.lastIndexOf("?") + 1).trim()}`;
+}
+
 async function openFile(file: File): Promise<void> {
   try {
     if (await isFitlensPage(file)) return await openSavedPage(file);
+    if ((await file.slice(0, WORK_FILE.length).text()) === WORK_FILE) return await openWork(file);
     const refusal = whyTooLarge(file);
     if (refusal) return notice.show(refusal);
     const content = new Uint8Array(await file.arrayBuffer());

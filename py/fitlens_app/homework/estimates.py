@@ -14,7 +14,7 @@ from .state import Question
 
 
 def _in(unit: str) -> str:
-    return f", in {unit}" if unit else ""
+    return f" (in {unit})" if unit else ""
 
 
 # Coefficients
@@ -140,7 +140,7 @@ def summary(problem: Problem, question: Question, of_y: bool, is_sd: bool) -> Po
     what = f"unweighted {what}" if problem.fit.sample.weights is not None else what
     rows = " over the rows that are fitted" * (n < sheet.length - len(sheet.deleted))
     key = NumberKey(value, slips, Precision(spread / 100, spread), unit)
-    return Posed(f"What is the {what}{rows}{_in(unit)}?", key)
+    return Posed(f"What is the {what}{_in(unit)}{rows}?", key)
 
 
 # Predictions
@@ -163,7 +163,7 @@ def prediction(problem: Problem, question: Question) -> Posed:
     key = NumberKey(value, slips, problem.in_y, problem.unit, lambda: problem.by_hand(place))
     key.gist = problem.is_within(place)
     where = problem.place_in_words(place)
-    return Posed(f"Predict {problem.y_name} where {where}{_in(problem.unit)}.", key)
+    return Posed(f"Predict {problem.y_name}{_in(problem.unit)} where {where}.", key)
 
 
 def residual(problem: Problem, question: Question) -> Posed:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypedDict
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from fitlens.errors import FitlensError
 from fitlens.formatting import format_number
 
 from ..marks import Array
+from ..results import Reveals
 from . import typed
 from .state import AnswerOutcome
 from .typed import Typed
@@ -34,6 +35,13 @@ class Verdict(NamedTuple):
     slips: Sequence[str] = ()
 
 
+class Masked(TypedDict):
+    """Options without the result that they quote, for as long as that result is hidden."""
+
+    reveals: Reveals
+    options: list[str]
+
+
 class Key:
     """The key to a written answer, which a person must judge. The other keys extend it.
 
@@ -45,6 +53,7 @@ class Key:
     expected = ""
     gist: object = None
     options: Sequence[str] = ()
+    masked: Masked | None = None
 
     def judge(self, text: str) -> Verdict:
         """The verdict on an answer that is not blank."""
@@ -208,7 +217,8 @@ class LineKey(Key):
     form: Form = "line"
 
     def __init__(self, fit: Fit, x: Array) -> None:
-        self.fit, self.x, self.handles = fit, x, np.array([x.min(), x.max()])
+        # In from the ends, where the best line may have left the plot.
+        self.fit, self.x, self.handles = fit, x, x.min() + np.ptp(x) * np.array([0.15, 0.85])
         self.expected, self.gist = fit.equation, fit.coefficients[-1] > 0
 
     @staticmethod
@@ -217,11 +227,17 @@ class LineKey(Key):
         found = [one.value for word in text.split()[:3] for one in typed.numbers(word)[:1]]
         return np.array(found) if len(found) == 2 and max(map(abs, found)) < 1e150 else None
 
+    def through(self, heights: Array, x: Array) -> Array:
+        """The line with these heights at the handles, at x."""
+        return np.asarray(
+            heights[0] + np.diff(heights) / np.diff(self.handles) * (x - self.handles[0])
+        )
+
     def judge(self, text: str) -> Verdict:
         if (heights := self.heights(text)) is None:
             return Verdict("unread")
         fitted = self.fit.fitted[self.fit.used]
-        gap = np.sqrt(np.mean((np.interp(self.x, self.handles, heights) - fitted) ** 2))
+        gap = np.sqrt(np.mean((self.through(heights, self.x) - fitted) ** 2))
         scatter = np.sqrt(np.sum(self.fit.residuals[self.fit.used] ** 2) / self.fit.df_residual)
         allowed = max(min(scatter, fitted.std()) / 2, 0.02 * np.ptp(self.fit.sample.y))
         return Verdict("right" if gap <= allowed else "wrong")
@@ -231,4 +247,4 @@ class LineKey(Key):
             return text
         ends = zip(self.handles.tolist(), heights.tolist(), strict=True)
         left, right = (", ".join(format_number(v, trim=True) for v in end) for end in ends)
-        return f"A line from ({left}) to ({right})"
+        return f"A line through ({left}) and ({right})"

@@ -13,8 +13,8 @@ from ..results import NOTHING
 from ..workbench.analysis import Analysis
 from .assignment import Paper
 from .keys import LineKey, RowKey
-from .sheet import data_label, paper_of
-from .state import ANSWERS, ON_PLOT
+from .sheet import paper_of
+from .state import ANSWERS, BEFORE_REDRAWING, ON_PLOT
 
 
 def _heights(key: LineKey, answer: str) -> Array:
@@ -50,9 +50,10 @@ def _answers(state: State, paper: Paper, rows: marks.Points) -> Iterator[Mark]:
         answer, is_active = ANSWERS(state).get(question["id"], ""), ON_PLOT(state) == question["id"]
         if isinstance(key, LineKey) and has_same_axes and (answer or is_active):
             heights = _heights(key, answer)
-            x = np.linspace(key.handles[0], key.handles[1], 40)
-            y = np.interp(x, key.handles, heights)
-            yield marks.path(x, y, "accent", legend="Your line", reveals=NOTHING)
+            x = np.linspace(key.x.min(), key.x.max(), 40)
+            yield marks.path(
+                x, key.through(heights, x), "accent", legend="Your line", reveals=NOTHING
+            )
             if is_active:
                 names = ["Left handle", "Right handle"]
                 style = marks.PointStyle(id=HANDLES.id, drag="y", names=names)
@@ -68,14 +69,15 @@ def with_answers(state: State, figure: Figure) -> Figure:
         paper = paper_of(state)
     except FitlensError:
         return figure  # The sheet says why.
-    content = list(figure["marks"])
-    place, rows = next(
-        (k, mark)
-        for k, mark in enumerate(content)
-        if mark["kind"] == "points" and "editable" in mark
-    )
-    if ON_PLOT(state):
-        content[place] = still = rows | {"editable": False, "lockable": False}
-        still.pop("drag", None)
-    content += _answers(state, paper, rows)
-    return {**figure, "marks": content, "title": data_label(state) or figure["title"]}
+    content, own = list[Mark](), list[Mark]()
+    for mark in figure["marks"]:
+        if mark["kind"] == "points" and mark.get("editable"):
+            rows = mark.copy()
+            if ON_PLOT(state):
+                rows |= {"editable": False, "lockable": False}
+                rows.pop("drag", None)
+            own += _answers(state, paper, rows)
+            mark = rows
+        content.append(mark)
+    title = "Redrawn data" if BEFORE_REDRAWING(state) else figure["title"]
+    return {**figure, "marks": content + own, "title": title}

@@ -14,7 +14,7 @@ from ..workbench.analysis import Analysis
 from ..workbench.data.edits import CELLS, DELETED
 from ..workbench.workspace import cached
 from .assignment import Asked, Assignment, Paper
-from .keys import Form
+from .keys import Form, Masked
 from .practice import PRACTICE, givens
 from .slips import SLIPS, why
 from .state import (
@@ -68,6 +68,7 @@ class QuestionView(TypedDict):
     form: Form
     hint: str
     options: list[str]
+    masked: Masked | None
     answer: str
     in_words: str
     remark: str
@@ -149,6 +150,7 @@ def _question_view(state: State, asked: Asked) -> QuestionView:
         "form": key.form,
         "hint": key.hint,
         "options": list(key.options),
+        "masked": key.masked,
         "answer": answer,
         "in_words": key.in_words(answer),
         "remark": UNREAD.get(key.form, "") * (mark["outcome"] == "unread" and not feedback),
@@ -158,21 +160,16 @@ def _question_view(state: State, asked: Asked) -> QuestionView:
     }
 
 
-def data_label(state: State) -> str:
-    """What must be said of a student's own data wherever they are shown."""
-    base = base_of(state)
-    if BEFORE_REDRAWING(base):
-        return "Redrawn data: made for this student ID, and not real measurements."
-    return "A sample of the rows, drawn for this student ID." if UNSAMPLED(base) else ""
-
-
 def _notes(state: State) -> Iterator[str]:
     if HOMEWORK(base_of(state))["variation"] != "none":
         if not BASE(state):
             yield "These are the class’s data. Each student’s own come from their ID."
         elif not plain_id(STUDENT_ID(state)):
             yield "Type your student ID first: your data come from it, and so do the answers."
-    yield data_label(state)
+    if BEFORE_REDRAWING(state):
+        yield "Your data were redrawn for your ID, so they are not real measurements."
+    if UNSAMPLED(state):
+        yield "Your data are a sample of the rows, drawn for your ID."
     yield (FEEDBACK(state) or {"comment": ""})["comment"]
 
 
@@ -256,11 +253,11 @@ def for_report(state: State) -> list[Scene]:
     who = f"Name: {shown['name'] or 'not given'}. Student ID: {shown['student_id'] or 'not given'}."
     lines = [sentence(f"{who} {shown['progress']}.", reveals=NOTHING), *shown["notes"]]
     rows = [
-        [f"{k}. {one['prompt']}", one["in_words"] or "No answer", one["worth"]]
+        [f"{k}. {one['prompt']}", one["in_words"] or "No\N{NO-BREAK SPACE}answer", one["worth"]]
         for k, one in enumerate(shown["questions"], 1)
     ]
     for row, one in zip(rows, shown["questions"], strict=True):
-        if result := one["result"]:
+        if shown["stage"] == "returned" and (result := one["result"]):
             expected = result["expected"] and f"The answer: {result['expected']}"
             said = (result["verdict"], result["why"], result["comment"], expected)
             row[2] = " ".join(filter(None, said))

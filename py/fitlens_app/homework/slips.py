@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Slip(NamedTuple):
-    """`name` ends "That is what comes of …". `step` is the lesson's name and the step's."""
+    """`name` ends "It matches a common slip: …". `step` is the lesson's name and the step's."""
 
     name: str
     remedy: str
@@ -151,7 +151,7 @@ def why(slips: Sequence[str]) -> str:
     """All that is known of a wrong answer that these slips would give."""
     names = [SLIPS[slip].name for slip in slips]
     if len(names) == 1:
-        return f"That is what comes of {names[0]}. {SLIPS[slips[0]].remedy}"
+        return f"It matches a common slip: {names[0]}. {SLIPS[slips[0]].remedy}"
     if names:
-        return f"That could come of {' or of '.join(names)}: the answer alone cannot tell which."
+        return f"It could come of {', or of '.join(names)}. The answer alone cannot tell which."
     return NO_SLIP

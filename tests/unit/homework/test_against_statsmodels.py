@@ -66,7 +66,7 @@ def test_every_kind_on_500_variants_of_each_sort(content, variation):
         typed = {k: " to ".join(f"{v:.5g}" for v in np.atleast_1d(v)) for k, v in numbers.items()}
         influential = rows[np.argmax(fit.get_influence().cooks_distance[0])]
         typed["influential"] = str(influential + 1)
-        typed["line"] = " ".join(map(str, fit.predict([[1, x.min()], [1, x.max()]])))
+        typed["line"] = " ".join(map(str, fit.predict([[1, at] for at in keys["line"].handles])))
         marks = paper.mark(typed)
         assert {marks[kind]["outcome"] for kind in typed} == {"right"}, marks
         slope, is_significant = numbers["slope"], numbers["p"] < 0.05

@@ -111,7 +111,7 @@ def test_a_line_and_a_pick_on_the_plot_are_never_hidden():
     link = shared(Instructor().add("line", "influential"), base=False)
     ada = Student(link).answer(influential="3").do("on_plot", value="line")
     outcomes = []
-    for index, y in [(0, 8.1), (0, 13.5), (1, -0.5)]:
+    for index, y in [(0, 8.1), (0, 11.3), (1, 1.6)]:
         ada.do("line_handles", type="move", index=index, x=0, y=y)
         outcomes.append(
             marks_of(ada.hand_in(), Assignment(PAGE.load(link["state"])))["line"]["outcome"]

@@ -72,11 +72,20 @@ def test_the_ladder_plots_the_powers(p, q):
 
 
 @pytest.mark.parametrize(
-    ("y", "best", "way"), [(9 * np.log(X), "log x", "down"), (X**2 / 9, "x²", "up")]
+    ("y", "best", "way"),
+    [(9 * np.log(X), "y against log x", "down"), (X**2 / 9, "y against x²", "up")],
 )
 def test_the_way_along_the_ladder_is_computed(y, best, way):
     reader = at("ladder", data=own(X, y + WOBBLE / 4))
     assert (reader.values["best"], reader.view["facts"]) == (best, ["own", way])
+
+
+def test_a_power_law_needs_both_logs_which_the_explanation_shows():
+    x = np.exp(X / 2)
+    reader = at("ladder", data=own(x, x**0.75 * np.exp(WOBBLE))).set("explained.ladder", True)
+    assert reader.values["best"] == "log y against log x" and not reader.view["asks"]
+    assert [control["value"] for control in reader.scene["controls"]] == [0, 0]
+    assert reader.set("x-power", 1).scene["controls"][0]["value"] == 1
 
 
 def test_the_ladder_needs_a_positive_column():

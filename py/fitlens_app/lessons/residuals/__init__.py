@@ -15,6 +15,9 @@ LESSON = Lesson(
         "check": patterns.check,
     },
     patterns.picture,
-    {"fan": {shapes.WINDOW: 100}, "ladder": {ladder.X_POWER: 0}},
+    {
+        "fan": {shapes.WINDOW: 100},
+        "ladder": {ladder.SOLVED: True, ladder.X_POWER: 1, ladder.Y_POWER: 1},
+    },
     takes_data=True,
 )

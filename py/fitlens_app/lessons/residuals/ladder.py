@@ -1,12 +1,15 @@
 """Tukey's ladder of powers."""
 
+from functools import lru_cache
+from itertools import product
+
 import numpy as np
 
 import fitlens
 from fitlens.formatting import shortened
 
 from ... import figures, marks
-from ...fields import Slider, State
+from ...fields import Slider, State, Toggle
 from ...marks import Array
 from ...results import FIT, NOTHING, STATISTICS
 from ...view import fixed, stat
@@ -18,9 +21,11 @@ from ..shared.still import StillCloud, spoken
 from ..shared.wording import brief
 from .shapes import bend_in, leftover
 
-X_POWER = Slider("x-power", "Power of x", 1, -1, 2, 0.1)
-Y_POWER = Slider("y-power", "Power of y", 1, -1, 2, 0.1)
-FIELDS = (X_POWER, Y_POWER)
+# Set by the explanation, so that it shows the rungs that suit whatever data there are.
+SOLVED = Toggle("solved", "")
+X_POWER = Slider("x-power", "Power of x", 1, -1, 2, 0.1, resets=[SOLVED])
+Y_POWER = Slider("y-power", "Power of y", 1, -1, 2, 0.1, resets=[SOLVED])
+FIELDS = (SOLVED, X_POWER, Y_POWER)
 RUNGS = {-1.0: "−1/{}", -0.5: "−1/√{}", 0.0: "log {}", 0.5: "√{}", 1.0: "{}", 2.0: "{}²"}
 
 
@@ -39,6 +44,29 @@ def _placed(values: Array, variable: Variable, power: float) -> Array:
     return np.asarray((_raised(values, power) - low) / (high - low))
 
 
+@lru_cache(maxsize=1)
+def _good_rungs(across: bytes, up: bytes) -> tuple[float, float]:
+    """Powers of x and y that fit well. y is left alone, unless x alone leaves a bend or a fan.
+
+    Fits are ranked as Box and Cox rank them. The columns come as bytes, to be remembered.
+    """
+    x, y = np.frombuffer(across), np.frombuffer(up)
+
+    def sse(powers: tuple[float, float]) -> float:
+        p, q = powers
+        z = _raised(y / np.exp(np.log(y).mean()), q) / (abs(q) or 1) if y.min() > 0 else y
+        return float(np.square(leftover(_raised(x, p), z)).sum())
+
+    if bend_in(x, y).p >= 0.05:
+        return 1, 1
+    for_x, for_y = (list(RUNGS) if values.min() > 0 else [1.0] for values in (x, y))
+    p, q = min(product(for_x, [1.0]), key=sse)
+    is_even = abs(fitlens.fit_lines(_raised(x, p), np.abs(leftover(_raised(x, p), y))).r) < 0.4
+    if bend_in(_raised(x, p), y).p >= 0.05 and is_even:
+        return p, q
+    return min(product(for_x, for_y), key=sse)
+
+
 def ladder(state: State) -> Step:
     """Grid lines at even steps of the original units show how each axis is being stretched."""
     cloud = StillCloud(chosen(state, example("countries", "nation")))
@@ -48,7 +76,9 @@ def ladder(state: State) -> Step:
         raise UnsuitedError("Roots and logs need values above zero. Both columns have others.")
     if len(set(x.values.tolist())) < 4:
         raise UnsuitedError("To judge a bend, this step needs at least 4 different values of x.")
-    p, q = (round(f(state), 1) + 0.0 if ok else 1.0 for f, ok in zip(FIELDS, free, strict=True))
+    best_p, best_q = best = _good_rungs(x.values.tobytes(), y.values.tobytes())
+    set_to = best if SOLVED(state) else (X_POWER(state), Y_POWER(state))
+    p, q = (round(power, 1) + 0.0 if ok else 1.0 for power, ok in zip(set_to, free, strict=True))
     u, v = _placed(x.values, x, p), _placed(y.values, y, q)
     residuals, share = leftover(u, v), bend_in(u, v).share
 
@@ -69,22 +99,21 @@ def ladder(state: State) -> Step:
     strip = figures.residual_figure(u, scaled, across)
     strip["y"] = marks.axis("Residual", -1.15, 1.15, ticks=False, pad=0)
 
-    bends = {k: bend_in(_placed(x.values, x, k), y.values) for k in (RUNGS if free[0] else [1.0])}
-    best = min(bends, key=lambda rung: bends[rung].share) if bends[1].p < 0.05 else 1
     left = stat("bend", "Bend in the residuals", share, f"{fixed(100 * share, 0)}%")
     raised = {_named(one.name, k): _raised(one.values, k) for one, k in ((x, p), (y, q))}
     return Step(
         figures=[marks.figure(f"{y_name} against {x_name}.", across, up, content), strip],
         stats=[*statistics(cloud.fit, "n"), left | {"term": "transformation"}],
         controls=(
-            *only_if(free[0], X_POWER.control(state, _named("x", p))),
-            *only_if(free[1], Y_POWER.control(state, _named("y", q))),
+            *only_if(free[0], X_POWER.control({X_POWER.id: p}, _named("x", p))),
+            *only_if(free[1], Y_POWER.control({Y_POWER.id: q}, _named("y", q))),
         ),
         sentences=[cloud.note()],
         givens=spoken(cloud),
-        values=by_name([left]) | slots(FIT + STATISTICS, best=_named("x", best)),
+        values=by_name([left])
+        | slots(FIT + STATISTICS, best=f"{_named('y', best_q)} against {_named('x', best_p)}"),
         data=fitlens.Table(raised),
-        asks=bends[1].p < 0.01 and bends[best].share < bends[1].share / 2,
-        facts={"down": best < 1, "up": best > 1, "only_y": not free[0]},
+        asks=best_p != 1 and best_q == 1 and bend_in(x.values, y.values).p < 0.01,
+        facts={"down": best_p < 1, "up": best_p > 1, "only_y": not free[0]},
         about="the power of x",
     )

@@ -29,6 +29,7 @@ from ..shared.sampling import (
 from ..shared.still import StillCloud, spoken
 
 MOST_SAMPLES, SHUFFLES, INTERVALS = 200, 500, 100
+BATCH = 10  # Shuffles are made as they are needed, so that large data do not stall the slider.
 DRAWN = Slider("drawn", "Samples", 1, 1, MOST_SAMPLES)
 SIZE = Slider("size", "Sample size", 20, 20, 160, 10)
 SHUFFLED = Slider("shuffled", "Shuffles", 0, 0, SHUFFLES)
@@ -108,11 +109,11 @@ def samples(state: State) -> Step:
     )
 
 
-@lru_cache(maxsize=1)
-def _shuffles(x: bytes, y: bytes) -> tuple[Array, Array]:
-    """Each shuffle of y, and its slope. The columns come as bytes, to be remembered."""
+@lru_cache(maxsize=SHUFFLES // BATCH)
+def _shuffles(x: bytes, y: bytes, batch: int) -> tuple[Array, Array]:
+    """A few shuffles of y, and their slopes. The columns come as bytes, to be remembered."""
     across, up = np.frombuffer(x), np.frombuffer(y)
-    dealt = up[fitlens.RandomStream(1).permutations((SHUFFLES, len(up)))]
+    dealt = up[fitlens.RandomStream(batch).permutations((BATCH, len(up)))]
     dx = across - across.mean()
     return dealt, (dealt - up.mean()).dot(dx) / dx.dot(dx)
 
@@ -122,8 +123,9 @@ def shuffle(state: State) -> Step:
     cloud, count = StillCloud(sample_in_hand(state)), int(SHUFFLED(state))
     real, y, slopes = float(cloud.fit.coefficients[1]), cloud.y, cloud.y[:0]
     if count:
-        dealt, slopes = _shuffles(cloud.x.tobytes(), cloud.y.tobytes())
-        y, slopes = dealt[count - 1], slopes[:count]
+        columns, (last, place) = (cloud.x.tobytes(), cloud.y.tobytes()), divmod(count - 1, BATCH)
+        dealt, found = zip(*(_shuffles(*columns, batch) for batch in range(last + 1)), strict=True)
+        y, slopes = dealt[last][place], np.concatenate(found)[:count]
     spread = float(cloud.y.std() / cloud.x.std() / (len(y) - 1) ** 0.5)
     steep = abs(real) - 1e-9 * spread  # A tie counts, despite rounding.
     intercepts = y.mean() - slopes * cloud.x.mean()
@@ -193,7 +195,7 @@ def coverage(state: State) -> Step:
         figures=[marks.figure(description, across, up, content)],
         stats=[span("interval", "Sample 1", first, cloud.in_slope, 3, "accent"), *veiled(caught)],
         controls=[LEVEL.control(state, f"{LEVEL(state):g}%"), AGAIN.control()],
-        sentences=[source_note(world.source)],
+        sentences=[source_note(f"{world.source}, in samples of {n}")],
         givens=spoken(cloud) | {"level": f"{LEVEL(state):g}%"},
         values=by_name([caught]) | slots(STATISTICS + EQUATION, real=real["text"]),
         about="95% intervals in the long run",

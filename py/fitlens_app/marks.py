@@ -27,7 +27,10 @@ SERIES: tuple[Colour, ...] = ("series1", "series2", "series3", "series4", "serie
 
 
 class Axis(TypedDict):
-    """`per_day` units make a day, for dates and times. `whole` has the ends before a zoom."""
+    """`per_day` units make a day, for dates and times. `whole` has the ends before a zoom.
+
+    An axis of groups has the names of its `levels`, which stand at 0, 1, 2 and so on.
+    """
 
     label: str
     min: float
@@ -36,6 +39,7 @@ class Axis(TypedDict):
     ticks: bool
     per_day: NotRequired[float]
     whole: NotRequired[tuple[float, float]]
+    levels: NotRequired[Sequence[str]]
 
 
 class Style(TypedDict, total=False):
@@ -58,7 +62,7 @@ class PointStyle(Style, total=False):
     `names` labels them on hover, and `excluded` lists indices to draw hollow. `groups` gives each
     point an index into `styles`, a list of (colour, symbol), or NaN. `lockable` points have
     `drag` only while the user has turned moving on. The x and y of `filterable` ones are columns,
-    so a box drawn round them can become a filter.
+    so a box drawn round them can become a filter. Jittered ones keep their true x and y in `values`.
     """
 
     id: Target
@@ -66,6 +70,7 @@ class PointStyle(Style, total=False):
     editable: bool
     lockable: bool
     filterable: bool
+    values: tuple[Array, Array]
     names: Sequence[str]
     excluded: NDArray[Any]
     groups: Array
@@ -134,10 +139,13 @@ class FigureOptions(TypedDict, total=False):
     """`draw` receives a line drawn freehand, and `zoom` keeps the part in sight.
 
     A figure `reveals` a result if its very axes do, as those of a residual plot do.
+    It has a `grid` and a `key` unless they are false.
     """
 
     draw: Target
     zoom: Target
+    grid: bool
+    key: bool
     reveals: Reveals
     title_reveals: Reveals
 

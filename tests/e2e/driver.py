@@ -65,6 +65,14 @@ class App:
         self.button(name).click()
         return self.settle()
 
+    def panel(self, title):
+        """Bring a panel of the workbench into sight, by its job's tab and then its own button."""
+        self.root.locator(f'.jobs [data-panels*="|{title}|"]').click()
+        own = self.settle().root.locator(".job-panels").get_by_text(title, exact=True)
+        if own.count():
+            own.click()
+        return self.settle()
+
     def choose(self, label, option):
         self.root.get_by_label(label, exact=True).select_option(label=option)
         return self.settle()

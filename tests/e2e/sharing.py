@@ -82,7 +82,7 @@ def save(app, folder, act=None):
 
 
 def run_python(app, code):
-    app.click("Show the Python").root.get_by_label("Python code").fill(code)
+    app.panel("Show the Python").root.get_by_label("Python code").fill(code)
     app.click("Run").root.locator(".python[data-status=done]").wait_for(timeout=120_000)
     return app.root.get_by_label("Output").inner_text().strip()
 

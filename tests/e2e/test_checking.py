@@ -56,7 +56,7 @@ def test_a_finding_leads_to_its_evidence_and_its_lesson(workbench):
 
 
 def test_another_tools_r2_is_explained_and_follows_the_data(workbench):
-    workbench.click("Why is my R² different?")
+    workbench.panel("Why is my R² different?")
     panel = workbench.page.locator("[data-panel=other-r2]")
     panel.get_by_role("textbox").fill("87,1 %")
     panel.get_by_role("textbox").press("Enter")
@@ -68,7 +68,7 @@ def test_another_tools_r2_is_explained_and_follows_the_data(workbench):
 def test_own_python_runs_offline_on_a_click_and_cannot_harm_the_page(new_page, tmp_path):
     address = shutil.copy(DIST / "fitlens.html", tmp_path / "alone.html").as_uri()
     page = new_page(offline=True)
-    app = App(page).open(f"{address}#/workbench").click("Show the Python")
+    app = App(page).open(f"{address}#/workbench").panel("Show the Python")
     editor, output = page.get_by_label("Python code"), page.get_by_label("Output")
 
     def run(code=None, until="done"):

@@ -114,7 +114,7 @@ def test_edits_to_a_file_are_deliberate_marked_and_restored(workbench):
 def test_data_are_shaped_by_mouse_and_the_shaping_survives_a_reload(workbench):
     x = np.arange(1, 13)
     y, site = 3 * x + x**2 % 7, np.array(["N", "S", "E"] * 4)
-    app = workbench.open_file("sites.csv", as_text(",", x=x, y=y, site=site)).click("Data table")
+    app = workbench.open_file("sites.csv", as_text(",", x=x, y=y, site=site)).panel("Data table")
     app.click("Filter").choose("Keep the rows where", "site")
     for level in ("N 4", "S 4"):
         app.page.get_by_label(level).check()

@@ -33,7 +33,7 @@ def without(*rows):
 def test_new_data_a_lesson_and_reset_each_leave_earlier_work_whole(workbench):
     app, page = workbench, workbench.page
     address = exclude(app.open_file("study.csv", STUDY_CSV), 0).page.url
-    app.click("Show the Python").root.get_by_label("Python code").fill("print('mine')")
+    app.panel("Show the Python").root.get_by_label("Python code").fill("print('mine')")
     assert "mine" not in str(contents_of(link_of(app)))
     app.paste(OTHER_CSV).expect_stats(**OTHER)
     expect(page.get_by_label("Python code")).not_to_have_value("print('mine')")
@@ -57,7 +57,7 @@ def test_recent_work_renames_deletes_and_forgets_in_every_tab(workbench, site):
     app, page = workbench, workbench.page
     address = app.open_file("study.csv", STUDY_CSV).page.url
     second = app.new_tab(f"{site}#/workbench")
-    second.click("Data table").expect_stats(**STUDY)
+    second.panel("Data table").expect_stats(**STUDY)
     assert second.recent_names() == ["study.csv"], "looking makes no copy"
     second.open_file("other.csv", OTHER_CSV)
     app.reload().go("").reload().go("workbench").expect_stats(**STUDY)
@@ -121,7 +121,7 @@ def test_an_assignment_is_resumed_and_reset_goes_back_to_its_base(new_page, site
     link = f"{site}#/workbench?{query}"
     app = App(new_page()).open(link)
     bookmark = exclude(app, 1).page.url
-    app.new_tab(link).click("Diagnostics").page.close()
+    app.new_tab(link).panel("Diagnostics").page.close()
 
     # Straight after following the link again, it is the student's work that is handed in.
     app = app.new_tab(link).click("Hand in")

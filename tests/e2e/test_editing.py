@@ -16,7 +16,7 @@ def cell(app, column, row):
 
 def expect_oldest_near(app, age, price):
     """The point is about there, and the fit is SciPy's for exactly where it is."""
-    app.click("Data table")
+    app.panel("Data table")
     row = f"row {OLDEST + 1}"
     x, y = AGE.copy(), PRICE.copy()
     x[OLDEST], y[OLDEST] = (float(cell(app, name, row).input_value()) for name in ("Age", "Price"))
@@ -145,7 +145,7 @@ def test_bad_data_get_a_plain_message_and_the_work_stays(workbench):
     for content, cause in causes.items():
         workbench.open_file("bad.csv", content).expect_stats(**STUDY)
         expect(alert).to_contain_text(cause)
-    workbench.click("Data table")
+    workbench.panel("Data table")
     cell(workbench, "Score", "row 2").fill("absent")
     workbench.page.keyboard.press("Tab")
     expect(alert).to_contain_text("absent")

@@ -45,7 +45,7 @@ def test_a_calibration(workbench):
     curve = np.polyfit(dose, signal, 2)
     app.choose("Model", "Quadratic").expect_stats(b2=curve[0], b1=curve[1])
     expect(page.locator("[data-finding]")).to_have_count(0)
-    fill(app.click("Predict"), "Find Nitrate from measured Absorbance", "0,352; 0,741")
+    fill(app.panel("Predict"), "Find Nitrate from measured Absorbance", "0,352; 0,741")
     roots = [np.roots(curve - [0, 0, measured]).min() for measured in (0.352, 0.741)]
     app.expect_stats(unknown0=roots[0], unknown1=roots[1])
     expect(page.locator("[data-stat=unknown1_interval]")).to_be_in_viewport()
@@ -72,10 +72,10 @@ def test_a_workbook_with_an_influential_row_offline(new_page):
     app = App(new_page(offline=True)).open(f"{(SITE.parent / 'fitlens.html').as_uri()}#/workbench")
     page = app.open_file("houses.xlsx", saved.getvalue()).page
     expect(page.locator(".source")).to_contain_text("sheet “Sales” of 2")
-    tick(tick(app.click("Model and plot options"), "Age"), "Distance")
+    tick(tick(app.panel("Model and plot options"), "Age"), "Distance")
     app.expect_stats(r2=sm.OLS(price, sm.add_constant(x)).fit().rsquared)
 
-    app.click("Diagnostics")
+    app.panel("Diagnostics")
     page.get_by_role("region", name="The most influential rows").get_by_role("button").first.click()
     rest = sm.OLS(np.delete(price, 16), sm.add_constant(np.delete(x, 16, axis=0))).fit()
     app.expect_stats(r2_without=rest.rsquared)
@@ -174,7 +174,7 @@ def test_a_large_file_can_be_cancelled_then_scrolled_and_edited(workbench):
     page.get_by_label("Open data").set_input_files(chosen)
     app.click("Cancel").ready().expect_stats(**CIVICS)
 
-    app.open_file("large.csv", content).click("Data table").expect_stats(**line(x, y))
+    app.open_file("large.csv", content).panel("Data table").expect_stats(**line(x, y))
     page.locator(".grid").evaluate("grid => grid.scrollTo(0, grid.scrollHeight)")
     last = page.get_by_label(f"y, row {count}", exact=True)
     last.fill("5")
@@ -186,7 +186,7 @@ def test_a_large_file_can_be_cancelled_then_scrolled_and_edited(workbench):
 
 
 def test_scores_that_wait_for_a_drag_arrive_when_it_ends(workbench):
-    score = workbench.click("Compare models").page.locator("[data-stat=predicted_r2_model3]")
+    score = workbench.panel("Compare models").page.locator("[data-stat=predicted_r2_model3]")
     before = score.inner_text()
     workbench.drag((16, 2.7), (10, 14))
     expect(score).to_have_count(1)

@@ -10,7 +10,8 @@ import { escaped } from "../plot/svg";
 import { present } from "../work/present";
 import { store } from "../work/store";
 import { DownloadButton, PrintButton } from "./deliver";
-import { figureSvg } from "./figure";
+import { figureSvg, withType } from "./figure";
+import { askPrinted, type Printing } from "./printed";
 
 const WIDTH = 660;
 /** Paper is white, whatever the screen's colours. */
@@ -61,7 +62,11 @@ function SectionView({ title, scene }: { title: string; scene: Scene }) {
 
 const revealed = (scene: Scene) => present({ scene }, store.hidden, []).scene;
 
-function Paper({ view, contents }: { view: WorkbenchView; contents: ReportContents }) {
+type Contents = ReportContents & { printed: Printing };
+
+function Paper({ view, contents }: { view: WorkbenchView; contents: Contents }) {
+  const { printed } = contents;
+  const [main, ...others] = view.scene.figures;
   const model = revealed(contents.model);
   const sections = contents.sections.filter(({ panel, scene }) =>
     panel
@@ -82,8 +87,13 @@ function Paper({ view, contents }: { view: WorkbenchView; contents: ReportConten
       <section>
         <Sentences sentences={model.sentences} />
         <Stats stats={model.stats} />
-        {view.scene.figures.map((figure, place) => (
-          <Drawn key={place} figure={figure} width={WIDTH} height={place ? 150 : 310} />
+        <div
+          class="drawn"
+          style={{ maxWidth: `${printed.width}px` }}
+          dangerouslySetInnerHTML={{ __html: figureSvg(main, printed.caption, withType(printed)) }}
+        />
+        {others.map((figure, place) => (
+          <Drawn key={place} figure={figure} width={WIDTH} height={170} />
         ))}
         <Tables tables={view.scene.tables} />
       </section>
@@ -106,11 +116,14 @@ function asFile(report: Element, title: string): File {
 }
 
 function Report({ view, onClose }: { view: WorkbenchView; onClose: () => void }) {
-  const [contents, setContents] = useState<ReportContents | null>(null);
+  const [contents, setContents] = useState<Contents | null>(null);
   const [problem, setProblem] = useState("");
   const sheet = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    store.ask({ id: "report" }).then(setContents, (error) => setProblem(error.message));
+    Promise.all([store.ask({ id: "report" }), askPrinted()]).then(
+      ([report, printed]) => setContents({ ...report, printed }),
+      (error) => setProblem(error.message),
+    );
     // Undo can change the work behind the report, which would then no longer be its record.
     return store.subscribe(() => store.view !== view && onClose());
   }, [view, onClose]);

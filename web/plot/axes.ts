@@ -1,7 +1,7 @@
 /** Scales, ticks, and the frame that they need around a figure. */
 import { scaleLinear, scaleLog, scaleUtc } from "d3-scale";
 import type { Axis } from "../engine/view";
-import { at, type Box, type Label, lines, type Shape, textWidth } from "./shapes";
+import { at, type Box, type Label, lines, type Shape, shortened, textWidth } from "./shapes";
 
 const DAY_MS = 86_400_000;
 
@@ -71,6 +71,15 @@ function dateTicks(axis: Axis, count: number): Tick[] {
   return scale.ticks(count).map((date) => ({ value: +date / unit, text: format(date) }));
 }
 
+/** Each group's name, cut to the room that it has. Where they are too many, some go unnamed. */
+function levelTicks({ min, max, levels = [] }: Axis, length: number, size: number): Tick[] {
+  const gap = length / (max - min);
+  const stride = Math.ceil((size * 3.6) / gap);
+  return levels
+    .map((name, value) => ({ value, text: shortened(name, size * 1.1, gap * stride - size / 2) }))
+    .filter(({ value }) => value % stride === 0 && min <= value && value <= max);
+}
+
 /** As many ticks as have room along `length` pixels, where each needs `room(text)`. */
 export function ticksOf(axis: Axis, length: number, room: (text: string) => number): Tick[] {
   if (!axis.ticks) return [];
@@ -97,6 +106,7 @@ export function ticksOf(axis: Axis, length: number, room: (text: string) => numb
 
 /** A coordinate as the hover label gives it. */
 export function coordinateText(axis: Axis, value: number): string {
+  if (axis.levels) return axis.levels[Math.round(value)] ?? "";
   const milliseconds = Math.round((value * DAY_MS) / (axis.per_day ?? 1));
   if (axis.scale === "time") return clockText(milliseconds, milliseconds % 1000 ? 3 : 0);
   if (axis.scale === "date") {
@@ -121,14 +131,17 @@ export interface Frame {
 }
 
 /** Fit a pair of axes, with their ticks and names, into an area. */
-export function frame(xAxis: Axis, yAxis: Axis, area: Box, size: number): Frame {
+export function frame(xAxis: Axis, yAxis: Axis, area: Box, size: number, hasGrid = true): Frame {
   const small = size * 0.92;
   const leading = size * 1.15;
   const thickness = (name: string[]) =>
     name.length > 0 ? size * 1.5 + (name.length - 1) * leading : 0;
   const xName = lines(xAxis.label, size * 0.95, area.right - area.left, 2);
   const bottom = area.bottom - (xAxis.ticks ? size * 1.7 : 1) - thickness(xName);
-  const yName = lines(yAxis.label, size * 0.95, area.bottom - area.top, 2);
+  // A long name of x reaches the corner, which the name of y must then leave to it.
+  const takesCorner = textWidth(xAxis.label, size) > area.right - area.left - 4 * size;
+  const yRoom = area.bottom - area.top - (takesCorner ? thickness(xName) : 0);
+  const yName = lines(yAxis.label, size * 0.95, yRoom, 2);
   const yTicks = ticksOf(yAxis, bottom - area.top, () => size * 1.6);
   // Room for three characters at least, so that figures one above another line up.
   const widest = Math.max(
@@ -139,7 +152,9 @@ export function frame(xAxis: Axis, yAxis: Axis, area: Box, size: number): Frame 
     (yAxis.label ? thickness(yName) + size * 0.1 : 0) +
     (yAxis.ticks ? widest + size * 0.7 : 1);
   const box = { left, top: area.top, right: area.right, bottom };
-  const xTicks = ticksOf(xAxis, box.right - left, (text) => textWidth(text, small) + size);
+  const xTicks = xAxis.levels
+    ? levelTicks(xAxis, box.right - left, small)
+    : ticksOf(xAxis, box.right - left, (text) => textWidth(text, small) + size);
   const x = scaleOf(xAxis, left, box.right);
   const y = scaleOf(yAxis, bottom, box.top);
 
@@ -179,7 +194,7 @@ export function frame(xAxis: Axis, yAxis: Axis, area: Box, size: number): Frame 
     })),
   ];
   const shapes: Shape[] = [
-    { kind: "outline", d: grid.join(""), stroke: "grid", width: 1 },
+    { kind: "outline", d: hasGrid ? grid.join("") : "", stroke: "grid", width: 1 },
     { kind: "outline", d: upright(left - 1) + level(bottom), stroke: "guide", width: 1 },
     ...labels.filter(({ text }) => text),
   ];

@@ -106,12 +106,12 @@ export function heading(figure: Figure, fullWidth: number, size: number, tools =
     x += textWidth(title[title.length - 1], size) + size * 1.5;
   }
   for (const mark of figure.marks) {
-    if (!mark.legend) continue;
+    if (!mark.legend || figure.key === false) continue;
     const needed = size * 1.7 + textWidth(mark.legend, size) * 0.9;
     if (x > 2 && x + needed > width) [x, y, width] = [2, y + lineHeight, fullWidth];
     shapes.push(swatch(mark, x, y, size));
     write(lines(mark.legend, size * 0.9, width - size * 1.7, 2), x + size * 1.7);
-    x += needed + size;
+    x += needed + size * 1.3;
   }
   return { shapes, height: shapes.length > 0 ? y + lineHeight / 2 : tools && lineHeight };
 }

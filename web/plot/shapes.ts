@@ -60,6 +60,8 @@ export type Shape = Outline | Stamps | Label | Raster;
 export interface Drawing {
   width: number;
   height: number;
+  /** Paper that is left clear all round. The shapes' origin is inside it. */
+  margin?: number;
   /** The area inside the axes, to which `inside` is clipped. */
   box: Box;
   behind: Shape[];

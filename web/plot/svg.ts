@@ -59,19 +59,19 @@ function element(shape: Shape, palette: Palette): string {
 }
 
 export function paintSvg(drawing: Drawing, palette: Palette, description: string): string {
-  const { width, height, box } = drawing;
+  const { width, height, box, margin = 0 } = drawing;
   const paint = (shapes: Shape[]) => shapes.map((shape) => element(shape, palette)).join("");
   const inner = { width: box.right - box.left, height: box.bottom - box.top };
   // A nested svg clips without an id, so that several figures can share a page.
   const viewBox = `${box.left} ${box.top} ${inner.width} ${inner.height}`;
   const parts = [
     tag("title", {}, escaped(description)),
-    tag("rect", { width, height, fill: palette.paper }),
+    tag("rect", { x: -margin, y: -margin, width, height, fill: palette.paper }),
     paint(drawing.behind),
     tag("svg", { x: box.left, y: box.top, ...inner, viewBox }, paint(drawing.inside)),
     paint(drawing.above),
   ];
-  const whole = { width, height, viewBox: `0 0 ${width} ${height}`, role: "img" };
+  const whole = { width, height, viewBox: `${-margin} ${-margin} ${width} ${height}`, role: "img" };
   const style = { "font-family": FONT, "stroke-linejoin": "round" };
   return tag("svg", { xmlns: "http://www.w3.org/2000/svg", ...whole, ...style }, parts.join(""));
 }

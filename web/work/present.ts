@@ -68,7 +68,9 @@ function hide(view: View, hidden: Result[]): View {
     ...(values && { values: Object.fromEntries(slots) }),
     // Findings, and the caption about the selected point, mix results freely.
     ...(panels && {
-      panels: panels.filter(({ reveals }) => !isHidden(reveals)),
+      panels: panels
+        .filter(({ reveals }) => !isHidden(reveals))
+        .map((panel) => ({ ...panel, scene: panel.scene && hideInScene(panel.scene, hidden) })),
       findings: [],
       caption: NO_SCENE,
     }),
@@ -90,7 +92,7 @@ function omit(view: View, omitted: string[]): View {
     ...view,
     scene,
     ...(panels && {
-      panels: panels.filter(({ id }) => shows(`panel.${id}`)),
+      panels: panels.filter(({ part_of }) => shows(`panel.${part_of}`)),
       findings: shows("findings") ? findings : [],
     }),
   };

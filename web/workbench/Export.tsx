@@ -3,13 +3,15 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useId, useMemo, useRef, useState } from "preact/hooks";
 import { Check } from "../controls/Check";
 import { Dialog } from "../controls/Dialog";
-import type { DrawnCurve, TextTable, WorkbenchView } from "../engine/view";
+import type { PanelView, TextTable, WorkbenchView } from "../engine/view";
 import { type Clip, CopyButton, DownloadButton } from "../export/deliver";
-import { figureSvg, pngFile, svgFile } from "../export/figure";
+import { figureSvg, PAGE_WIDE, pngFile, withType } from "../export/figure";
+import { askPrinted, usePrinted } from "../export/printed";
 import { fileName, openReport } from "../export/Report";
 import { escaped } from "../plot/svg";
 import { store } from "../work/store";
 import { useAnswer } from "../work/useAnswer";
+import { showPanel } from "./reveal";
 
 /** Word keeps only the styles that are written on the cells themselves. */
 function tableClip({ columns, rows }: TextTable): Clip {
@@ -38,27 +40,29 @@ function Part({ title, children }: { title: string; children: ComponentChildren 
   );
 }
 
-/** A line for each curve that is drawn, with whichever of its results are not hidden. */
-function equationLines(curves: DrawnCurve[]): string[] {
-  const shows = (result: "equation" | "statistics") => !store.hidden.includes(result);
-  return curves.flatMap(({ name, equation, r2 }) => {
-    const score = shows("statistics") && r2.value !== null && `R² = ${r2.text}`;
-    const results = [shows("equation") && equation, score].filter(Boolean).join(", ");
-    return results ? (name && `${name}: `) + results : [];
-  });
-}
-
-function FigurePart({ view, name }: { view: WorkbenchView; name: string }) {
+/** The main figure, or another that is on the screen, as it will be downloaded. */
+function FigurePart({ view, children }: { view: WorkbenchView; children?: ComponentChildren }) {
   const figures = [view, ...view.panels].flatMap(({ scene }) => scene?.figures ?? []);
-  const equations = equationLines(useAnswer({ id: "curves" }) ?? []);
   const [place, setPlace] = useState(0);
-  const [titled, setTitled] = useState(false);
   const figure = figures[place] ?? figures[0];
-  const caption = titled && place === 0 ? equations.join("\n") : "";
-  const svg = useMemo(() => figureSvg(figure, caption), [figure, caption]);
-  const numbered = place ? `${name}-figure-${place + 1}` : `${name}-figure`;
+  const printed = usePrinted();
+  const size = withType(printed ?? PAGE_WIDE);
+  const svg = useMemo(
+    () => figureSvg(figure, place ? "" : (printed?.caption ?? ""), size),
+    [figure, printed?.caption, size.width, size.height],
+  );
+  const name = `${fileName(view.title)}-figure${place ? `-${place + 1}` : ""}`;
+  // Asked afresh, so that a click straight after a change already follows it.
+  const fresh = async () => {
+    await store.settled();
+    const now = await askPrinted();
+    const main = store.view?.scene.figures[0] ?? figure;
+    return [place ? figure : main, place ? "" : now.caption, withType(now)] as const;
+  };
+  const svgFile = async () =>
+    new File([figureSvg(...(await fresh()))], `${name}.svg`, { type: "image/svg+xml" });
   return (
-    <Part title="Figure">
+    <>
       <div class="preview" dangerouslySetInnerHTML={{ __html: svg }} />
       <div class="group">
         <select
@@ -69,19 +73,86 @@ function FigurePart({ view, name }: { view: WorkbenchView; name: string }) {
             <option key={i}>{title || `${y.label} against ${x.label}`}</option>
           ))}
         </select>
-        <DownloadButton label="Download PNG" file={() => pngFile(figure, caption, numbered)}>
+        <DownloadButton label="Download PNG" file={async () => pngFile(...(await fresh()), name)}>
           PNG
         </DownloadButton>
-        <DownloadButton label="Download SVG" file={() => svgFile(figure, caption, numbered)}>
+        <DownloadButton label="Download SVG" file={svgFile}>
           SVG
         </DownloadButton>
       </div>
-      {place === 0 && equations.length > 0 && (
-        <Check checked={titled} onChange={setTitled}>
+      {children && place === 0 && printed && (
+        <Check
+          checked={store.latest("figure.equation", printed.with_equation)}
+          onChange={(value) => store.dispatch({ id: "figure.equation", value })}
+        >
           Write the equation and R² on it
         </Check>
       )}
+      {children}
+    </>
+  );
+}
+
+/** The dashed fit without the selected point is no part of a figure for a report. */
+function useNoSelection(): void {
+  useEffect(() => {
+    if (store.view?.selected) store.dispatch({ id: "selected", value: null });
+  }, []);
+}
+
+export function FigurePanel() {
+  useNoSelection();
+  if (!store.shows("export")) return null;
+  return (
+    <div class="export figure-preview">
+      <FigurePart view={store.view as WorkbenchView} />
+    </div>
+  );
+}
+
+function ReportPart({ children }: { children?: ComponentChildren }) {
+  return (
+    <Part title="Report">
+      <div class="group">
+        <button type="button" class="primary" onClick={openReport}>
+          Open the report
+        </button>
+      </div>
+      <p class="sentence note">
+        The fit, its findings and the panels that you have used, with a record of every edit and
+        exclusion.
+      </p>
+      {children}
     </Part>
+  );
+}
+
+export function ReportPanel() {
+  useNoSelection();
+  const { title, panels } = store.view as WorkbenchView;
+  if (!store.shows("export")) return null;
+  const check = ({ id, title, is_reported }: PanelView) =>
+    is_reported !== null && (
+      <Check
+        key={id}
+        checked={is_reported}
+        onChange={(value) => store.dispatch({ id: "reported", panel: id, value })}
+      >
+        {title}
+      </Check>
+    );
+  return (
+    <div class="export">
+      <div>
+        <ReportPart>
+          <details>
+            <summary>Choose its panels</summary>
+            <div class="reported">{panels.map(check)}</div>
+          </details>
+        </ReportPart>
+        <NumberParts name={fileName(title)} />
+      </div>
+    </div>
   );
 }
 
@@ -182,25 +253,30 @@ function NumberParts({ name }: { name: string }) {
 }
 
 function ExportDialog({ view, onClose }: { view: WorkbenchView; onClose: () => void }) {
-  const name = fileName(view.title);
+  useNoSelection();
+  const style = () => {
+    onClose();
+    showPanel("figure");
+  };
   return (
     <Dialog title="Export" onClose={onClose}>
       <div class="export">
         <div>
-          <FigurePart view={view} name={name} />
+          <Part title="Figure">
+            <FigurePart view={view}>
+              <div class="group">
+                {view.panels.some(({ id }) => id === "figure") && (
+                  <button type="button" onClick={style}>
+                    Set its title, axes and size
+                  </button>
+                )}
+              </div>
+            </FigurePart>
+          </Part>
         </div>
         <div>
-          <Part title="Report">
-            <div class="group">
-              <button type="button" class="primary" onClick={openReport}>
-                Open the report
-              </button>
-            </div>
-            <p class="sentence note">
-              The fit, its findings and the open panels, with a record of every edit and exclusion.
-            </p>
-          </Part>
-          <NumberParts name={name} />
+          <ReportPart />
+          <NumberParts name={fileName(view.title)} />
         </div>
       </div>
     </Dialog>
@@ -210,14 +286,14 @@ function ExportDialog({ view, onClose }: { view: WorkbenchView; onClose: () => v
 export function ExportButton({ view }: { view: WorkbenchView | null }) {
   const [open, setOpen] = useState(false);
   const plotted = Boolean(view?.scene.figures.length);
-  const show = () => {
-    // The dashed fit without the selected point is no part of a figure for a report.
-    if (view?.selected) store.dispatch({ id: "selected", value: null });
-    setOpen(plotted);
-  };
   return (
     <>
-      <button type="button" class="export-button" aria-disabled={!plotted} onClick={show}>
+      <button
+        type="button"
+        class="export-button"
+        aria-disabled={!plotted}
+        onClick={() => setOpen(plotted)}
+      >
         Export
       </button>
       {open && view && plotted && <ExportDialog view={view} onClose={() => setOpen(false)} />}

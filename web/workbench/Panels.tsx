@@ -5,6 +5,7 @@ import { Controls } from "../controls/Controls";
 import { Sentences, Stats, Tables } from "../controls/Results";
 import type { PanelView } from "../engine/view";
 import { Figures, Matrix } from "../plot/Figures";
+import { FigurePanel, ReportPanel } from "./Export";
 import { OtherR2 } from "./OtherR2";
 import { PythonPanel } from "./PythonPanel";
 import { FIRST_SCREEN, showPanel } from "./reveal";
@@ -13,6 +14,8 @@ import { DataTable } from "./table/DataTable";
 /** What a panel shows besides its scene. */
 const PANEL_PARTS: Record<string, ComponentType | undefined> = {
   data: DataTable,
+  figure: FigurePanel,
+  report: ReportPanel,
   python: PythonPanel,
   "other-r2": OtherR2,
 };
@@ -31,7 +34,7 @@ export function JobTabs({ panels, chosen }: Choosing) {
     <button
       key={job}
       type="button"
-      data-panels={own.map(({ title }) => title).join("|")}
+      data-panels={`|${own.map(({ title }) => title).join("|")}|`}
       aria-current={job === (chosen?.job ?? "Fit")}
       onClick={() => showPanel(id)}
     >

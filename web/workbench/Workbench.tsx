@@ -1,8 +1,9 @@
 /** The workbench: the plot, the few numbers that matter, and a tab for each further job. */
 import type { ComponentChildren } from "preact";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect } from "preact/hooks";
 import { Sentences, Stats } from "../controls/Results";
 import { UndoButtons } from "../controls/UndoButtons";
+import { useFitting } from "../controls/useFitting";
 import { useMedia } from "../controls/useMedia";
 import { useTitle } from "../controls/useTitle";
 import type { WorkbenchView } from "../engine/view";
@@ -23,13 +24,14 @@ import { Variables } from "./Variables";
 
 function Side({ view, sheet }: { view: WorkbenchView; sheet: ComponentChildren }) {
   const chosen = chosenPanel(view);
-  const side = useRef<HTMLDivElement>(null);
+  // On a projector nothing may scroll, so there the type shrinks until all of it fits.
+  const side = useFitting(`${mode()} ${view.title} ${view.shown} ${view.scene.stats.length}`);
   useEffect(() => side.current?.scrollTo(0, 0), [view.title, chosen?.id]);
   return (
-    <div class="side" ref={side}>
+    <div class={mode() === "projector" ? "side fitted" : "side"} ref={side}>
       <JobTabs panels={view.panels} chosen={chosen} />
-      <div class="job" id="job">
-        <Headline scene={view.scene} isBrief={!!chosen} />
+      <div class="job">
+        <Headline view={view} isBrief={!!chosen} />
         {chosen ? (
           <>
             <JobPanels panels={view.panels} chosen={chosen} />

@@ -1,23 +1,25 @@
 """The first screen: the plots, one sentence and a few numbers."""
 
-import math
-
 import numpy as np
 
 from fitlens import Fit
 from fitlens.errors import FitlensError
-from fitlens.formatting import format_list, format_number, format_rows
+from fitlens.formatting import format_list, format_rows
 
 from .. import summaries
+from ..datasets import with_unit
 from ..results import EQUATION, NOTHING
-from ..view import Control, Scene, Sentence, Stat, Table, proportion, scene, sentence, stat, table
-from . import models, plots
+from ..view import Control, Scene, Sentence, Stat, Table, scene, sentence, stat, table
+from . import hypothesis, models, plots, styling
 from .analysis import MOST_GROUPS, TIME_UNIT, Analysis
-from .models import NamedCurve, Polynomial, TypedFormula
+from .equation import equation, folded_equation
+from .meaning import main_sentence
+from .models import Polynomial, TypedFormula
 from .panel import share
 from .panels.catalogue import overlays
+from .variables import coefficient_units, variable
 from .rows import omitted_rows, why_omitted
-from .settings import LOG_X, LOG_Y, PREDICTION
+from .settings import LEVEL, LOG_X, LOG_Y, PREDICTION
 
 OF_LINES = ("slope", "intercept", "r")
 
@@ -51,6 +53,21 @@ def statistics(analysis: Analysis, fit: Fit, *names: str) -> list[Stat]:
     return [one | {"label": labels.get(one["name"], one["label"])} for one in stats]
 
 
+def _slope_stats(analysis: Analysis, fit: Fit) -> list[Stat]:
+    """The interval and test of a line's slope, if it has them."""
+    state, k = analysis.state, len(fit.terms) - 1
+    slope = hypothesis.estimate(state, fit, k)
+    if not slope.standard_error:
+        return []
+    result = hypothesis.test(state, slope, hypothesis.tested_term(state, fit) == k)
+    label = with_unit(f"Slope’s {LEVEL(state)}% interval", coefficient_units(analysis, fit)[k])
+    p = summaries.p_value("p_slope", result.p_value)
+    return [
+        hypothesis.interval("slope_interval", label, slope),
+        p | {"label": f"p, for {hypothesis.claim('slope', result)}"},
+    ]
+
+
 def _headline_stats(analysis: Analysis) -> list[Stat]:
     fit, model = analysis.fit, analysis.model
     if fit is None:
@@ -58,56 +75,18 @@ def _headline_stats(analysis: Analysis) -> list[Stat]:
         undefined = [stat("n", "n", used), *summaries.statistics(None, "r", "r2", "s")]
         return [one | {"reveals": NOTHING} for one in undefined]
     has_intercept = not isinstance(model, Polynomial) or model.intercept
-    names = ["n", "s", "r2", "adjusted_r2"]
+    tests = _slope_stats(analysis, fit) if fit.is_straight_line else []
+    names = ["r2", "adjusted_r2", "n", "s"]
     if fit.is_straight_line:
-        names = ["slope", *["intercept"] * has_intercept, "s", "n", "r", "r2", "adjusted_r2"]
-    stats = statistics(analysis, fit, *names)
-    stats[names.index("n")]["text"] = f"{fit.n:,}"
+        names = ["slope", *["intercept"] * has_intercept, "r", "r2", "n", *["s"] * (not tests)]
+    stats = dict(zip(names, statistics(analysis, fit, *names), strict=True))
+    stats["n"]["text"] = f"{fit.n:,}"
+    if "s" in stats and not analysis.weighting:
+        stats["s"]["label"] = with_unit("s", variable(analysis, fit, fit.y_name).fitted_unit)
     # What other tools call R² in these two cases.
-    if not has_intercept:
-        stats.append(share("uncentred_r2", "Uncentred R²", fit.uncentred_r2))
-    if fit.log_fit:
-        stats.append(share("log_r2", "R² of the logs", fit.log_fit.r2))
-    return stats
-
-
-def _trend(analysis: Analysis, fit: Fit) -> str:
-    x, y, rate = analysis.x_name, analysis.y_name, float(fit.coefficients[-1])
-    step = (
-        f"For each {analysis.time_unit} later"
-        if analysis.time_unit
-        else f"Where {x} is higher by 1"
-    )
-    if analysis.is_multiple or not math.isfinite(rate):
-        return ""
-    if fit.is_straight_line:
-        change = f"{format_number(abs(rate))} {'higher' if rate > 0 else 'lower'}"
-        return f"{step}, {y} is {change} on average." if rate else "The line is level."
-    curve = analysis.model.name if isinstance(analysis.model, NamedCurve) else None
-    if curve == "exponential" and rate:
-        unit = f"{analysis.time_unit}s" if analysis.time_unit else f"of {x}"
-        gap = format_number(math.log(2) / abs(rate))
-        return f"{y} {'doubles' if rate > 0 else 'halves'} with every {gap} {unit}."
-    if curve == "power" and abs(rate) < 100:
-        return f"Where {x} is doubled, {y} is multiplied by {format_number(2**rate)}."
-    return ""
-
-
-def _meaning(analysis: Analysis, fit: Fit) -> list[Sentence]:
-    if fit.r2 is None:
-        return []
-    trend = _trend(analysis, fit)
-    what = (
-        "The line" if fit.is_straight_line else "The model" if analysis.is_multiple else "The curve"
-    )
-    if fit.r2 < 0:
-        score = f"{what} fits worse than the mean of {analysis.y_name} would, so R² is negative."
-    else:
-        percent = format_number(100 * float(proportion(fit.r2)), 12, trim=True)
-        percent = "less than 0.1" if percent == "0" and fit.r2 else percent
-        whose = "its variation" if trend else f"the variation in {analysis.y_name}"
-        score = f"{what} accounts for {percent}% of {whose}."
-    return [sentence(f"{trend} {score}".strip())]
+    others = [] if has_intercept else [share("uncentred_r2", "Uncentred R²", fit.uncentred_r2)]
+    others += [share("log_r2", "R² of the logs", fit.log_fit.r2)] if fit.log_fit else []
+    return [*stats.values(), *tests, *others]
 
 
 def _reading_notes(analysis: Analysis) -> list[str]:
@@ -213,18 +192,19 @@ def overview(analysis: Analysis, without: Fit | None = None) -> Scene:
     fit = analysis.fit
     words = [sentence(analysis.problem, "warning", NOTHING)]
     if fit:
-        words = [sentence(fit.equation, "equation", EQUATION), *_meaning(analysis, fit)]
+        words = [equation(fit), *main_sentence(analysis, fit)]
         words += fit_notes(analysis, fit)
     for group, _, problem in analysis.group_fits:
         words += [sentence(f"{group.name}: {problem}", "warning", NOTHING)] * bool(problem)
     notes = (sentence(note, "note", NOTHING) for note in _input_notes(analysis))
     return scene(
         controls=_model_controls(analysis),
-        figures=[
+        figures=styling.styled(
+            analysis,
             plots.main_plot(analysis, overlays, without),
             plots.residual_plot(analysis, overlays),
-        ],
+        ),
         stats=_headline_stats(analysis),
         sentences=[*formula_reading(analysis), *words, *notes],
-        tables=group_tables(analysis),
+        tables=[*(folded_equation(fit) if fit else []), *group_tables(analysis)],
     )

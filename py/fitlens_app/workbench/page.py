@@ -13,11 +13,14 @@ from . import analysis, findings, models, settings
 from .analysis import NUMERIC, Analysis, X, Y, has_pair
 from .data import changes, editing, sheet, sources
 from .data.sources import DATA
+from .equation import EquationPiece, pieces
 from .overview import overview
 from .panels.catalogue import (
     ALL_OPEN,
+    LISTINGS,
     PANELS,
     READING,
+    REPORTED,
     SHOWN,
     TABLE,
     Job,
@@ -34,12 +37,16 @@ if TYPE_CHECKING:
 
 
 class PanelView(TypedDict):
-    """Only a panel that is in sight has a scene. An embed omits it with the one it is `part_of`."""
+    """Only a panel that is in sight has a scene. An embed omits it with the one it is `part_of`.
+
+    `is_reported` is None for a panel that has nothing for the report.
+    """
 
     id: str
     title: str
     job: Job
     part_of: str
+    is_reported: bool | None
     reveals: Reveals
     scene: Scene | None
 
@@ -53,6 +60,7 @@ class WorkbenchView(View):
     title: str
     credit: str
     variables: list[Control]
+    equation: list[EquationPiece]
     caption: Scene
     provisional: bool
     findings: list[findings.FindingCard]
@@ -69,6 +77,7 @@ def _listed(listing: Listing, state: State, shown: Callable[[Listing], Scene]) -
         "title": listing.label,
         "job": listing.job,
         "part_of": listing.part_of,
+        "is_reported": listing(state) if listing.has_results else None,
         "reveals": listing.reveals,
         "scene": shown(listing) if listing.is_in_sight(state) else None,
     }
@@ -85,6 +94,7 @@ def _fitted_view(state: State) -> WorkbenchView:
             axis.menu(state, columns[axis]) | {"id": f"choose.{axis.id}"} for axis in (X, Y)
         ],
         "scene": overview(chosen, without),
+        "equation": pieces(chosen.fit),
         "caption": caption,
         "provisional": DRAGGING(state) and any(one.panel.is_slow for one in drawing(state)),
         "findings": findings.cards(chosen),
@@ -101,6 +111,7 @@ def _unfitted_view(state: State, problem: str, has_table: bool) -> WorkbenchView
         "credit": "",
         "variables": [],
         "scene": scene(sentences=[sentence(problem, "warning", NOTHING)]),
+        "equation": [],
         "caption": scene(),
         "provisional": False,
         "findings": [],
@@ -166,7 +177,10 @@ PARTS: list[Part] = [
     *analysis.PARTS,
     *models.PARTS,
     *settings.PARTS,
-    *(DRAGGING, SHOWN, READING, *PANELS),
+    DRAGGING,
+    SHOWN,
+    REPORTED,
+    *LISTINGS.values(),
 ]
 
 

@@ -4,15 +4,19 @@ import numpy as np
 
 from fitlens import Fit
 
+from ..datasets import with_unit
 from ..fields import SELECTED, State
-from ..view import Scene, scene, sentence
+from ..results import EQUATION, FIT
+from ..view import Scene, Stat, scene, sentence, stat
 from .analysis import Analysis
 from .data.edits import CELLS, DRAGGED
 from .inputs import Outcome
 from .panel import share
 from .plots import Overlays
-from .rows import row_name
+from .rows import fitted_and_residuals, row_name
 from .workspace import cached
+
+LONGEST_EQUATION = 60
 
 
 @cached
@@ -44,19 +48,35 @@ def selected_row(analysis: Analysis) -> int | None:
     return selected["index"] if selected and is_row else None
 
 
+def _point_stats(analysis: Analysis, row: int) -> list[Stat]:
+    """A row's ŷ and residual. An excluded row has them too."""
+    fitted, residual = (float(values[row]) for values in fitted_and_residuals(analysis))
+    if np.isnan(residual):
+        return []
+    unit, reveals = analysis.sheet.unit(analysis.y_column), FIT + EQUATION
+    return [
+        stat("fitted", with_unit("ŷ", unit), fitted, reveals=reveals),
+        stat("residual", with_unit("Residual", unit), residual, reveals=reveals),
+    ]
+
+
 def selection(analysis: Analysis, overlays: Overlays) -> tuple[Fit | None, Scene]:
-    """The fit without the selected row, and the line under the plots that tells of it."""
+    """The fit without the selected row, and the lines under the plots that tell of the row."""
     row, fit = selected_row(analysis), analysis.fit
     if row is None or fit is None:
-        hint = "Select a point to see the fit without it."
+        hint = "Select a point to see its residual, and the fit without it."
         return None, scene(sentences=[sentence(hint, "note")] if fit else [])
-    name = row_name(analysis, row)
+    name, stats = row_name(analysis, row), _point_stats(analysis, row)
     if not fit.used[row]:
-        return None, scene(sentences=[sentence(f"The fit does not use {name}.", "note")])
+        unused = sentence(f"The fit does not use {name}.", "note")
+        return None, scene(stats=stats, sentences=[unused])
     without, problem = fit_without(analysis, row)
     if without is None:
-        return None, scene(sentences=[sentence(f"Without {name}: {problem}", "note")])
+        return None, scene(stats=stats, sentences=[sentence(f"Without {name}: {problem}", "note")])
     # A plain sentence here is the key to the dashed curve.
     is_drawn = not (analysis.is_multiple or any(overlay.fits for overlay in overlays(analysis)))
-    words = sentence(f"Without {name}: {without.equation}", "plain" if is_drawn else "note")
-    return without, scene(sentences=[words], stats=[share("r2_without", "R²", without.r2)])
+    is_short = len(without.equation) <= LONGEST_EQUATION
+    text = f"Without {name}: {without.equation}" if is_short else f"The fit without {name}"
+    words = [sentence(text, "plain" if is_drawn else "note")] * (is_short or is_drawn)
+    stats.append(share("r2_without", "R² without it", without.r2))
+    return without, scene(stats=stats, sentences=words)

@@ -53,4 +53,5 @@ def workbench_state(data: fitlens.Table, model: WorkbenchModel) -> str:
     }
     units = {name: data.unit(name) for name in data.names}
     source = {"title": "Data from the lesson", "columns": columns, "units": units}
-    return json.dumps({"version": VERSION, "data": source, **model}, separators=(",", ":"))
+    shown = {"open.shown": "compare" if model.get("open.compare") else "fit"}
+    return json.dumps({"version": VERSION, "data": source, **model, **shown}, separators=(",", ":"))

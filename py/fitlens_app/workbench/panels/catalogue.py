@@ -1,10 +1,10 @@
 """The panels, by the job that each serves. A panel's module is imported only once it is opened."""
 
 from importlib import import_module
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 
 from ... import shapes
-from ...fields import Field, State, Toggle
+from ...fields import Command, Field, State, Toggle
 from ...results import ANY_RESULT, NOTHING, Reveals
 from ..analysis import Analysis
 from ..panel import Panel
@@ -22,6 +22,7 @@ class Listing(Toggle):
     An embed leaves a panel out with the one that it is `part_of`. Every panel added since the
     first release names one of that release's, so that it does not turn up in older embeds.
     What a `lasting` panel draws stays on the plot while another panel is in sight.
+    One that only holds settings or tools has no results for the report: see `has_results`.
     """
 
     def __init__(
@@ -34,10 +35,11 @@ class Listing(Toggle):
         reveals: Reveals = ANY_RESULT,
         part_of: str = "",
         lasting: bool = False,
+        has_results: bool = True,
     ) -> None:
         super().__init__(f"open.{name}", title, is_open, cosmetic=True)
         self.name, self.job, self.reveals, self.lasting = name, job, reveals, lasting
-        self.part_of = part_of or name
+        self.part_of, self.has_results = part_of or name, has_results
 
     @property
     def panel(self) -> Panel:
@@ -57,15 +59,19 @@ class Listing(Toggle):
 
 
 # This one shows the file, not the analysis, so it needs no columns to plot.
-READING = Listing("reading", "How the file was read", "Data", reveals=NOTHING)
+READING = Listing("reading", "How the file was read", "Data", reveals=NOTHING, has_results=False)
 PANELS = [
     TABLE := Listing("data", "Data table", "Data", reveals=NOTHING),
-    Listing("options", "Model and plot options", "Model", reveals=NOTHING),
+    Listing("describe", "Means and histograms", "Data", reveals=NOTHING, part_of="diagnostics"),
+    Listing("correlation", "Correlation and R²", "Data"),
+    Listing("options", "Model and plot options", "Model", reveals=NOTHING, has_results=False),
     Listing("terms", "Terms", "Model", reveals=NOTHING, part_of="options"),
     Listing("summary", "Coefficients and ANOVA", "Model", is_open=True),
+    Listing("words", "In words", "Model", part_of="summary"),
+    Listing("by-eye", "Fit by eye", "Model", reveals=NOTHING, part_of="options"),
     Listing("diagnostics", "Diagnostics", "Check"),
     Listing("remedies", "Remedies", "Check", part_of="diagnostics"),
-    Listing("correlation", "Correlation and R²", "Check"),
+    Listing("slope-test", "Test the slope", "Check", part_of="summary"),
     Listing("resampling", "Bootstrap and shuffle", "Check"),
     Listing("predict", "Predict", "Predict", lasting=True),
     Listing("derive", "Derived quantities", "Predict", part_of="predict"),
@@ -73,7 +79,16 @@ PANELS = [
     Listing("kept", "Keep a model", "Compare", part_of="compare"),
     Listing("groups", "Compare groups", "Compare", part_of="compare"),
     Listing("other-r2", "Why is my R² different?", "Compare"),
-    Listing("python", "Show the Python", "Report"),
+    Listing("figure", "Figure", "Report", reveals=NOTHING, part_of="python", has_results=False),
+    Listing(
+        "report",
+        "Report and tables",
+        "Report",
+        reveals=NOTHING,
+        part_of="python",
+        has_results=False,
+    ),
+    Listing("python", "Show the Python", "Report", has_results=False),
 ]
 LISTINGS = {listing.name: listing for listing in (*PANELS, READING)}
 
@@ -90,7 +105,19 @@ class Shown(Field[str]):
         return super().set(listing.set(state, True) if listing else state, value)
 
 
+class Reporting(TypedDict):
+    """The action that puts a panel into the report or takes it out, and shows nothing new."""
+
+    panel: str
+    value: bool
+
+
+def _report_on(state: State, action: Reporting) -> State:
+    return LISTINGS[action["panel"]].set(state, action["value"])
+
+
 SHOWN = Shown()
+REPORTED = Command("reported", _report_on)
 
 
 def opened(state: State) -> list[Listing]:

@@ -1,4 +1,4 @@
-"""The coefficient and ANOVA tables. This panel is open at the start, so its detail is elsewhere."""
+"""The coefficient and ANOVA tables."""
 
 from fitlens import Fit
 
@@ -30,6 +30,7 @@ def _scene(analysis: Analysis) -> Scene:
     more = _detail(analysis)
     return more | {
         "controls": [DETAIL.control(analysis.state)],
+        "stats": summaries.statistics(fit, "s", "adjusted_r2") * fit.is_straight_line,
         "tables": [*estimates(fit), *more["tables"]],
     }
 

@@ -1,0 +1,117 @@
+"""A variable as a sentence speaks of it: by its name, in its unit, or for a log in percent."""
+
+import math
+import re
+from typing import NamedTuple
+
+from fitlens import Fit, LinearFit
+from fitlens.formatting import MINUS, format_number, superscript
+from fitlens.formulas.expressions import Node
+
+from .analysis import Analysis
+
+BASES = {"ln": math.e, "log10": 10.0, "log2": 2.0}
+_MONEY = re.compile(r"([$£€¥₹])(10*|1(?:,000)+)?s?")
+_PLURAL = re.compile(r"([a-z]{3,}(?<![sui]))s")
+
+
+class Variable(NamedTuple):
+    """With a `base`, the fit has the logarithm of the quantity, and not the quantity itself."""
+
+    name: str
+    unit: str = ""
+    base: float | None = None
+
+    @property
+    def fitted_unit(self) -> str:
+        """The unit of what the fit has. A logarithm has none."""
+        return "" if self.base else self.unit
+
+    def amount(self, value: float) -> str:
+        """'12.5 kg', or '$926' for 0.9264 in thousands of dollars."""
+        money = _MONEY.fullmatch(self.unit)
+        if not money or not 1e-3 < abs(value) < 1e9:
+            return f"{format_number(float(value), trim=True)} {self.unit}".strip()
+        size = abs(value) * int((money[2] or "1").replace(",", ""))
+        digits = f"{size:,.0f}" if size >= 100 else f"{size:.2f}" if size >= 1 else f"{size:.3g}"
+        return f"{MINUS * bool(value < 0)}{money[1]}{digits}"
+
+    def step(self) -> tuple[str, float]:
+        """An increase in words, and how much it adds to what the fit has."""
+        if self.base:
+            return f"For each 10% increase in {self.name}", math.log(1.1, self.base)
+        if not self.unit:
+            return f"For each increase of 1 in {self.name}", 1
+        one = singular(self.unit)
+        return f"For each extra {self.amount(1) if one == self.unit else one} of {self.name}", 1
+
+    def change(self, added: float, up: str = "rises by {}", down: str = "falls by {}") -> str:
+        """What becomes of the prediction when so much is added to what the fit has."""
+        if not added:
+            return f"predicted {self.name} is the same"
+        size = self.amount(abs(added))
+        if self.base:
+            factor = math.exp(min(added * math.log(self.base), 700))
+            if not 0.1 < factor < 10:
+                return f"predicted {self.name} is multiplied by {format_number(factor, 3)}"
+            size = f"{format_number(100 * abs(factor - 1), 3)}%"
+        return f"predicted {self.name} {(up if added > 0 else down).format(size)}"
+
+
+def singular(unit: str) -> str:
+    """'year' for 'years'. A symbol, such as 'ms', is left alone."""
+    plural = _PLURAL.fullmatch(unit)
+    return {"inches": "inch", "feet": "foot"}.get(unit, plural[1] if plural else unit)
+
+
+def _of_node(analysis: Analysis, node: Node, name: str) -> Variable:
+    sheet = analysis.sheet
+    if node.kind in BASES:
+        inner = _of_node(analysis, node.operands[0], "")
+        is_plain = inner.name and not inner.base
+        return inner._replace(base=BASES[node.kind]) if is_plain else Variable(name)
+    if node.kind != "variable" or node.value not in sheet.names:
+        return Variable(name)
+    column = sheet.names.index(node.value)
+    if column in sheet.made:
+        from .data.steps import steps_of
+
+        made = steps_of(sheet).computed.get(node.value)
+        if made and made.kind in BASES:
+            return _of_node(analysis, made, node.value)
+    unit = sheet.unit(column)
+    if sheet.kind(column) in ("date", "time"):
+        unit = f"{analysis.time_unit if column == analysis.x_column else 'day'}s"
+    return Variable(node.value.removesuffix(f" ({unit})"), unit)
+
+
+def variable(analysis: Analysis, fit: Fit, name: str) -> Variable:
+    """The response or a variable of a fit, by the name that the fit gives it."""
+    node = Node("variable", value=name)
+    if name not in analysis.sheet.names:
+        from fitlens.formulas.model_formula import part_text
+        from fitlens.models.model import ModelFit
+
+        if isinstance(fit, ModelFit):
+            parts = [
+                fit.formula.response,
+                *(one for effect in fit.formula.effects for one in effect),
+            ]
+            node = {part_text(part): part for part in parts}.get(name, node)
+    return _of_node(analysis, node, name)
+
+
+def coefficient_units(analysis: Analysis, fit: Fit) -> list[str]:
+    """Each coefficient's unit, or "" unless every variable in its term has one."""
+    if not isinstance(fit, LinearFit):
+        return [""] * len(fit.terms)
+    above = variable(analysis, fit, fit.y_name).fitted_unit
+
+    def unit(powers: tuple[tuple[str, int], ...]) -> str:
+        below = [(variable(analysis, fit, name).fitted_unit, power) for name, power in powers]
+        if not above or not all(one for one, _ in below):
+            return ""
+        whole = [(f"({one})" if re.search(r"[/\s²³^]", one) else one, k) for one, k in below]
+        return "/".join([above, *(singular(one) + superscript(k) * (k > 1) for one, k in whole)])
+
+    return [unit(term.powers) for term in fit.design.terms]

@@ -62,7 +62,8 @@ class PointStyle(Style, total=False):
     `names` labels them on hover, and `excluded` lists indices to draw hollow. `groups` gives each
     point an index into `styles`, a list of (colour, symbol), or NaN. `lockable` points have
     `drag` only while the user has turned moving on. The x and y of `filterable` ones are columns,
-    so a box drawn round them can become a filter. Jittered ones keep their true x and y in `values`.
+    so a box drawn round them can become a filter. Jittered ones keep their true x and y
+    in `values`.
     """
 
     id: Target

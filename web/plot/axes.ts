@@ -173,7 +173,7 @@ export function frame(xAxis: Axis, yAxis: Axis, area: Box, size: number, hasGrid
       .map(({ value, text }) => ({
         ...tick,
         text,
-        x: Math.max(x(value), textWidth(text, small) / 2),
+        x: Math.max(x(value), textWidth(text, small) / 2 + size * 0.2),
         y: bottom + size,
       })),
     ...yTicks.map(({ value, text }): Label => {

@@ -45,7 +45,9 @@ function partsOf(view: View): [id: string, label: string, shown: boolean][] {
     ...part(scene.tables.length, "tables", "Tables"),
     ...part(panels, "findings", "Findings", false),
     ...scene.controls.flatMap(({ id, label }) => part(true, `control.${id}`, label, !panels)),
-    ...(panels ?? []).flatMap(({ id, title, part_of }) => part(id === part_of, `panel.${id}`, title, false)),
+    ...(panels ?? []).flatMap(({ id, title, part_of }) =>
+      part(id === part_of, `panel.${id}`, title, false),
+    ),
   ];
 }
 

@@ -5,7 +5,15 @@ import type { EquationPiece, Stat, WorkbenchView } from "../engine/view";
 
 const LONG_EQUATION = 50;
 
-function Equation({ text, pieces, stats }: { text: string; pieces: EquationPiece[]; stats: Stat[] }) {
+function Equation({
+  text,
+  pieces,
+  stats,
+}: {
+  text: string;
+  pieces: EquationPiece[];
+  stats: Stat[];
+}) {
   const shown = ({ text, is_predicted, stat }: EquationPiece) => {
     const own = stats.find(({ name }) => name === stat);
     if (own) return <span {...statAttributes(own)}>{text}</span>;

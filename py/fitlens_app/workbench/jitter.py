@@ -35,4 +35,6 @@ def jittered(figure: Figure) -> Figure:
         return moved
 
     key = marks.points([], [], legend="Jittered points")
-    return figure | {"marks": [*map(shaken, figure["marks"]), key]}
+    shown = figure.copy()
+    shown["marks"] = [*map(shaken, figure["marks"]), key]
+    return shown

@@ -7,7 +7,7 @@ from fitlens.formatting import format_number, state_p
 
 from ... import summaries
 from ...results import NUMBERS
-from ...view import Control, Scene, scene, sentence, stat, table
+from ...view import Control, Scene, Stat, scene, sentence, stat, table
 from .. import hypothesis, settings
 from ..analysis import Analysis
 from ..hypothesis import ALTERNATIVE, TERM, VALUE
@@ -48,7 +48,7 @@ def _scene(analysis: Analysis) -> Scene:
         f"With {state_p(result.p_value)}, {verdict} evidence at the {alpha}% level that {claim}."
     )
     caution = "The test assumes that the model is right and that the rows are independent."
-    rows = [[one["label"], one] for one in numbers]
+    rows: list[list[str | Stat]] = [[one["label"], one] for one in numbers]
     return scene(
         controls=controls,
         tables=[table(f"H₀: {name} = {null} against Hₐ: {claim}", ["Statistic", "Value"], rows)],

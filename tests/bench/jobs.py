@@ -47,10 +47,9 @@ def downloading(app, button):
 
 
 def panels_and_models(app, size):
-    titles = app.root.locator(".panel > h2 > button[aria-expanded=false]").all_inner_texts()
-    for title in titles:
-        yield timed(f"Panel “{title}”, {size}", lambda title=title: app.click(title))
-        app.click(title)
+    for title in app.panel_titles():
+        yield timed(f"Panel “{title}”, {size}", lambda title=title: app.panel(title))
+    app.click("Fit")
     for model in app.root.get_by_label("Model", exact=True).locator("option").all_inner_texts():
         yield timed(f"Model “{model}”, {size}", lambda model=model: app.choose("Model", model))
     app.root.get_by_label("Model", exact=True).select_option(index=0)

@@ -46,7 +46,7 @@ def wasm_megabytes(app):
             };
         }"""
     )
-    app.panel("Coefficients and ANOVA").panel("Coefficients and ANOVA")
+    app.panel("Coefficients and ANOVA").click("Fit")
     size = worker.evaluate("(delete Uint8Array.prototype.subarray, heapBytes)")
     assert size > 1e7, "Pyodide no longer reads its memory in the way that this relies on."
     return size / 1e6

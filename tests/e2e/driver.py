@@ -73,6 +73,12 @@ class App:
             own.click()
         return self.settle()
 
+    def panel_titles(self):
+        lists = self.root.locator(".jobs button").evaluate_all(
+            "all => all.map(b => b.dataset.panels)"
+        )
+        return [title for titles in lists for title in titles.split("|") if title]
+
     def choose(self, label, option):
         self.root.get_by_label(label, exact=True).select_option(label=option)
         return self.settle()

@@ -39,7 +39,7 @@ def test_a_finding_leads_to_its_evidence_and_its_lesson(workbench):
     expect(finding).to_be_in_viewport(ratio=1)
 
     workbench.click("Show the evidence")
-    expect(workbench.button("Diagnostics")).to_have_attribute("aria-expanded", "true")
+    expect(workbench.button("Diagnostics")).to_have_attribute("aria-current", "true")
     expect(page.locator("[data-panel=diagnostics] canvas").first).to_be_in_viewport()
     expect(page.get_by_text("Without row 10")).to_be_visible()
     workbench.plot().press("x")

@@ -54,7 +54,7 @@ def test_the_snippet_shows_what_was_chosen_and_previewed(workbench, new_page, tm
         embed.ready().expect_stats(**STUDY)
         expect(embed.root.locator("canvas")).to_have_count(1)
         expect(embed.root.get_by_label("X variable")).to_be_visible()
-        for omitted in (embed.root.get_by_text("Open data"), embed.button("Data table")):
+        for omitted in (embed.root.get_by_text("Open data"), embed.button("Data")):
             expect(omitted).to_be_hidden()
         assert embed.root.locator("html").evaluate("html => html.scrollHeight <= innerHeight")
         assert violations(page.frames[1], page) == []

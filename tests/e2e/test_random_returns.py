@@ -74,8 +74,7 @@ class Walker:
         self._type_a_row()
 
     def add_a_row(self):
-        if self._workbench().button("Data table").get_attribute("aria-expanded") == "false":
-            self.app.panel("Data table")
+        self._workbench().panel("Data table")
         self._type_a_row()
 
     def fail_to_open_a_file(self):

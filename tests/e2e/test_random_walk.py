@@ -70,10 +70,14 @@ def expect_a_fresh_computation_to_agree(app):
     _, state, file = contents_of(link) if "s=" in link else (None, None, b"")
     sources.hold_file(file)
     stats = json.loads(engine.step(route, state and json.dumps(state), None)[0])["view"]["scene"]
-    shown = app.root.locator(":is(.headline, .lesson .stage) > .stats [data-stat]").evaluate_all(
+    shown = app.root.locator(
+        ":is(.headline, .lesson .stage) > :is(.stats, .equation) [data-stat]"
+    ).evaluate_all(
         "all => all.map((one) => [one.dataset.stat, one.dataset.value ? +one.dataset.value : null])"
     )
-    assert [name for name, _ in shown] == [stat["name"] for stat in stats["stats"]], link
+    names = [stat["name"] for stat in stats["stats"]]
+    assert sorted(name for name, _ in shown) == sorted(names), link
+    shown.sort(key=lambda one: names.index(one[0]))  # The equation has its own order.
     values = np.array([value for _, value in shown], dtype=float)
     expected = np.array([stat["value"] for stat in stats["stats"]], dtype=float)
     assert values == pytest.approx(expected, rel=1e-6, abs=1e-9, nan_ok=True), link

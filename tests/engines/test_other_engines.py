@@ -85,7 +85,7 @@ def test_it_loads_follows_an_edit_and_opens_a_workbook(driver, address):
     pointer.click_and_hold().move_by_offset(0, -60).move_by_offset(0, -60).release().perform()
     slope = "+document.querySelector('[data-stat=slope]').dataset.value"
     wait_until(driver, f"{slope} > {CIVICS['slope'] + 0.1}")
-    driver.find_element(By.XPATH, "//button[normalize-space()='Data table']").click()
+    driver.find_element(By.XPATH, "//button[normalize-space()='Data']").click()
     price = "document.querySelector('[aria-label=\"Price, row 3\"]')?.value"
     wait_until(driver, f"{price} > 5")
     moved = float(driver.execute_script(f"return {price}"))

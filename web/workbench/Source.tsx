@@ -2,10 +2,15 @@
 import { Controls } from "../controls/Controls";
 import { Sentences } from "../controls/Results";
 import type { WorkbenchView } from "../engine/view";
+import { FindingsFlag } from "./Findings";
 import { showPanel } from "./reveal";
 import { Tally } from "./table/Tally";
 
-export function Source({ view: { title, credit, reading, tally } }: { view: WorkbenchView }) {
+export function Source({
+  view: { title, credit, reading, tally, findings },
+}: {
+  view: WorkbenchView;
+}) {
   const about = reading?.summary ?? credit;
   return (
     <div class="origin">
@@ -23,6 +28,7 @@ export function Source({ view: { title, credit, reading, tally } }: { view: Work
             Change
           </button>
         )}
+        <FindingsFlag findings={findings} />
       </div>
       {reading?.doubts.map(({ sentences, controls }) => (
         <div key={sentences[0].text} class="doubt">

@@ -14,7 +14,7 @@ import { isEmbed, mode } from "../work/mode";
 import { store } from "../work/store";
 import { ExamplesButton } from "./Examples";
 import { ExportButton } from "./Export";
-import { Findings, FindingsFlag } from "./Findings";
+import { Findings } from "./Findings";
 import { Headline } from "./Headline";
 import { OpenButton, PasteButton } from "./opening";
 import { JobPanels, JobTabs, Panel } from "./Panels";
@@ -84,7 +84,6 @@ export function Workbench() {
           {hasRoom && sheet}
           <div class="stage">
             <Source view={view} />
-            <FindingsFlag findings={view.findings} />
             <Figures figures={view.scene.figures} />
             {view.variables.length === 0 && (
               <p class="waiting">There is nothing to plot yet. Change how the file is read.</p>

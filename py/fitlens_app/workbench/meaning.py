@@ -110,7 +110,7 @@ def score(analysis: Analysis, fit: Fit) -> str:
     """What R² says, if there is one."""
     if fit.r2 is None:
         return ""
-    what = "line" if fit.is_straight_line else "model" if analysis.is_multiple else "curve"
+    what = "line" if fit.is_straight_line else "curve" if analysis.plot == "curve" else "model"
     if fit.r2 < 0:
         return f"The {what} fits worse than the mean of {fit.y_name} would, so R² is negative."
     percent = format_number(100 * float(proportion(fit.r2)), 12, trim=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fitlens import Fit
+from fitlens import Fit, LinearFit
 from fitlens.errors import FitlensError
 from fitlens.formatting import format_list, format_rows
 
@@ -13,13 +13,14 @@ from ..view import Control, Scene, Sentence, Stat, Table, scene, sentence, stat,
 from . import hypothesis, models, plots, styling
 from .analysis import MOST_GROUPS, TIME_UNIT, Analysis
 from .equation import equation, folded_equation
+from .highlights import highlights
 from .meaning import main_sentence
-from .models import Polynomial, TypedFormula
+from .models import TypedFormula
 from .panel import share
 from .panels.catalogue import overlays
-from .variables import coefficient_units, variable
 from .rows import omitted_rows, why_omitted
 from .settings import LEVEL, LOG_X, LOG_Y, PREDICTION
+from .variables import coefficient_units, variable
 
 OF_LINES = ("slope", "intercept", "r")
 
@@ -28,7 +29,7 @@ def _model_controls(analysis: Analysis) -> list[Control]:
     """The choice of model, and whatever that kind of model needs to be told."""
     state, kind = analysis.state, models.KIND(analysis.state)
     controls: list[Control] = [models.KIND.control(state, menu=True)]
-    if isinstance(analysis.model, Polynomial):
+    if analysis.model.is_linear:
         controls.append(models.ORIGIN.control(state))
     if kind == "polynomial":
         controls.append(models.DEGREE.control(state))
@@ -69,12 +70,12 @@ def _slope_stats(analysis: Analysis, fit: Fit) -> list[Stat]:
 
 
 def _headline_stats(analysis: Analysis) -> list[Stat]:
-    fit, model = analysis.fit, analysis.model
+    fit = analysis.fit
     if fit is None:
         used = int(np.count_nonzero(~np.isnan(analysis.x + analysis.inputs.kept_y)))
         undefined = [stat("n", "n", used), *summaries.statistics(None, "r", "r2", "s")]
         return [one | {"reveals": NOTHING} for one in undefined]
-    has_intercept = not isinstance(model, Polynomial) or model.intercept
+    has_intercept = not isinstance(fit, LinearFit) or fit.has_intercept
     tests = _slope_stats(analysis, fit) if fit.is_straight_line else []
     names = ["r2", "adjusted_r2", "n", "s"]
     if fit.is_straight_line:
@@ -83,6 +84,8 @@ def _headline_stats(analysis: Analysis) -> list[Stat]:
     stats["n"]["text"] = f"{fit.n:,}"
     if "s" in stats and not analysis.weighting:
         stats["s"]["label"] = with_unit("s", variable(analysis, fit, fit.y_name).fitted_unit)
+    if fit.y_name != analysis.y_name:
+        stats["r2"]["label"] = f"R² of {fit.y_name}"
     # What other tools call R² in these two cases.
     others = [] if has_intercept else [share("uncentred_r2", "Uncentred R²", fit.uncentred_r2)]
     others += [share("log_r2", "R² of the logs", fit.log_fit.r2)] if fit.log_fit else []
@@ -103,7 +106,7 @@ def _reading_notes(analysis: Analysis) -> list[str]:
 def _plot_notes(analysis: Analysis) -> list[str]:
     notes = []
     shown = [(LOG_Y, analysis.y, analysis.y_column)]
-    shown += [] if analysis.is_multiple else [(LOG_X, analysis.x, analysis.x_column)]
+    shown += [] if analysis.plot == "fitted" else [(LOG_X, analysis.x, analysis.x_column)]
     for toggle, values, column in shown:
         is_log = toggle(analysis.state) and analysis.sheet.kind(column) == "number"
         if is_log and len(rows := np.flatnonzero(values <= 0)):
@@ -116,7 +119,7 @@ def _plot_notes(analysis: Analysis) -> list[str]:
         notes.append(
             f"{name} cannot be coloured: it needs from 1 to {MOST_GROUPS} different values."
         )
-    if PREDICTION(analysis.state) and not analysis.is_multiple:
+    if PREDICTION(analysis.state) and analysis.plot != "fitted":
         from .values import typed_weight
 
         try:
@@ -189,7 +192,7 @@ def group_tables(analysis: Analysis) -> list[Table]:
 
 def overview(analysis: Analysis, without: Fit | None = None) -> Scene:
     """The first screen, with the fit `without` the selected row if there is one."""
-    fit = analysis.fit
+    fit, more = analysis.fit, highlights(analysis)
     words = [sentence(analysis.problem, "warning", NOTHING)]
     if fit:
         words = [equation(fit), *main_sentence(analysis, fit)]
@@ -204,7 +207,7 @@ def overview(analysis: Analysis, without: Fit | None = None) -> Scene:
             plots.main_plot(analysis, overlays, without),
             plots.residual_plot(analysis, overlays),
         ),
-        stats=_headline_stats(analysis),
-        sentences=[*formula_reading(analysis), *words, *notes],
+        stats=[*_headline_stats(analysis), *more["stats"]],
+        sentences=[*formula_reading(analysis), *words, *more["sentences"], *notes],
         tables=[*(folded_equation(fit) if fit else []), *group_tables(analysis)],
     )

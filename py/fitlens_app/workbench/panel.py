@@ -9,6 +9,7 @@ from .analysis import Analysis
 from .plots import Overlay
 
 NO_FIT = scene(sentences=[sentence("There is no fit yet.", "note")])
+NEEDS_NUMBERS = scene(sentences=[sentence("This needs an X variable of numbers.", "note")])
 
 
 class Panel(NamedTuple):

@@ -13,7 +13,7 @@ from .data.edits import CELLS, DRAGGED
 from .inputs import Outcome
 from .panel import share
 from .plots import Overlays
-from .rows import fitted_and_residuals, row_name
+from .rows import drawn_fitted, drawn_residuals, row_name
 from .workspace import cached
 
 LONGEST_EQUATION = 60
@@ -48,15 +48,16 @@ def selected_row(analysis: Analysis) -> int | None:
     return selected["index"] if selected and is_row else None
 
 
-def _point_stats(analysis: Analysis, row: int) -> list[Stat]:
+def _point_stats(analysis: Analysis, fit: Fit, row: int) -> list[Stat]:
     """A row's ŷ and residual. An excluded row has them too."""
-    fitted, residual = (float(values[row]) for values in fitted_and_residuals(analysis))
-    if np.isnan(residual):
+    fitted = float(drawn_fitted(analysis)[row])
+    if np.isnan(residual := float(drawn_residuals(analysis)[row])):
         return []
     unit, reveals = analysis.sheet.unit(analysis.y_column), FIT + EQUATION
+    scale = unit if fit.y_name == analysis.y_name else f"of {fit.y_name}"
     return [
         stat("fitted", with_unit("ŷ", unit), fitted, reveals=reveals),
-        stat("residual", with_unit("Residual", unit), residual, reveals=reveals),
+        stat("residual", with_unit("Residual", scale), residual, reveals=reveals),
     ]
 
 
@@ -66,7 +67,7 @@ def selection(analysis: Analysis, overlays: Overlays) -> tuple[Fit | None, Scene
     if row is None or fit is None:
         hint = "Select a point to see its residual, and the fit without it."
         return None, scene(sentences=[sentence(hint, "note")] if fit else [])
-    name, stats = row_name(analysis, row), _point_stats(analysis, row)
+    name, stats = row_name(analysis, row), _point_stats(analysis, fit, row)
     if not fit.used[row]:
         unused = sentence(f"The fit does not use {name}.", "note")
         return None, scene(stats=stats, sentences=[unused])
@@ -74,7 +75,7 @@ def selection(analysis: Analysis, overlays: Overlays) -> tuple[Fit | None, Scene
     if without is None:
         return None, scene(stats=stats, sentences=[sentence(f"Without {name}: {problem}", "note")])
     # A plain sentence here is the key to the dashed curve.
-    is_drawn = not (analysis.is_multiple or any(overlay.fits for overlay in overlays(analysis)))
+    is_drawn = analysis.plot == "curve" and not any(one.fits for one in overlays(analysis))
     is_short = len(without.equation) <= LONGEST_EQUATION
     text = f"Without {name}: {without.equation}" if is_short else f"The fit without {name}"
     words = [sentence(text, "plain" if is_drawn else "note")] * (is_short or is_drawn)

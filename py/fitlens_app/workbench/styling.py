@@ -29,7 +29,7 @@ def owner(analysis: Analysis, axis: str) -> tuple[int, str, float]:
     """The column that keeps an axis's settings, the prefix of their keys, and its axis's units."""
     if axis == "y":
         return analysis.y_column, "", 1
-    if analysis.is_multiple and analysis.fit:
+    if analysis.plot == "fitted" and analysis.fit:
         return analysis.y_column, "fitted ", 1
     return analysis.x_column, "", analysis.x_factor
 
@@ -41,7 +41,7 @@ def _styled_axis(analysis: Analysis, name: str, axis: Axis) -> Axis:
         limits[prefix + end] * factor if prefix + end in limits else own
         for end, own in (("min", axis["min"]), ("max", axis["max"]))
     )
-    if low < high and (low > 0 or axis["scale"] != "log"):
+    if low < high and (low > 0 or axis["scale"] != "log") and "levels" not in axis:
         axis = axis | {"min": low, "max": high}
     label = NAMES(state).get(str(column), {}).get(f"{prefix}title")
     return axis | {"label": label} if label else axis

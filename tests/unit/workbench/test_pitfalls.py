@@ -22,7 +22,9 @@ def test_a_line_through_the_origin(pitfall):
 
 def test_the_two_exponentials(pitfall):
     user, right = pitfall("exponential-two-fits")
-    user.set("Model", "Exponential").expect(rel=1e-6, r2=right["nls_r2"], b1=right["nls_b"])
+    user.show("summary").set("Model", "Exponential").expect(
+        rel=1e-6, r2=right["nls_r2"], b1=right["nls_b"]
+    )
     assert "Fitted directly" in user.words
     user.set("Fit", "On logs")
     user.expect(r2=right["logfit_r2_original_scale"], log_r2=right["logfit_r2_log_scale"])
@@ -48,7 +50,7 @@ def test_a_constant_y(pitfall):
 
 def test_the_log_of_zero(pitfall):
     user, right = pitfall("log-of-zero")
-    user.set("Model", "Power").set("Fit", "On logs").expect(n=5, b1=right["b"])
+    user.show("summary").set("Model", "Power").set("Fit", "On logs").expect(n=5, b1=right["b"])
     assert "has no logarithm: rows 1 and 4" in user.words
     assert user.marks("points")[1]["x"].tolist() == [0, 3]
 

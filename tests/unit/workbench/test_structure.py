@@ -75,7 +75,7 @@ from fitlens_app import engine
 assert "view" in engine.step("workbench", None, {move!r})[0]
 print(*sorted(m.rpartition(".")[2] for m in sys.modules if ".panels." in m or ".export." in m))"""
     imported = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert imported.stdout.split() == ["catalogue"], imported.stderr
+    assert imported.stdout.split() == ["catalogue", "summary"], imported.stderr
 
 
 def test_work_is_the_same_on_only_the_columns_in_use():

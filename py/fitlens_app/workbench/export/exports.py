@@ -195,8 +195,9 @@ def _row_columns(analysis: Analysis, fit: Fit) -> Iterator[Column]:
     if inputs.weights is not None:
         yield Column("Weight", inputs.weights)
     fitted, residuals = fitted_and_residuals(analysis)
-    yield Column("Fitted", fitted)
-    yield Column("Residual", residuals)
+    scale = "" if fit.y_name == analysis.y_name else f" {fit.y_name}"
+    yield Column(f"Fitted{scale}", fitted)
+    yield Column(f"Residual{scale and ' of'}{scale}", residuals)
     yield Column("Standardised residual", fit.standardised_residuals)
     yield Column("Leverage", fit.leverage)
     yield Column("Cook's distance", fit.cooks_distance)
@@ -222,7 +223,7 @@ def _csv_columns(analysis: Analysis) -> list[Column]:
     return list(_row_columns(analysis, analysis.fit))
 
 
-def _csv_text(text: str) -> str:
+def csv_text(text: str) -> str:
     """Quoted, and guarded wherever a reader that expects another separator would start a cell."""
     guarded = re.sub(f"(^|[,;\t\r\n]){_STARTS_FORMULA}", r"\1'", text).replace('"', '""')
     return f'"{guarded}"' if re.search('[",;\t\r\n]', guarded) else guarded
@@ -230,7 +231,7 @@ def _csv_text(text: str) -> str:
 
 def _csv_cells(values: list[Any], kind: Kind, style: Style) -> list[str]:
     if kind == "text":
-        written = {text: _csv_text(text) for text in set(values)}
+        written = {text: csv_text(text) for text in set(values)}
         return [written[text] for text in values]
     if kind != "number":
         return [format_cell(value, kind) for value in values]
@@ -260,7 +261,7 @@ def _csv_piece(state: State, query: PieceWanted) -> Piece:
     rows = np.delete(np.arange(sheet.length), sheet.deleted)
     rows = rows[(start <= rows) & (rows < end)]
     cells = [_csv_cells(values[rows].tolist(), kind, style) for _, values, kind in columns]
-    header = [] if start else [[_csv_text(column.name) for column in columns]]
+    header = [] if start else [[csv_text(column.name) for column in columns]]
     lines = [*header, *(zip(*cells, strict=True) if len(rows) else [])]
     separator = ";" if style.commas else ","
     text = "".join(separator.join(line) + "\r\n" for line in lines)

@@ -29,7 +29,7 @@ WITH_BEST = Toggle("eye.best", "Show the least-squares line")
 
 
 def _best(analysis: Analysis) -> Fit | None:
-    fit = None if analysis.is_multiple else analysis.attempt(Polynomial()).fit
+    fit = analysis.attempt(Polynomial()).fit if analysis.plot == "curve" else None
     return fit if fit and fit.is_straight_line and varies(analysis.x[fit.used]) else None
 
 
@@ -77,7 +77,9 @@ def _overlays(analysis: Analysis) -> Iterator[Overlay]:
             marks.points(*handles, "accent", 1.8, 3, id="eye", drag="y"),
         ]
 
-    yield Overlay(*handles, draw, {YOURS: yours} | ({BEST: best} if WITH_BEST(state) else {}))
+    yield Overlay(
+        *handles, draw, {YOURS: lambda: yours} | ({BEST: lambda: best} if WITH_BEST(state) else {})
+    )
 
 
 def _scene(analysis: Analysis) -> Scene:

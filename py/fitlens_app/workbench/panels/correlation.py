@@ -13,7 +13,7 @@ from ...view import MatrixCell, Scene, Stat, scene, sentence, stat, table
 from .. import settings, values
 from ..analysis import NUMERIC, Analysis, remembered
 from ..data.columns import Columns
-from ..panel import NO_FIT, Panel, share
+from ..panel import NEEDS_NUMBERS, NO_FIT, Panel, share
 from ..plots import column_axis
 from ..rows import row_style
 from ..settings import LEVEL
@@ -52,6 +52,8 @@ def _plain(analysis: Analysis) -> dict[str, Correlation]:
 
 
 def _correlations(analysis: Analysis) -> Scene:
+    if analysis.x_is_grouping:
+        return NEEDS_NUMBERS
     state, sheet, level = analysis.state, analysis.sheet, settings.level(analysis.state)
     x, y, names = analysis.x, analysis.inputs.kept_y, (analysis.x_name, analysis.y_name)
     others = sheet.options(besides=(analysis.x_column, analysis.y_column))

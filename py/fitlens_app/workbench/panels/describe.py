@@ -14,7 +14,7 @@ from ...view import Scene, Stat, scene, sentence, stat, table
 from ..analysis import Analysis, remembered
 from ..data.columns import Column
 from ..panel import Panel
-from ..rows import fitted_and_residuals, omitted_rows
+from ..rows import drawn_residuals, omitted_rows
 
 DESCRIBED = Column("described", "", "", label="Histogram of")
 SUMMARIES = {"mean": "Mean", "sd": "SD", "min": "Minimum", "q1": "Lower quartile"}
@@ -77,7 +77,7 @@ def _scene(analysis: Analysis) -> Scene:
     columns = [_summaries(keys.get(k, "other"), values[k]) for k in listed]
     figures = [f for k in chosen for f in _histogram(values[k], sheet.label(k), "fit", NOTHING)]
     if analysis.fit:
-        residuals = _in_fit(analysis, fitted_and_residuals(analysis)[1])
+        residuals = _in_fit(analysis, drawn_residuals(analysis))
         headings.append("Residual")
         columns.append(_summaries("residual", residuals, STATISTICS + FIT))
         figures += _histogram(residuals, "Residual", "residual", FIT)

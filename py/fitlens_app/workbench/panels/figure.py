@@ -6,11 +6,11 @@ from typing import Any, TypedDict
 
 from fitlens import Fit
 from fitlens.errors import FitlensError
-from fitlens.formatting import format_number
+from fitlens.formatting import format_number, state_p
 
 from ... import shapes
 from ...fields import Command, Part, Query, State, Toggle
-from ...results import EQUATION, NOTHING, NUMBERS
+from ...results import EQUATION, NOTHING, NUMBERS, STATISTICS
 from ...view import Control, Scene, Sentence, scene, sentence
 from .. import styling
 from ..analysis import Analysis
@@ -19,8 +19,9 @@ from ..data.columns import PerColumn
 from ..equation import is_folded
 from ..hypothesis import TypedNumber
 from ..panel import Panel
-from ..variables import coefficient_units
+from ..quantities import derived
 from ..styling import LIMITS, NAMES, owner
+from ..variables import coefficient_units
 
 PIXELS_PER_CM = 96 / 2.54
 SETTINGS = {"title": "axis title", "min": "from", "max": "to"}
@@ -110,9 +111,18 @@ def _coefficients(analysis: Analysis, name: str, fit: Fit) -> Iterator[Sentence]
 
 
 def _results(analysis: Analysis) -> Iterator[Sentence]:
-    for name, fit in analysis.fits.items():
+    own = [(group.name, fit) for group, fit, _ in analysis.group_fits if fit]
+    fits = own or ([("", analysis.fit)] if analysis.fit else [])
+    for name, fit in fits:
         yield from [] if is_folded(fit) else _coefficients(analysis, name, fit)
-    if any(math.isfinite(fit.standard_errors[-1]) for fit in analysis.fits.values()):
+    for name, _, _, found in derived(analysis):
+        if not isinstance(found, FitlensError):
+            size = with_error(found.value, found.standard_error or 0)
+            yield sentence(f"{name} = {size}", reveals=NUMBERS)
+    if (whole := analysis.fit) and whole.sample.has_sigma:
+        chi2 = f"χ² = {format_number(whole.chi2)} on {whole.df_residual} df"
+        yield sentence(f"{chi2}, {state_p(whole.chi2_p_value)}", reveals=STATISTICS)
+    if any(math.isfinite(fit.standard_errors[-1]) for _, fit in fits):
         yield sentence("± is one standard error.", "note", NUMBERS)
 
 

@@ -116,6 +116,8 @@ def _data_variants(analysis: Analysis) -> Iterator[Data]:
     for end, rows in (("first", present[:1]), ("last", present[-1:])):
         meaning = f"The other tool seems to have missed the {end} row. Check its range or header."
         yield Data(f"without the {end} row", meaning, 2.4, inputs.without(rows))
+    if analysis.x_is_grouping:
+        return
     if analysis.is_multiple:
         meaning = "The other tool left out the other predictors."
         alone = inputs._replace(x={analysis.x_name: analysis.x})
@@ -136,11 +138,11 @@ def _model_variants(analysis: Analysis, thorough: bool) -> Iterator[tuple[Model,
     others: list[tuple[Model, float]] = [(Polynomial(), 1), (Polynomial(intercept=False), 1)]
     if isinstance(own, Polynomial) and own.degree:
         others.append((Polynomial(own.degree, not own.intercept), 1))
-    if not analysis.is_multiple:
+    if analysis.plot == "curve":
         others += [(Polynomial(degree), 1 + 0.4 * (degree - 2)) for degree in range(2, 7)]
         others += [(NamedCurve(name, on_logs=True), 1) for name in ON_LOGS]
         others.append((NamedCurve("logarithmic"), 1))
-    if not analysis.is_multiple and thorough:
+    if analysis.plot == "curve" and thorough:
         others += [(NamedCurve(name), 1.1) for name in ON_LOGS]
         others += [(NamedCurve(name), 2.2) for name in ("logistic", "saturating", "approach")]
     curve = own.name if isinstance(own, NamedCurve) else None

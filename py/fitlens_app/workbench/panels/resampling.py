@@ -13,7 +13,7 @@ from ...marks import Figure
 from ...view import Control, Scene, scene, sentence, stat
 from .. import settings
 from ..analysis import Analysis, remembered
-from ..panel import Panel
+from ..panel import NEEDS_NUMBERS, Panel
 from ..settings import LEVEL
 
 RESAMPLING = Choice("resampling", "Method", {"bootstrap": "Bootstrap", "shuffle": "Shuffle"})
@@ -99,6 +99,8 @@ def _outcome(analysis: Analysis) -> Scene:
 
 
 def _scene(analysis: Analysis) -> Scene:
+    if analysis.x_is_grouping:
+        return NEEDS_NUMBERS
     state = analysis.state
     controls: list[Control] = [
         RESAMPLING.control(state),

@@ -41,7 +41,7 @@ def test_an_assignment_goes_to_a_student_and_comes_back(workbench, new_page, tmp
     student = App(new_page()).open(link)
     page = student.page
     expect(page.get_by_role("region", name="Assignment")).to_contain_text("Homework 3")
-    assert results_in(student.click("Data table").page) == []
+    assert results_in(student.panel("Data table").page) == []
     expect(page.locator("canvas")).to_have_count(1)
     assert violations(page) == []
     student.click("Reveal fitted line and residuals")
@@ -121,7 +121,7 @@ def test_a_strangers_text_stays_text_everywhere(new_page, site, tmp_path):
     expect_only_text(app.page)
     expect(app.root.get_by_label("X variable")).to_contain_text(HOSTILE)
 
-    app.click("Show the Python")
+    app.panel("Show the Python")
     expect(app.root.get_by_label("Python code")).to_have_value(re.compile("onerror"))
     app.click("Export").click("Open the report")
     expect(app.root.locator(".report svg").first).to_contain_text("</script><img")

@@ -27,6 +27,11 @@ function columnsOf(mark: Mark, { x, y }: Figure): Column[] {
   ];
   if (mark.kind === "cells" || mark.kind === "labels") return [];
   if ("x0" in mark) return [...span(across, x, mark.x0, mark.x1), ...span(up, y, mark.y0, mark.y1)];
+  if (mark.kind === "points" && mark.values)
+    return [
+      [across, x, mark.values[0]],
+      [up, y, mark.values[1]],
+    ];
   const heights: Column[] = "y0" in mark ? span(up, y, mark.y0, mark.y1) : [[up, y, mark.y]];
   return [[across, x, mark.x], ...heights];
 }

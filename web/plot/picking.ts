@@ -68,7 +68,8 @@ export const nameOf = ({ mark, index }: Picked): string =>
 export const isExcluded = ({ mark, index }: Picked): boolean => !!mark.excluded?.includes(index);
 
 export function placeOf(figure: Figure, { mark, index }: Picked): string {
-  return `(${coordinateText(figure.x, mark.x[index])}, ${coordinateText(figure.y, mark.y[index])})`;
+  const [x, y] = mark.values ?? [mark.x, mark.y];
+  return `(${coordinateText(figure.x, x[index])}, ${coordinateText(figure.y, y[index])})`;
 }
 
 /** The figure with its dragged points where the pointer has them, ahead of Python's reply. */

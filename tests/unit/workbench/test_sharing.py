@@ -129,3 +129,25 @@ def test_a_strangers_packed_table_is_refused_if_it_is_not_one(values):
     text = f'[{{"name":"x","kind":"number","unit":"","reading":{{}},"values":{values}}}]'
     with pytest.raises(TableError, match="damaged"):
         packed.unpack(text.encode())
+
+
+def test_the_record_of_remedies_goes_unless_it_quotes_what_stays_behind():
+    x = list(range(1, 25))
+    user = User(as_csv(x=x, Salary=[k * k + k % 3 for k in x], y=[k + k % 2 for k in x]))
+    user.set("X variable", "x").set("Y variable", "Salary")
+    remedy = user.view["findings"][0]["remedies"][0]
+    user.do(remedy["id"], value=remedy["value"])
+    assert "Salary" in json.loads(sent_by(user)["state"])["applied"][0]["before"]
+    user.set("Y variable", "y").do("term", value="Salary²")
+    assert "Salary" not in sent_by(user)["state"]
+
+
+def test_a_table_of_only_ones_own_columns_can_be_sent():
+    user = people().do("column", type="add").do("column", type="add")
+    for row, pair in enumerate(zip(X, Y, strict=True)):
+        for column, value in enumerate(pair, 5):
+            user.do("rows", type="type", index=row, column=column, text=str(value))
+    user.do("choose.x", value="5").do("choose.y", value="6")
+    sent = sent_by(user)
+    assert "Ann" not in str(sent["file"])
+    receiver(sent).expect(slope=stats.linregress(X, Y).slope)

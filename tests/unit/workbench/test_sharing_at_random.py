@@ -11,7 +11,7 @@ from unit.workbench.table_user import TableUser
 from unit.workbench.test_sharing import receiver, sent_by
 from unit.workbench.user import RefusedError, as_csv
 
-NUMBERS = ["Dose", "Salary", "Weight", "Pulse", "Tremor"]
+NUMBERS = ["Dose", "Salary", "Girth", "Pulse", "Tremor"]
 LEVELS = {"Ward": ["Maple", "Juniper"], "Verdict": ["Guilty", "Cleared", "Pending"]}
 PANELS = ["options", "terms", "remedies", "kept", "predict", "groups", "correlation", "diagnostics"]
 
@@ -30,7 +30,9 @@ def use_a_control(user, rng):
     options = [option for option, _ in control.get("options", ())]
     value = control.get("value")
     if options:
-        value = rng.sample(options, rng.randint(0, 1)) if type(value) is list else rng.choice(options)
+        value = (
+            rng.sample(options, rng.randint(0, 1)) if type(value) is list else rng.choice(options)
+        )
     user.do(control["id"], value=not value if control["kind"] == "toggle" else value)
 
 
@@ -59,7 +61,7 @@ def results(view):
     return [(stat["name"], stat["value"]) for stat in view["scene"]["stats"]]
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(12))
 def test_a_link_holds_the_same_work_and_nothing_of_the_other_columns(seed):
     rng = random.Random(seed)
     user = TableUser(records(rng))

@@ -5,11 +5,14 @@ from typing import NamedTuple, TypedDict
 import numpy as np
 
 from fitlens.formatting import counted
+from fitlens.tables import Table
 
 from ...fields import BASE, State
 from ..workspace import cached
-from .edits import ADDED, CELLS, DELETED, DRAGGED, Cell, Rows, as_cell, rows_below
+from . import shaping, sources
+from .edits import ADDED, CELLS, DELETED, DRAGGED, EXCLUDED, Cell, Rows, as_cell, rows_below
 from .sheet import sheet_of
+from .sources import DATA
 
 
 class Change(NamedTuple):
@@ -36,9 +39,29 @@ class Changes(NamedTuple):
 
 
 @cached
-def changes_of(state: State, since_base: bool = True) -> Changes:
+def base_as_read(state: State) -> State | None:
+    """An assignment's base, with its rows and columns numbered as the student reads the file."""
+    if (base := BASE(state)) is None or DATA(base) == DATA(state):
+        return base
+    from .carrying import carried
+
+    is_read = sources.is_read_from_file(base) and sources.is_read_from_file(state)
+    before = sources.read_with(base, sources.options_of(base)) if is_read else None
+    work = carried(base, before if isinstance(before, Table) else None, sources.table_of(state))
+    return DATA.set(work, DATA(state))
+
+
+def assigned_exclusions(state: State) -> set[int]:
+    """The rows that the instructor excluded, numbered as the student reads and stacks the file."""
+    base = base_as_read(state) or {}
+    stacked = {shaping.MADE.id: shaping.MADE(state), EXCLUDED.id: EXCLUDED(base)}
+    return set(EXCLUDED(shaping.restacked(stacked, shaping.replicates(base))))
+
+
+@cached
+def changes_of(state: State) -> Changes:
     """The edits made since the assignment's base, if there is one, or else since the file."""
-    sheet, base = sheet_of(state), (BASE(state) if since_base else None) or {}
+    sheet, base = sheet_of(state), base_as_read(state) or {}
     length = min(len(sheet.table) + ADDED(base), sheet.file_length)
     gone, cells = set(DELETED(state)), {}
     for key in CELLS(state).keys() | CELLS(base).keys():
@@ -61,7 +84,7 @@ def changes_of(state: State, since_base: bool = True) -> Changes:
 
 def restored(state: State, file_rows: set[int]) -> State:
     """Bring deleted rows back as they last were, undo the edits of others, and drop added ones."""
-    changes, base = changes_of(state), BASE(state) or {}
+    changes, base = changes_of(state), base_as_read(state) or {}
     cells = {column: dict(rows) for column, rows in CELLS(state).items()}
     dragged = {column: set(rows) for column, rows in DRAGGED(state).items()}
     for row, column in changes.cells:

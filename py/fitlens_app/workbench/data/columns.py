@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from ... import shapes
 from ...fields import BASE, Field, Several, State
+from .sources import DATA
 
 T = TypeVar("T")
 
@@ -69,9 +70,8 @@ class PerColumn(ColumnField[dict[str, T]]):
 
 def columns_in_use(state: State) -> list[int]:
     """Every column that the model, the plot or a panel has been told to use, in order."""
-    states = [state] if (base := BASE(state)) is None else [state, base]  # Reset goes back to it.
     lasting = (field for field in COLUMN_FIELDS.values() if not field.cosmetic)
-    return sorted({column for field in lasting for one in states for column in field.columns(one)})
+    return sorted({column for field in lasting for column in field.columns(state)})
 
 
 def renumbered(state: State, new: Mapping[int, int]) -> State:
@@ -79,6 +79,6 @@ def renumbered(state: State, new: Mapping[int, int]) -> State:
     moves = {str(old): str(position) for old, position in new.items()}
     values = {id: field.renumbered(state, moves) for id, field in COLUMN_FIELDS.items()}
     changed = {id: value for id, value in values.items() if value != COLUMN_FIELDS[id](state)}
-    if (base := BASE(state)) is not None:
+    if (base := BASE(state)) is not None and DATA(base) == DATA(state):
         changed[BASE.id] = renumbered(base, new)
     return {**state, **changed}

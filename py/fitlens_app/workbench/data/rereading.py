@@ -16,9 +16,10 @@ from ...fields import SELECTED, Command, Field, Part, State
 from ..analysis import X, Y, has_pair
 from ..settings import ZOOM
 from . import editing, paging, sources
-from .carrying import Work, matching_columns, work_fields
+from .carrying import matching_columns
 from .columns import Column
 from .sources import DATA, SHELVED, options_of, table_of
+from .work import Work, work_fields
 
 Options = dict[str, Any]
 

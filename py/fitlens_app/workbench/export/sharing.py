@@ -5,6 +5,8 @@ Rows keep their numbers, and edits stay edits, so that the other end shows the s
 """
 
 import json
+import re
+from collections.abc import Iterator
 from typing import Any, Literal, TypedDict
 
 from numpy.typing import NDArray
@@ -18,15 +20,20 @@ from ...homework.state import UNSAMPLED, without_student
 from ...page import VERSION
 from ..analysis import has_pair
 from ..data import packed, shaping, sources
+from ..data.changes import base_as_read
 from ..data.columns import columns_in_use
 from ..data.edits import CELLS, DELETED, blanked, rows_below
 from ..data.sheet import Sheet, sheet_of
 from ..data.sources import DATA
 from ..panels.catalogue import SHOWN
+from ..panels.diagnostics import TERM
+from ..panels.remedies import APPLIED
 
 # Work under other readings of the file, and text that may quote a column that stays behind.
 PRIVATE = {sources.SHELVED.id, "search", BASE.id}
 SAMPLE_ROWS = 1000
+# A longer name may be quoted in part.
+QUOTED_IN_FULL = 20
 
 
 class Sharing(TypedDict):
@@ -65,9 +72,8 @@ def share(state: State, query: Sharing) -> Shared:
     if sources.table_of(state) is None or not has_pair(state):
         raise FitlensError("There is nothing to send until the file has two columns to plot.")
     state = state if query["base"] else without_student(state)
-    sheet, base = sheet_of(state), BASE(state)
-    # A base that was made under another reading speaks of other rows and columns.
-    bases = [base] if base is not None and query["base"] and DATA(base) == DATA(state) else []
+    sheet, base = sheet_of(state), base_as_read(state)
+    bases = [base] if base is not None and query["base"] else []
     versions = [BASE.set(version, None) for version in (state, *bases)]
     is_built_in = "example" in DATA(state)
     in_file = range(len(sheet.table.names))
@@ -85,12 +91,14 @@ def share(state: State, query: Sharing) -> Shared:
         if _is_far_over(sheet.table, kept, query["most_bytes"]):
             return {"state": None, "file": None, "table": table}
         values = {k: _original(sheet.table, k, versions, withheld) for k in kept}
-        file, data = _packed(sheet.table, values).decode(), {"file": sheet.title, "packed": True}
+        content = _packed(sheet.table, values) if kept else _row_numbers(sheet.table)
+        file, data = content.decode(), {"file": sheet.title, "packed": True}
 
     def moved(version: State) -> State:
         new = {old: position for position, old in enumerate(kept)}
         left = set(entered) - set(sent) - _needed(version)
-        version = shaping.with_source_columns(_without(version, withheld), new, len(kept), left)
+        version = _without_quotes(_without(version, withheld), sheet, sent, withheld)
+        version = shaping.with_source_columns(version, new, len(kept) or 1, left)
         return {id: value for id, value in version.items() if id not in PRIVATE} | {DATA.id: data}
 
     shared, *moved_bases = map(moved, versions)
@@ -102,11 +110,7 @@ def share(state: State, query: Sharing) -> Shared:
 
 def _needed(state: State) -> set[int]:
     """The columns in use, and all that they are made from."""
-    needed, made = set(columns_in_use(state)), shaping.made_columns(state)
-    for position in reversed(made):
-        if position in needed:
-            needed.update(made[position]["columns"])
-    return needed
+    return shaping.with_inputs(shaping.made_columns(state), columns_in_use(state))
 
 
 def _deleted_in_all(versions: list[State]) -> set[int]:
@@ -121,6 +125,35 @@ def _without(state: State, rows: set[int]) -> State:
         for column, typed in CELLS(state).items()
     }
     return CELLS.set(state, cells) if cells else state
+
+
+def _unsent_texts(sheet: Sheet, sent: list[int], rows: set[int]) -> Iterator[str]:
+    """The names of columns that stay behind, and the text in them and in the rows that do."""
+    for column in filter(sheet.is_entered, range(len(sheet.names))):
+        if column not in sent:
+            yield from (sheet.names[column], *sheet.table.names[column : column + 1])
+        if sheet.kind(column) == "text":
+            texts = sheet.entered(column)
+            going = {*blanked(texts, rows_below(len(texts), list(rows))), ""}
+            yield from {*sheet.original(column), *texts} - (going if column in sent else {""})
+
+
+def _without_quotes(state: State, sheet: Sheet, sent: list[int], rows: set[int]) -> State:
+    """Words that were kept from an earlier model may quote what it used, and this one does not."""
+    if not APPLIED(state) and not TERM(state):
+        return state
+    unsent = {text.lower() for text in _unsent_texts(sheet, sent, rows)}
+
+    def is_safe(words: str) -> bool:
+        words = words.lower()
+        suspects = (text for text in unsent if text[:QUOTED_IN_FULL] in words)
+        return not any(
+            len(text) > QUOTED_IN_FULL or re.search(rf"(?<![a-z]){re.escape(text)}(?![a-z])", words)
+            for text in suspects
+        )
+
+    applied = [one for one in APPLIED(state) if is_safe(" ".join(map(str, one.values())))]
+    return {**state, APPLIED.id: applied, TERM.id: TERM(state) if is_safe(TERM(state)) else ""}
 
 
 def _original(table: Table, column: int, versions: list[State], rows: set[int]) -> NDArray[Any]:
@@ -143,6 +176,11 @@ def _packed(table: Table, values: dict[int, NDArray[Any]]) -> bytes:
             reading=table.reading,
         )
     )
+
+
+def _row_numbers(table: Table) -> bytes:
+    """What stands for the file when only the user's own columns are in use."""
+    return packed.pack(Table({"Row": range(1, len(table) + 1)}))
 
 
 def _is_far_over(table: Table, columns: list[int], most_bytes: float) -> bool:

@@ -23,7 +23,8 @@ class GroupComparison(NamedTuple):
 
     def __repr__(self) -> str:
         def stated(row: GroupEstimate | GroupDifference) -> str:
-            return f"{format_number(row.value)} ± {format_number(row.standard_error)}"
+            ends = " to ".join(map(format_number, row.interval or ()))
+            return f"{format_number(row.value)} ± {format_number(row.standard_error)} ({ends})"
 
         lines = [f"{row.coefficient}, {row.group}: {stated(row)}" for row in self.estimates]
         lines += [

@@ -13,12 +13,13 @@ import statsmodels.api as sm
 from fitlens import format_number
 from fitlens_app.workbench import models
 from fitlens_app.workbench.page import PAGE
-from unit.checking.states import ask, opened, typed, view
+from unit.checking.states import after, ask, fit_of, opened, typed, view
 from unit.checking.test_exports import offer, report_text, whole_csv
 from unit.checking.test_python import run
 from unit.fit.calculator import calculate
 from unit.workbench.user import parts
 
+PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")
 PREDICTING = {"open.predict": True}
 
 
@@ -86,9 +87,66 @@ def random_state(rng):
     return typed(columns, model=kind, at=at, **state) | PREDICTING
 
 
+MODEL_PANELS = ("terms", "groups", "kept", "derive")
+FORMULAS = [
+    "log(Rate) ~ Dose",
+    "log(Rate) ~ log(Dose) * Site",
+    "sqrt(Rate) ~ Dose + I(Dose^2) + Site",
+    "I(1/Rate) ~ 0 + I(1/Dose)",
+    "Rate ~ Site",
+    "Rate ~ Site + Dose",
+    "Rate ~ Dose * factor(SD) + Site",
+    "Rate ~ Dose + Dose:Site",
+]
+
+
+def random_model(rng):
+    """A random state, taken further by the controls of the model's panels."""
+    state = random_state(rng) | {f"open.{name}": True for name in MODEL_PANELS}
+    curve = rng.choice(["saturating", "exponential", "dose-response"])
+    formula = [("term.formula", rng.choice(FORMULAS))]
+    steps = [
+        *rng.choice([[], [("kept.keep", None)], [*formula, ("kept.keep", None)]]),
+        *rng.choice(
+            [
+                [("term.formula", rng.choice(FORMULAS))],
+                [*formula, ("term.reference:3", "b")],
+                [("model", "line"), ("groups.by", "3"), ("groups.share", ["Dose"])],
+                [("model", curve), ("groups.by", "3"), ("shared", ["Km"] * (curve == "saturating"))],
+                [("model", "line"), ("limits", rng.choice(["residual", "intercept", "blanks"]))],
+            ]
+        ),
+        *[("choose.weights", "2"), ("explain.weights", rng.choice(["stated", "scaled"]))]
+        * (rng.random() < 0.5),
+        ("derived", rng.choice(["", "k = 1/slope; 2*intercept", "Vmax/Km"])),
+    ]
+    for id, value in steps:
+        state = after(state, {"id": id, "value": value})
+    return state
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_the_python_and_the_report_agree_with_any_model(seed):
+    state = random_model(random.Random(seed))
+    expect_agreement(state)
+    shown, output, record = view(state), python_output(state), report_text(state)
+    if fit_of(state) is None:
+        return
+    plain = re.sub("×10([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)", r"e\1", output).translate(PLAIN)
+    printed = [float(number) for number in re.findall(r"-?\d+\.?\d*(?:e[-+]?\d+)?", plain)]
+    scenes = [one["scene"] for one in shown["panels"] if one["id"] in MODEL_PANELS]
+    for cell in (cell for cell in parts(scenes, "name") if "text" in cell):
+        assert cell["text"] in record
+        if cell["value"] is not None and not cell["name"].startswith(("p_", "rank_")):
+            assert pytest.approx(cell["value"], rel=6e-3) in printed, cell
+
+
 @pytest.mark.parametrize("seed", [*range(60), 399])
 def test_the_python_prints_what_any_screen_shows(seed):
-    state = random_state(random.Random(seed))
+    expect_agreement(random_state(random.Random(seed)))
+
+
+def expect_agreement(state):
     shown, output = view(state), python_output(state)
     others = shown["scene"]["sentences"]
     first = next(sentence for sentence in others if sentence["tone"] != "note")
@@ -99,7 +157,7 @@ def test_the_python_prints_what_any_screen_shows(seed):
         if stat["name"] in ("n", "s", "r", "r2"):
             assert f" = {format_number(stat['value'])}" in output.replace("n =", " =")
     for row in (row for table in shown["scene"]["tables"] for row in table["rows"]):
-        assert f"{row[0]} Rate = {row[1]} " in output
+        assert f"{row[0]} {fit_of(state).y_name} = {row[1]} " in output
 
     findings = [f"{card['title']}. {card['text']}" for card in shown["findings"]]
     names = {}

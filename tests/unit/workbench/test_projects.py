@@ -1,0 +1,149 @@
+"""Four whole projects, by the controls alone. Check values are from statsmodels and SciPy."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from scipy import optimize, stats
+
+from unit.checking.test_exports import report_text
+from unit.workbench.user import User
+
+PRINTED = 1e-5  # The check values have six digits.
+
+
+def start(path, x, y, *panels):
+    return User(path.read_bytes()).set("Y variable", y).set("X variable", x).show(*panels)
+
+
+def position(user, name):
+    options = next(one for one in user.controls if one["label"] == "X variable")["options"]
+    return next(int(key) for key, text in options if text == name)
+
+
+def control(user, label):
+    return next(one for one in user.controls if one["label"].startswith(label))
+
+
+def report(user):
+    state = json.loads(user.state)
+    return report_text({id: value for id, value in state.items() if id != "version"})
+
+
+def normal_sales(shared):
+    user = start(shared("data/ames.csv"), "area", "price", "terms", "predict", "diagnostics")
+    user.do("filter", type="condition", formula="Sale.Condition == 'Normal'", place=0)
+    sales = pd.read_csv(shared("data/ames.csv")).query("`Sale.Condition` == 'Normal'")
+    fit = smf.ols("np.log(price) ~ np.log(area) + C(Neighborhood, Treatment('NAmes'))", sales).fit()
+    house = fit.get_prediction({"area": [1500], "Neighborhood": ["OldTown"]}).summary_frame()
+    return user, fit, np.exp(house.iloc[0])
+
+
+def test_ames_predicts_a_price_in_dollars(shared):
+    user, fit, house = normal_sales(shared)
+    user.set("Use price", "Log").set("Use area", "Log").set("More predictors", ["Neighborhood"])
+    user.set("Reference Neighborhood", "NAmes")
+    assert control(user, "Model formula")["value"] == "log(price) ~ log(area) + Neighborhood"
+    user.expect(PRINTED, n=2413, b1=0.630503, se_b1=0.0130668, r2=0.779244)
+    user.expect(b0=fit.params["Intercept"])
+    assert user.figure()["x"]["scale"] == user.figure()["y"]["scale"] == "log"
+    assert len(user.marks("path")) == len(fit.params) - 1  # A line for each neighbourhood.
+    residuals = user.figure("A curve or a fan?")["marks"][1]["y"]
+    leverage = fit.get_influence().hat_matrix_diag
+    judged = leverage < 0.999  # A neighbourhood with one sale fits it exactly.
+    expected = fit.resid[judged] / np.sqrt(fit.scale * (1 - leverage[judged]))
+    assert residuals[~np.isnan(residuals)] == pytest.approx(expected)
+    user.set("At area", "1500").set("At Neighborhood", "OldTown")
+    user.expect(predicted0=house["mean"], predicted0_new=(house.obs_ci_lower, house.obs_ci_upper))
+    assert "log(price) ~ log(area) + Neighborhood" in report(user)
+
+
+def test_ames_predicts_in_dollars_from_computed_columns_too(shared):
+    user, _, house = normal_sales(shared)
+    for name, axis in (("price", "Y"), ("area", "X")):
+        user.do("column", type="transform", column=position(user, name), transform="log")
+        user.set(f"{axis} variable", f"log({name})")
+    user.set("More predictors", ["Neighborhood"]).expect(PRINTED, r2=0.779244)
+    user.set("At area", "1500").set("At Neighborhood", "OldTown")
+    user.expect(predicted0=house["mean"], predicted0_new=(house.obs_ci_lower, house.obs_ci_upper))
+
+
+def test_evaluations_test_two_slopes_and_drop_the_weakest_of_eleven(shared):
+    user = start(shared("data/evals.csv"), "bty_avg", "score", "terms", "kept", "groups")
+    user.set("More predictors", ["gender"])
+    female, male = (np.polyfit(line["x"], line["y"], 1) for line in user.marks("path"))
+    assert female[0] == pytest.approx(male[0]) and male[1] > female[1]
+    user.set("Keep this model").set("Interactions", ["bty_avg × gender"])
+    user.expect(PRINTED, b3=0.0796186, r2=0.0712887, f_nested=6.01282, p_nested=0.0145738)
+    user.expect(PRINTED, f_test2=6.01282, difference1=0.0796186, p_difference1=0.0145738)
+
+    user.set("Interactions", [])
+    others = "rank gender ethnicity language age cls_perc_eval cls_students cls_level cls_credits"
+    user.set("More predictors", [*others.split(), "cls_profs"]).show("compare")
+    tests = {row[0]: row[-1]["value"] for row in user.table("Each term, given")["rows"]}
+    assert len(tests) == 11 and tests["cls_profs"] == pytest.approx(0.867458, rel=PRINTED)
+    assert len(user.table("Scores on")["rows"]) == 1 + 2 * 11
+    drop = control(user, "Drop the weakest: cls_profs")
+    user.set(drop["label"]).do(drop["id"], value=drop["value"])  # A double click drops one.
+    assert [row[0] for row in user.table("Each term, given")["rows"]] == [
+        "bty_avg",
+        *others.split(),
+    ]
+
+
+def test_a_pendulum_gives_g_with_its_stated_error(shared):
+    user = start(
+        shared("cases/workbench/pendulum.csv"), "L (m)", "T (s)", "options", "terms", "derive"
+    )
+    unweighted = user["slope"]
+    user.set("Uncertainties or weights", "dT (s)")
+    assert user["slope"] == unweighted and "dT (s) is not used until you say" in user.words
+    user.set("What does dT (s) hold?", "Standard deviations")
+    user.set("Use L (m)", "Square root").set("Through the origin", True)
+    user.set("Add a quantity", "g = 4π²/slope² (pendulum, T on √L)")
+    user.expect(PRINTED, derived0=9.75055, se_quantity0=0.142938, chi2=1.36817)
+    user.expect(PRINTED, chi2_p=stats.chi2.sf(1.36817, 6))
+    (bars,) = user.marks("segments")
+    assert (bars["y1"] - bars["y0"]) / 2 == pytest.approx([0.02] * 3 + [0.03] * 2 + [0.04] * 2)
+    assert "9.751 ± 0.143" in report(user)
+    user.set("What does dT (s) hold?", "Standard deviations, scaled to the scatter")
+    user.expect(PRINTED, derived0=9.75055, se_quantity0=0.142938 * (1.36817 / 6) ** 0.5)
+
+
+def test_a_stretch_of_a_trace_is_fitted_alone():
+    t = np.arange(60) / 10
+    v = np.clip(2 * t, 3, 9) + np.sin(37 * t) / 50
+    user = User("t,v\n" + "\n".join(f"{a},{b}" for a, b in zip(t, v, strict=True)))
+    user.do("filter", type="box", x=[1.95, 4.05], y=None)
+    user.expect(n=21, slope=np.polyfit(t[20:41], v[20:41], 1)[0])
+
+
+def test_replicates_give_an_ec50_whose_interval_is_above_zero(shared):
+    user = User(shared("cases/workbench/replicates.csv").read_bytes())
+    user.do("column", type="stack", columns=[1, 2, 3]).set("Model", "Dose–response")
+    user.show("summary").expect(PRINTED, n=27, b0=7.02915, b1=99.2079, ec50=10.7652, b3=-1.16610)
+    assert user.figure()["x"]["scale"] == "log"
+    data = pd.read_csv(shared("cases/workbench/replicates.csv")).to_numpy()
+    found, covariance = optimize.curve_fit(
+        lambda x, low, high, log, hill: low + (high - low) / (1 + (np.exp(log) / x) ** hill),
+        data[:, 0].repeat(3),
+        data[:, 1:].ravel(),
+        [7, 99, 2, -1],
+    )
+    ends = stats.t.interval(0.95, 23, found[2], covariance[2, 2] ** 0.5)
+    user.expect(PRINTED, ec50_interval=tuple(np.exp(ends)))
+
+
+def test_puromycin_changes_vmax(shared):
+    user = start(shared("data/puromycin.csv"), "conc", "rate", "groups", "diagnostics")
+    user.set("Model", "Michaelis–Menten").set("Compare the groups of", "state")
+    user.set("Reference state", "untreated").set("Shared by the groups", ["Km"])
+    user.expect(PRINTED, own0=166.604, own2=0.0579718, f_groups=44.9433)
+    user.expect(PRINTED, difference0=42.0260, se_difference0=6.27214)
+    data = pd.read_csv(shared("data/puromycin.csv"))
+    curves = (166.604 + 42.026 * (data.state == "treated")) * data.conc / (0.0579718 + data.conc)
+    residuals = next(m for m in user.view["scene"]["figures"][1]["marks"] if m["kind"] == "points")
+    assert residuals["y"] == pytest.approx(data.rate - curves, abs=1e-3)
+    assert len(user.marks("path")) == 2

@@ -1,6 +1,7 @@
 """Fit a linear model that is written in R's notation."""
 
 from collections.abc import Iterator, Mapping
+from copy import copy
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -250,7 +251,8 @@ class ModelFit(LinearFit):
         if sample.weights_are_of_y and weights is not None:
             weights = weights * transform.steepness(y) ** 2
         original = sample._replace(y=y, y_name=names_in(model.response)[0], weights=weights)
-        return BackTransformedFit(original, self, transform)
+        # With a copy, neither fit holds the other, so their memory is freed as soon as it can be.
+        return BackTransformedFit(original, copy(self), transform)
 
     def _variables(self, columns: Columns) -> Columns:
         def values(node: Node) -> Column:

@@ -233,7 +233,8 @@ class Analysis:
         """Where the weights come from, if any are chosen and the model takes them."""
         choice = WEIGHTS(self.state) if self.model.takes_weights else ""
         if choice in ("1/x", "1/x²"):
-            return Weighting(self.x_column, -1 if choice == "1/x" else -2)
+            power = -1 if choice == "1/x" else -2
+            return None if self.x_is_grouping else Weighting(self.x_column, power)
         if choice and self.sheet.has(int(choice), "number"):
             if DEVIATIONS(self.state):
                 return Weighting(int(choice), -2, True, STATED(self.state))

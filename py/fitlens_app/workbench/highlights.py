@@ -43,6 +43,8 @@ def _set_aside(analysis: Analysis) -> Iterator[str]:
         )
     if WEIGHTS(state) and not analysis.model.takes_weights:
         yield f"The {title} takes no weights, so yours are set aside."
+    elif WEIGHTS(state).startswith("1/") and analysis.x_is_grouping:
+        yield f"{analysis.x_name} holds groups, so the weights {WEIGHTS(state)} are set aside."
 
 
 def _ec50(analysis: Analysis, fit: Fit) -> Iterator[Stat]:

@@ -111,8 +111,17 @@ def random_model(rng):
             [
                 [("term.formula", rng.choice(FORMULAS))],
                 [*formula, ("term.reference:3", "b")],
-                [("model", "line"), ("groups.by", "3"), ("groups.share", ["Dose"])],
-                [("model", curve), ("groups.by", "3"), ("shared", ["Km"] * (curve == "saturating"))],
+                [
+                    ("origin", False),
+                    ("model", "line"),
+                    ("groups.by", "3"),
+                    ("groups.share", ["Dose"]),
+                ],
+                [
+                    ("model", curve),
+                    ("groups.by", "3"),
+                    ("shared", ["Km"] * (curve == "saturating")),
+                ],
                 [("model", "line"), ("limits", rng.choice(["residual", "intercept", "blanks"]))],
             ]
         ),

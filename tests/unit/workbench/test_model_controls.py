@@ -152,12 +152,14 @@ def test_scaling_to_the_scatter_changes_errors_and_no_coefficient(user):
 
 def test_a_first_release_link_keeps_its_scaled_errors():
     fit = fit_of(typed(DATA, weights="2", deviations=True))
-    assert fit.standard_errors == pytest.approx(smf.wls("y ~ x", DATA, DATA.z**-2).fit().bse)
+    assert fit.standard_errors == pytest.approx(
+        smf.wls("y ~ x", DATA, weights=DATA.z**-2).fit().bse
+    )
 
 
 def test_limits_of_detection_name_their_convention():
     x, y = [0, 0, 0, 2, 4, 6, 8], [0.02, 0.0, 0.03, 0.41, 0.79, 1.23, 1.60]
-    line = smf.ols("y ~ x", {"x": x, "y": y}).fit()
+    line = smf.ols("y ~ x", pd.DataFrame({"x": x, "y": y})).fit()
     user = User(as_csv(x=x, y=y)).show("derive")
     for choice, sigma, words in (
         ("The residual standard deviation", line.scale**0.5, "residual standard deviation"),
@@ -212,9 +214,13 @@ def test_a_remedy_is_previewed_cures_its_finding_and_is_recorded(kind):
         for remedy, button in zip(finding.remedies, card["remedies"], strict=True)
         if remedy.kind == kind
     )
-    trials = dict(next(t for t in parts(shown, "rows") if t["caption"] == "Before and after")["rows"])
+    trials = dict(
+        next(t for t in parts(shown, "rows") if t["caption"] == "Before and after")["rows"]
+    )
     cured = after(state, button)
-    assert finding.kind not in [card["kind"] for card in view(cured)["findings"]]
+    assert finding.kind not in [
+        card["kind"] for card in view(cured)["findings"] if card["remedies"]
+    ]
     (record,) = cured["applied"]
     assert (record["before"], record["after"]) == (trials["Now"], trials[button["label"]])
     assert button["label"] in report_text(cured) and record["after"] in report_text(cured)

@@ -37,8 +37,8 @@ def normal_sales(shared):
     user.do("filter", type="condition", formula="Sale.Condition == 'Normal'", place=0)
     sales = pd.read_csv(shared("data/ames.csv")).query("`Sale.Condition` == 'Normal'")
     fit = smf.ols("np.log(price) ~ np.log(area) + C(Neighborhood, Treatment('NAmes'))", sales).fit()
-    house = fit.get_prediction({"area": [1500], "Neighborhood": ["OldTown"]}).summary_frame()
-    return user, fit, np.exp(house.iloc[0])
+    house = fit.get_prediction(pd.DataFrame({"area": [1500], "Neighborhood": "OldTown"}))
+    return user, fit, np.exp(house.summary_frame().iloc[0])
 
 
 def test_ames_predicts_a_price_in_dollars(shared):

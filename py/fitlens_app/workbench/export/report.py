@@ -76,7 +76,7 @@ def _source(analysis: Analysis) -> Scene:
     if "example" in data:
         origin = f"The built-in example {origin}"
     elif "file" in data:
-        origin = "Pasted text" if data["pasted"] else f"The file {origin}"
+        origin = "Pasted text" if data.get("pasted") else f"The file {origin}"
     size = f"{counted(len(sheet.table), 'row')} and {counted(len(sheet.table.names), 'column')}"
     lines = [f"{origin}: {size}. {sheet.credit}", " ".join(_reading(analysis))]
     skipped = sheet.table.skipped_rows

@@ -1,6 +1,5 @@
 """Each remedy that the findings offer, before and after, and a record of those applied."""
 
-from collections.abc import Iterator
 from typing import NamedTuple, TypedDict
 
 import numpy as np
@@ -23,6 +22,11 @@ from ..rows import drawn_fitted, drawn_residuals
 from ..workspace import WORKSPACE
 
 MOST_RECORDED, MOST_POINTS, LONGEST = 50, 2000, 1000
+MOST_CELLS = 1_000_000  # rows × coefficients, above which a second fit may not fit in the memory
+TOO_LARGE = (
+    "The data are too large to try each remedy beforehand. Apply one to see it here, before and "
+    "after. Undo takes it back."
+)
 
 
 class Applied(TypedDict):
@@ -127,21 +131,16 @@ def _trials(analysis: Analysis) -> Scene:
     offered = list(_offered(analysis).values())
     if not offered:
         return scene(sentences=[sentence("No finding has a remedy to offer.", "note")])
+    buttons: list[Control] = [
+        {"kind": "button", **button, "reveals": ANY_RESULT} for _, _, button in offered
+    ]
+    if analysis.fit and analysis.fit.n * analysis.fit.rank > MOST_CELLS:
+        return scene(controls=buttons, sentences=[sentence(TOO_LARGE, "note")])
     trials = {"Now": _standing(analysis, "Now")}
     trials |= {one["label"]: _after(analysis, remedy, one["label"]) for _, remedy, one in offered}
     rows = [[title, standing.words] for title, standing in trials.items()]
-    buttons: Iterator[Control] = (
-        {
-            "kind": "button",
-            "id": APPLY,
-            "label": one["label"],
-            "value": one["value"],
-            "reveals": ANY_RESULT,
-        }
-        for _, _, one in offered
-    )
     return scene(
-        controls=list(buttons),
+        controls=buttons,
         figures=[standing.figure for standing in trials.values() if standing.figure],
         tables=[table("Before and after", ["Remedy", "The fit"], rows, prose=True)],
     )

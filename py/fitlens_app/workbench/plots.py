@@ -13,7 +13,7 @@ from fitlens.errors import FitlensError
 from .. import figures, marks
 from ..marks import Array, Axis, Colour, Figure, LineStyle, Mark
 from ..results import FIT, NOTHING
-from . import settings
+from . import settings, styling
 from .analysis import Analysis, remembered
 from .data.points import freedom
 from .data.sheet import Sheet
@@ -252,7 +252,8 @@ def _band_ends(analysis: Analysis, fit: Fit) -> list[Array]:
 
 
 def _axes(analysis: Analysis, overlays: Overlays) -> tuple[Axis, Axis]:
-    (across, up), window = _whole_axes(analysis, overlays), ZOOM.window(analysis.state)
+    across, up = styling.styled_axes(analysis, *_whole_axes(analysis, overlays))
+    window = ZOOM.window(analysis.state)
     if window and analysis.is_multiple:  # Another predictor can turn x into the fitted values.
         window = (
             window if window["x"][0] < across["max"] and across["min"] < window["x"][1] else None

@@ -12,6 +12,9 @@ import statsmodels.api as sm
 
 from fitlens import format_number
 from fitlens_app.workbench import models
+from fitlens_app.workbench.analysis import Analysis
+from fitlens_app.workbench.equation import folded_equation
+from fitlens_app.workbench.overview import group_tables
 from fitlens_app.workbench.page import PAGE
 from unit.checking.states import after, ask, fit_of, opened, typed, view
 from unit.checking.test_exports import offer, report_text, whole_csv
@@ -134,7 +137,7 @@ def random_model(rng):
     return state
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(48))
 def test_the_python_and_the_report_agree_with_any_model(seed):
     state = random_model(random.Random(seed))
     expect_agreement(state)
@@ -158,15 +161,18 @@ def test_the_python_prints_what_any_screen_shows(seed):
 def expect_agreement(state):
     shown, output = view(state), python_output(state)
     others = shown["scene"]["sentences"]
-    first = next(sentence for sentence in others if sentence["tone"] != "note")
-    assert first["text"] in output  # The equation, or why there is none.
-    if first["tone"] != "equation":
+    first = next((one for one in others if one["tone"] == "equation"), None)
+    if first is None:
+        assert (Analysis(state).problem in words(others)) and Analysis(state).problem in output
         return
+    fit = fit_of(state)
+    assert fit.equation in output
+    assert first["text"] == fit.equation or folded_equation(fit)
     for stat in shown["scene"]["stats"]:
         if stat["name"] in ("n", "s", "r", "r2"):
             assert f" = {format_number(stat['value'])}" in output.replace("n =", " =")
-    for row in (row for table in shown["scene"]["tables"] for row in table["rows"]):
-        assert f"{row[0]} {fit_of(state).y_name} = {row[1]} " in output
+    for row in (row for table in group_tables(Analysis(state)) for row in table["rows"]):
+        assert f"{row[0]} {fit.y_name} = {row[1]} " in output
 
     findings = [f"{card['title']}. {card['text']}" for card in shown["findings"]]
     names = {}

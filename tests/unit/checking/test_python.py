@@ -7,6 +7,7 @@ from fitlens_app import console
 from fitlens_app.workbench import models
 from fitlens_app.workbench.export import code
 from unit.checking.states import ask, fit_of, opened, typed, view
+from unit.workbench.user import parts
 
 RANDOM = np.random.RandomState(3)
 X = np.linspace(1, 12, 24)
@@ -34,7 +35,11 @@ def assert_code_gives_the_screen(state):
     output, error = run(ask(state, "code"), state, names)
     assert error == ""
     shown, fit = view(state), names["fit"]
-    stats = {stat["name"]: stat["value"] for stat in shown["scene"]["stats"]}
+    stats = {
+        stat["name"]: stat["value"]
+        for stat in reversed(list(parts(shown, "colour")))
+        if "name" in stat
+    }
     assert (stats["n"], stats["r2"], stats["s"]) == (fit.n, fit.r2, fit.s)
     np.testing.assert_array_equal(fit.coefficients, fit_of(state).coefficients)
     assert next(s["text"] for s in shown["scene"]["sentences"] if s["tone"] == "equation") in output

@@ -1,6 +1,7 @@
 """The controls and the formula keep in step, and every remedy does what it says."""
 
 import json
+import random
 from typing import get_args
 
 import numpy as np
@@ -226,3 +227,29 @@ def test_a_remedy_is_previewed_cures_its_finding_and_is_recorded(kind):
     assert button["label"] in report_text(cured) and record["after"] in report_text(cured)
     assert after(cured, button) == cured  # A second tap does nothing.
     assert fit_of(cured).equation in run(ask(cured, "code"), cured)[0]
+
+
+def any_value(control, rng):
+    options = [option for option, _ in control.get("options", ())]
+    if control["kind"] == "several":
+        return [one for one in options if rng.random() < 0.4]
+    if control["kind"] == "toggle":
+        return not control["value"]
+    return rng.choice(options) if options else control.get("value")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_use_of_the_model_controls_is_a_fault(user, seed):
+    rng = random.Random(seed)
+    user.show("groups", "kept", "derive", "remedies", "predict", "compare", "diagnostics")
+    for _ in range(25):
+        control = rng.choice(
+            [one for one in user.controls if one["kind"] not in ("text", "slider")]
+        )
+        try:
+            user.do(control["id"], value=any_value(control, rng))
+        except RefusedError as error:
+            assert "fault of its own" not in str(error), (control, user.state)
+    state = {id: value for id, value in json.loads(user.state).items() if id != "version"}
+    assert run(ask(state, "code"), state)[1] == ""
+    assert report_text(state)

@@ -8,7 +8,7 @@ import pytest
 import statsmodels.formula.api as smf
 from scipy import optimize, stats
 
-from unit.checking.test_exports import report_text
+from unit.checking.states import ask
 from unit.workbench.user import User
 
 PRINTED = 1e-5  # The check values have six digits.
@@ -29,7 +29,7 @@ def control(user, label):
 
 def report(user):
     state = json.loads(user.state)
-    return report_text({id: value for id, value in state.items() if id != "version"})
+    return json.dumps(ask(state, "report"), ensure_ascii=False)
 
 
 def normal_sales(shared):

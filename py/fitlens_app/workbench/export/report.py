@@ -24,6 +24,7 @@ from ..findings import findings_of
 from ..highlights import description, highlights
 from ..inputs import BY_HAND
 from ..overview import fit_notes, formula_reading, statistics
+from ..panels.predictions import named
 from ..panels.remedies import record
 from ..panels.summary import estimates
 from ..rows import omitted_rows, why_omitted
@@ -173,8 +174,10 @@ def _model(analysis: Analysis) -> Scene:
     lines += formula_reading(analysis) if fit else []
     if fit is None:
         return scene(sentences=[*lines, sentence(analysis.problem, "warning", NOTHING)])
+    equations = getattr(fit, "equations", {"": fit.equation}).items()
+    written = [sentence(named(group, text), "equation", EQUATION) for group, text in equations]
     return scene(
-        sentences=[sentence(fit.equation, "equation", EQUATION), *lines, *fit_notes(analysis, fit)],
+        sentences=[*written, *lines, *fit_notes(analysis, fit)],
         stats=[*statistics(analysis, fit, "n", "r", "r2", "adjusted_r2", "s"), *more["stats"]],
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...fields import Command, State
 from ...results import NOTHING
 from ...view import Control, Scene, Sentence, scene, sentence
-from .. import settings
+from .. import settings, styling
 from ..analysis import (
     ALSO,
     DEVIATIONS,
@@ -113,6 +113,7 @@ def _plot_controls(analysis: Analysis) -> list[Control]:
     toggles = [SEPARATE] * (bool(analysis.groups) and (SEPARATE(state) or not is_predictor))
     toggles += [settings.CONFIDENCE, settings.PREDICTION] * (analysis.plot != "fitted")
     toggles += [settings.LOG_X] * (analysis.plot in ("curve", "lines") and not analysis.time_unit)
+    toggles += [styling.JITTER]
     toggles += [settings.LOG_Y] * (sheet.kind(analysis.y_column) == "number")
     return [
         settings.LABELS.menu(state, {"": "Nothing", "row": "Row number"} | sheet.options()),

@@ -9,10 +9,10 @@ from fitlens.errors import FitlensError
 from fitlens.formatting import format_list, format_number
 
 from ... import marks, shapes
-from ...controls import Control
+from ...controls import ButtonControl
 from ...fields import DRAGGING, Command, Field, State
 from ...marks import Figure
-from ...results import ANY_RESULT, FIT
+from ...results import FIT
 from ...view import Scene, Table, proportion, scene, sentence, table
 from ..analysis import Analysis, remembered
 from ..findings import APPLY, RemedyButton, findings_of, offers
@@ -131,8 +131,9 @@ def _trials(analysis: Analysis) -> Scene:
     offered = list(_offered(analysis).values())
     if not offered:
         return scene(sentences=[sentence("No finding has a remedy to offer.", "note")])
-    buttons: list[Control] = [
-        {"kind": "button", **button, "reveals": ANY_RESULT} for _, _, button in offered
+    buttons = [
+        ButtonControl(kind="button", id=APPLY, label=one["label"], value=one["value"])
+        for _, _, one in offered
     ]
     if analysis.fit and analysis.fit.n * analysis.fit.rank > MOST_CELLS:
         return scene(controls=buttons, sentences=[sentence(TOO_LARGE, "note")])

@@ -75,10 +75,11 @@ def roles(state: State) -> Step:
     """Each choice of response has its own line."""
     pair = few_penguins()
     cloud = StillCloud(pair if SWAP(state) else pair._replace(x=pair.y, y=pair.x))
+    purpose = "From {x} to {y}.".format_map(spoken(cloud))
     return Step(
         figures=[cloud.figure("their line", [figures.curve(cloud.fit, cloud.across)])],
         controls=[SWAP.control(state)],
-        sentences=[cloud.note()],
+        sentences=[sentence(purpose, reveals=NOTHING), cloud.note()],
         givens=spoken(cloud),
         data=cloud.table(),
         about="predicting mass",
@@ -97,7 +98,7 @@ def slope(state: State) -> Step:
     under = [figures.curve(cloud.fit, cloud.across), *START_HANDLE.at(START(state), cloud.up)]
     return Step(
         figures=[cloud.figure("their line and a step along it", under, stair)],
-        stats=stats,
+        stats=[measure("prediction", "Start (g)", cloud.fit.predict(START(state)), 0), *stats],
         controls=[field.control(state, f"{field(state):g} mm") for field in (START, RUN)],
         sentences=[cloud.note()],
         givens={"about": fixed(per_mm, 0), "run": f"{run:g}"},
@@ -175,6 +176,10 @@ def check(state: State) -> Step:
     under = [figures.curve(cloud.fit, cloud.across), *AGE_HANDLE.at(age, cloud.up)]
     return Step(
         figures=[cloud.figure("their line and a step of one year", under, stair)],
+        stats=[
+            measure(f"prediction_{k}", f"Predicted at {at:g} years", cloud.fit.predict(at), 2)
+            for k, at in enumerate((age, age + 1))
+        ],
         controls=[AGE.control(state, f"{age:g} to {age + 1:g} years")],
         sentences=[_equation(cloud), cloud.note()],
         givens={

@@ -10,7 +10,7 @@ import fitlens
 from ... import figures, marks
 from ...fields import Movable, Slider, State, Toggle
 from ...marks import Array, Colour, Figure
-from ...results import EQUATION
+from ...results import EQUATION, FIT
 from ...view import fixed, sentence
 from ..shared.drawing import still_axis
 from ..shared.examples import PENGUINS, penguins
@@ -148,12 +148,14 @@ def _two_lines(by_species: bool, terms: int, at: float) -> Step:
         f"{plus(b, 2 * bool(k))} × {name}"
         for k, (b, name) in enumerate(zip(fit.coefficients[1:], columns, strict=True))
     ]
+    heights = (f"{name} {fixed(float(height(k, at)), 0)} g" for k, name in enumerate(birds.names))
     description = "Body mass against flipper length, with a line for each group."
     return Step(
         figures=[marks.figure(description, across, up, content)],
         stats=[gap, *slopes],
         sentences=[
             sentence(f"Predicted mass = {fixed(b0, 0)} {' '.join(parts)}", "equation", EQUATION),
+            sentence(f"At {at:g} mm: {', '.join(heights)}.", reveals=FIT + EQUATION),
             source_note(birds.source),
         ],
         values=by_name([gap, *slopes]),

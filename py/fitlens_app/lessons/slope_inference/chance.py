@@ -63,7 +63,7 @@ def _pile(
     bars: list[Mark] = []
     if len(slopes):
         bars, _ = figures.histogram(slopes, marks.across(across, 42), marked, "", scaled=True)
-    up = marks.axis("", 0, 1.1, ticks=False, pad=0)
+    up = marks.axis("Count", 0, 1.1, ticks=False, pad=0)
     description = f"A histogram of {len(slopes)} slopes."
     return marks.figure(description, across, up, [*bars, *over], reveals=FIT + EQUATION)
 

@@ -13,6 +13,8 @@ import { lessonAt } from "./lessons/course";
 import { PhoneHeading } from "./lessons/Heading";
 import { Lesson } from "./lessons/Lesson";
 import { press } from "./lessons/phases";
+import { Marking } from "./marking/Marking";
+import { BackToMarking } from "./marking/Student";
 import { Home } from "./pages/Home";
 import { Assignment } from "./share/Assignment";
 import { EmbedBar } from "./share/Embed";
@@ -33,7 +35,7 @@ function Header() {
         <span class="name">Fitlens</span>
       </a>
       <nav aria-label="Sections">
-        <a href="#/" aria-current={onWorkbench ? undefined : "page"}>
+        <a href="#/" aria-current={onWorkbench || store.route === "marking" ? undefined : "page"}>
           Lessons
         </a>
         <a href="#/workbench" aria-current={onWorkbench ? "page" : undefined}>
@@ -92,14 +94,15 @@ export function App() {
       {isEmbed ? <EmbedBar /> : lesson && isOneRow ? <PhoneHeading lesson={lesson} /> : <Header />}
       {mode() === "projector" && <ProjectorBar turn={lesson && press} />}
       <StorageWarning />
-      <OtherWork key={store.document} />
+      {store.document.isOfClass ? <BackToMarking /> : <OtherWork key={store.document} />}
       <Assignment />
       {page === "home" && <Home />}
+      {page === "marking" && <Marking />}
       {page === "workbench" && <Workbench />}
       {lesson && <Lesson lesson={lesson} isStacked={isNarrow} hasHeading={!isOneRow} />}
       <Notices />
       <Announcer />
-      <DropZone />
+      {page !== "marking" && <DropZone />}
     </WithGlossary>
   );
 }

@@ -14,6 +14,10 @@ def find(route: str) -> tuple[Page, str]:
         from . import home
 
         return home.PAGE, ""
+    if section == "marking":
+        from .homework.marking import page as marking
+
+        return marking.PAGE, ""
     from .lessons import catalogue
 
     name, _, step = rest.partition("/")
@@ -21,8 +25,8 @@ def find(route: str) -> tuple[Page, str]:
 
 
 def every_route() -> list[str]:
-    """The home page, the workbench and each step of each lesson."""
+    """The home page, the workbench, marking and each step of each lesson."""
     from .lessons import catalogue
 
     steps = [(name, step) for name in catalogue.NAMES for step in catalogue.find(name).steps]
-    return ["home", "workbench", *(f"lessons/{name}/{step}" for name, step in steps)]
+    return ["home", "workbench", "marking", *(f"lessons/{name}/{step}" for name, step in steps)]

@@ -4,7 +4,7 @@ import argparse
 import random
 from importlib import import_module
 
-SECTIONS = ["startup", "fits", "interactions", "jobs", "files", "heaps", "findings"]
+SECTIONS = ["startup", "fits", "interactions", "jobs", "files", "heaps", "findings", "marking"]
 
 parser = argparse.ArgumentParser(prog="python build.py bench")
 parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))

@@ -8,7 +8,8 @@ from sitebuild.tools import ROOT
 WEB = ROOT / "web"
 # Each may import only from those before it. "" is the files at the top, such as main.tsx.
 FOLDERS = (
-    "engine < work < controls < plot < export < homework < share < workbench < lessons < pages"
+    "engine < work < controls < plot < export < homework < share < workbench < marking < lessons"
+    " < pages"
 )
 LAYERS = [*FOLDERS.split(" < "), "", "build"]
 IMPORT = re.compile(r"""\b(?:from|import)\s*\(?["'](\.[^"']*)["']""")

@@ -15,6 +15,11 @@ export function Progress() {
   );
 }
 
+function howToKeep(inNewTab = false): string {
+  if (store.route === "marking") return "Download the marks before you leave.";
+  return inNewTab ? "“Open in a new tab” takes it along." : "“Save offline copy” keeps it.";
+}
+
 export function Notices() {
   return (
     <div class="notices">
@@ -44,8 +49,8 @@ export function Notices() {
       {trouble() === "full" && (
         <div class="notice" role="alert">
           <p>
-            This browser’s storage is full, so your latest work would not survive a reload. Keep it
-            with “Save offline copy”, or delete something in Recent work.
+            This browser’s storage is full, so your latest work would not survive a reload. Delete
+            something in Recent work. {howToKeep()}
           </p>
         </div>
       )}
@@ -75,7 +80,7 @@ export function StorageWarning() {
     <aside class="other-work unkept" aria-label="Storage">
       <p role="status">
         <b>Your work cannot be kept here:</b> the browser allows no storage, so a reload loses it.{" "}
-        {isFramed ? "“Open in a new tab” takes it along." : "“Save offline copy” keeps it."}
+        {howToKeep(isFramed)}
       </p>
     </aside>
   );

@@ -1,11 +1,11 @@
-/** Addresses: `#/`, `#/workbench` and `#/lessons/<name>/<step>`. */
+/** Addresses: `#/`, `#/workbench`, `#/marking` and `#/lessons/<name>/<step>`. */
 import { manifest, readAsset } from "./assets";
 import type { PageContent } from "./view";
 
 /** The route that a path leads to. A lesson opens at its first step, and an unknown path at home. */
 export function resolveRoute(path: string): string {
   const [section, name, step] = path.split("/");
-  if (section === "workbench") return section;
+  if (section === "workbench" || section === "marking") return section;
   const lesson = section === "lessons" && manifest.lessons.find((card) => card.name === name);
   if (!lesson) return "home";
   return `lessons/${name}/${lesson.steps.includes(step) ? step : lesson.steps[0]}`;

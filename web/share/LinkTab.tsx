@@ -51,7 +51,11 @@ export function LinkTab() {
     <div class="link-tab">
       <div class="stack">
         {!whyNoLink(link) && (
-          <p>This link opens what you see now. The data are inside it, and no server sees them.</p>
+          <p>
+            {store.route === "marking"
+              ? "This link opens an empty marking page. Nothing of your class is in it."
+              : "This link opens what you see now. The data are inside it, and no server sees them."}
+          </p>
         )}
         <ColumnChoice outgoing={outgoing} />
         <LinkBox link={link} rows={3} />

@@ -10,8 +10,10 @@ import { LONGEST } from "../work/presentation";
 import { type DocumentRecord, nameOf } from "../work/record";
 import { store } from "../work/store";
 
+const KINDS: Record<string, string> = { workbench: "Workbench", marking: "Marking" };
+
 function about({ id, page, assigned, edited }: DocumentRecord): string {
-  const kind = assigned ? "Assignment" : page === "workbench" ? "Workbench" : "Lesson";
+  const kind = assigned ? "Assignment" : (KINDS[page] ?? "Lesson");
   const style = { dateStyle: "medium", timeStyle: "short" } as const;
   const when = edited
     ? new Date(edited).toLocaleString(undefined, style)

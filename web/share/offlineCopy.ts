@@ -64,7 +64,8 @@ async function documentsToSave(): Promise<WorkDocument[]> {
   const visits = (store.route === "home" ? ["workbench", ...lessons] : []).map(visitTo);
   await Promise.all(visits.map(({ found }) => found));
   const begun = visits.map((visit) => visit.document).filter(({ present }) => present.state);
-  return [...new Set([store.document, ...begun, ...(await inThisFile())])];
+  const others = [...begun, ...(await inThisFile())].filter(({ isOfClass }) => !isOfClass);
+  return [...new Set([store.document, ...others])];
 }
 
 async function toSave(one: WorkDocument, columns: Choice["columns"]) {
@@ -72,13 +73,13 @@ async function toSave(one: WorkDocument, columns: Choice["columns"]) {
   const answers = !isSettingAssignment(one);
   const choice = { columns: isShown ? columns : "all", answers } as const;
   const { contents, table } = await outgoing(one, choice, LARGEST_SAVED_MB);
-  const name = nameOf(one);
+  const name = one.page === "marking" ? "Marking" : nameOf(one);
   if (!contents || unpacked(contents).size > LARGEST_SAVED_MB * 1e6) {
     throw new Error(`“${name}” is over a saved page’s limit of ${LARGEST_SAVED_MB} MB of data.`);
   }
   const isLesson = one.page !== "workbench";
   const progress = answers && contents.snapshot.state ? "with your answers" : "without answers";
-  const detail = isLesson ? progress : table?.size;
+  const detail = one.page === "marking" ? "without the class" : isLesson ? progress : table?.size;
   return {
     ...{ name, contents, packed: await pack(contents) },
     address: hashOf(isShown ? store.route : one.route),

@@ -35,9 +35,12 @@ export interface Link extends Pick<Outgoing, "tooLarge" | "problem"> {
 export const isSettingAssignment = ({ presentation, assigned }: WorkDocument): boolean =>
   isAssignment(presentation) && !assigned;
 
-/** A document as it is. What an embed left out comes back in a link or saved page made from it. */
-export const whole = ({ present, presentation }: WorkDocument): Contents => ({
-  snapshot: present,
+/**
+ * A document as it is, but for a marking, which never leaves. What an embed left out comes back in
+ * a link or saved page made from it.
+ */
+export const whole = ({ page, present, presentation }: WorkDocument): Contents => ({
+  snapshot: page === "marking" ? BLANK.snapshot : present,
   presentation: { ...presentation, omitted: [] },
 });
 

@@ -64,6 +64,11 @@ export class WorkDocument extends History {
     return { snapshot: this.present, presentation: this.presentation };
   }
 
+  /** Whether it is a class's marking, or a student's work that was opened from one. */
+  get isOfClass(): boolean {
+    return this.page === "marking" || this.origin.startsWith("marking ");
+  }
+
   get hidden(): Result[] {
     return this.concealed ?? this.presentation.hidden;
   }

@@ -14,7 +14,8 @@ import { keepCopy } from "./saving";
 export type Change =
   /** No change: a fresh view. */
   | { kind: "look" }
-  | { kind: "action"; action: Action }
+  /** With `refile`, the document's file changes too. */
+  | { kind: "action"; action: Action; refile?: (file: Uint8Array | null) => Uint8Array }
   /** An action that brings new data, and so starts a new document. */
   | { kind: "start"; action: Action; file?: Uint8Array }
   | { kind: "undo" | "redo" }
@@ -36,7 +37,7 @@ function request(job: Job): [from: Snapshot, action?: Action] {
     case "look":
       return [present];
     case "action":
-      return [present, job.action];
+      return [job.refile ? { ...present, file: job.refile(present.file) } : present, job.action];
     case "start":
       return [{ ...present, file: job.file ?? null }, job.action];
     case "undo":

@@ -79,6 +79,8 @@ export async function own(route: string, preferred?: string): Promise<WorkDocume
 export async function fromSource(source: Source, id?: string): Promise<WorkDocument> {
   const { route, origin } = source;
   const page = pageOf(route);
+  // No marking is ever sent out, so none is taken from a link or a saved page.
+  if (page === "marking") return own(route, id);
   const [opening, records] = await Promise.all([
     source.open().catch((error: Error) => error),
     storedOn(page),

@@ -102,10 +102,15 @@ export async function keepCopy(document: WorkDocument, when: string): Promise<vo
 /** Take up a version that another tab has stored meanwhile. Tells whether there was one. */
 export async function catchUp(document: WorkDocument): Promise<boolean> {
   const record = await storage.read(document.id).catch(() => undefined);
+  if (!record || record.edited === document.stored) return false;
+  const [fileId] = record.fileIds;
+  const { file: held } = document.present;
+  const hasFile = held && storage.idOfFile(held) === fileId;
+  const file = hasFile ? held : fileId ? await storage.readFile(fileId) : null;
   const isAhead = document.unsaved || writing.has(document) || failed.has(document);
-  if (!record || record.edited === document.stored || isAhead) return false;
-  // A document keeps its file for good. Undo leads back to what this tab showed.
+  if (record.edited <= (document.stored ?? -1) || isAhead) return false;
+  // Undo leads back to what this tab showed.
   document.record(document.present);
-  document.resume(record, document.present.file);
+  document.resume(record, file);
   return true;
 }

@@ -123,6 +123,9 @@ export function write(id: string, revise: Revise, files: Uint8Array[] = []): Pro
       ifAllowed(() => localStorage.setItem(IN_USE, "yes"));
       const adding = files.map((file, i) => known[i] ?? stored.put(file, idOfFile(file)));
       await Promise.all([documents.put(record), ...adding]);
+      for (const old of before?.fileIds.filter((file) => !record.fileIds.includes(file)) ?? []) {
+        if (!(await documents.index("file").count(old))) await stored.delete(old);
+      }
       return true;
     };
     // When storage is full, it is the transaction that says so.

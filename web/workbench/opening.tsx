@@ -172,8 +172,11 @@ export function PasteButton() {
   );
 }
 
-/** A file can be dropped anywhere, on any page. */
-export function DropZone() {
+/** A file can be dropped anywhere, on any page. It is fitted, unless the page has its own use. */
+export function DropZone({
+  words = "Drop the file to fit it",
+  take = ({ files }: DataTransfer): unknown => openFile(files[0]),
+}) {
   const [over, setOver] = useState(false);
   useWindowEvent("dragover", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
@@ -183,10 +186,9 @@ export function DropZone() {
   useWindowEvent("dragleave", (event) => event.relatedTarget || setOver(false));
   useWindowEvent("drop", (event) => {
     setOver(false);
-    const file = event.dataTransfer?.files[0];
-    if (!file) return;
+    if (!event.dataTransfer?.files[0]) return;
     event.preventDefault();
-    if (store.shows("opening")) openFile(file);
+    if (store.shows("opening")) take(event.dataTransfer);
   });
-  return over ? <div class="drop-zone">Drop the file to fit it</div> : null;
+  return over ? <div class="drop-zone">{words}</div> : null;
 }

@@ -1,0 +1,1 @@
+"""Marking a class: intake, then versions, then the gradebook, then what is shown and sent out."""

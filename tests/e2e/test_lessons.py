@@ -12,7 +12,7 @@ from fitlens_app.lessons import catalogue
 from unit.lessons.reader import Reader
 from unit.published import computed
 
-RESULTS = "[data-stat], [data-slot], .sentence, .stage td"
+RESULTS = "[data-stat], [data-slot], .sentence, .stage td, .stage canvas"
 
 
 def states(app):
@@ -39,9 +39,9 @@ def press(app, name):
     return found
 
 
-def results(app):
-    everything = "(all) => all.map((one) => one.dataset.value ?? one.textContent)"
-    return app.settle().page.locator(RESULTS).evaluate_all(everything)
+def results(app, selector=RESULTS):
+    everything = "(all) => all.map((one) => one.dataset.value ?? one.ariaLabel ?? one.textContent)"
+    return app.settle().page.locator(selector).evaluate_all(everything)
 
 
 def drag_a_point(app, number, figure, mark):
@@ -69,8 +69,11 @@ def play(app, lesson, step):
     for number, figure in enumerate(scene["figures"]):
         for mark in figure["marks"]:
             if mark.get("drag") and math.isfinite(mark["x"][0] + mark["y"][0]):
+                # A handle may stand for a slider, and change nothing but that.
+                before = results(app, f"{RESULTS}, .slider b")
                 drag_a_point(app, number, figure, mark)
-                assert results(app) != before, f"Dragging changed no number in {step}."
+                after = results(app, f"{RESULTS}, .slider b")
+                assert after != before, f"Dragging changed no number in {step}."
                 return
     for control in app.page.locator(".controls :is(input:not(:checked), button)").all():
         control.click()

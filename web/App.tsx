@@ -77,7 +77,7 @@ export function App() {
   const page = pageOf(store.route);
   const lesson = lessonAt(page);
   // An embed is as tall as it needs to be, so its words can stay in a narrower column.
-  const isNarrow = useMedia(isEmbed ? "(width < 40rem)" : "(width < 56rem)");
+  const isNarrow = useMedia(`screen and (width < ${isEmbed ? 40 : 56}rem)`);
   const isOneRow = isNarrow && mode() === "page";
   useEffect(() => scrollTo(0, 0), [store.route]);
   useFocusAtStart(store.route);

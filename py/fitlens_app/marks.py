@@ -140,13 +140,15 @@ class FigureOptions(TypedDict, total=False):
     """`draw` receives a line drawn freehand, and `zoom` keeps the part in sight.
 
     A figure `reveals` a result if its very axes do, as those of a residual plot do.
-    It has a `grid` and a `key` unless they are false.
+    It has a `grid` and a `key` unless they are false. One that stands over or under another leaves
+    room for the y axis that it `lines_up_with` too.
     """
 
     draw: Target
     zoom: Target
     grid: bool
     key: bool
+    lines_up_with: Axis
     reveals: Reveals
     title_reveals: Reveals
 

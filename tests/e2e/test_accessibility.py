@@ -25,13 +25,6 @@ def dialog_violations(app, *buttons):
     return found
 
 
-def open_every_panel(app):
-    closed = app.root.locator(".panel > h2 > button[aria-expanded=false]")
-    while closed.count():
-        closed.first.press("Enter")
-        app.settle()
-
-
 @pytest.mark.parametrize("name", catalogue.NAMES)
 def test_every_step_of_a_lesson_is_clean(workbench, name):
     app, found = workbench, []
@@ -64,9 +57,10 @@ def test_the_workbench_and_its_dialogs_are_clean_at_any_zoom(new_page, site, wid
         found += dialog_violations(app, button)
     found += dialog_violations(app, "Export", "Open the report")
     app.open_file("study.csv", f"A title\n{STUDY_CSV}").click("Change how the file is read")
-    open_every_panel(app)
-    assert found + violations(page) == []
-    assert not overflows(page)
+    for title in app.panel_titles():
+        found += violations(app.panel(title).page)
+        assert not overflows(page), title
+    assert found == []
 
 
 def test_a_plot_has_its_data_as_a_table_and_a_description_that_follows_the_fit(workbench):

@@ -43,8 +43,10 @@ def test_a_calibration(workbench):
     expect(page.locator("[data-finding=curve]")).to_be_visible()
 
     curve = np.polyfit(dose, signal, 2)
-    app.choose("Model", "Quadratic").expect_stats(b2=curve[0], b1=curve[1])
-    expect(page.locator("[data-finding]")).to_have_count(0)
+    app.choose("Model", "Quadratic").panel("Coefficients and ANOVA").expect_stats(
+        b2=curve[0], b1=curve[1]
+    )
+    expect(app.click("Fit").root.locator("[data-finding]")).to_have_count(0)
     fill(app.panel("Predict"), "Find Nitrate from measured Absorbance", "0,352; 0,741")
     roots = [np.roots(curve - [0, 0, measured]).min() for measured in (0.352, 0.741)]
     app.expect_stats(unknown0=roots[0], unknown1=roots[1])
@@ -80,7 +82,8 @@ def test_a_workbook_with_an_influential_row_offline(new_page):
     rest = sm.OLS(np.delete(price, 16), sm.add_constant(np.delete(x, 16, axis=0))).fit()
     app.expect_stats(r2_without=rest.rsquared)
     expect(page.locator(".marker")).to_have_count(2 + 4 + 3)
-    app.click("Exclude").expect_stats(n=39, r2=rest.rsquared, b3=rest.params[3])
+    app.click("Exclude").expect_stats(n=39, r2=rest.rsquared)
+    app.panel("Coefficients and ANOVA").expect_stats(b3=rest.params[3])
 
     page.evaluate("() => { window.print = () => { document.body.dataset.printed = 'yes'; }; }")
     app.click("Export").click("Open the report")

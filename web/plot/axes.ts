@@ -1,6 +1,6 @@
 /** Scales, ticks, and the frame that they need around a figure. */
 import { scaleLinear, scaleLog, scaleUtc } from "d3-scale";
-import type { Axis } from "../engine/view";
+import type { Axis, Figure } from "../engine/view";
 import { at, type Box, type Label, lines, type Shape, shortened, textWidth } from "./shapes";
 
 const DAY_MS = 86_400_000;
@@ -80,6 +80,16 @@ function levelTicks({ min, max, levels = [] }: Axis, length: number, size: numbe
     .filter(({ value }) => value % stride === 0 && min <= value && value <= max);
 }
 
+/** Names of groups that are too close to lie flat stand on end, where a plot has the room. */
+function standingNames({ min, max, levels = [] }: Axis, area: Box, size: number): Tick[] {
+  const gap = (area.right - area.left - 6 * size) / (max - min);
+  const isTight = gap < 5 * size && levels.some((name) => textWidth(name, size * 1.2) > gap);
+  if (!isTight || gap < size || area.bottom - area.top < 16 * size) return [];
+  return levels
+    .map((name, value) => ({ value, text: shortened(name, size, 6 * size) }))
+    .filter(({ value }) => min <= value && value <= max);
+}
+
 /** As many ticks as have room along `length` pixels, where each needs `room(text)`. */
 export function ticksOf(axis: Axis, length: number, room: (text: string) => number): Tick[] {
   if (!axis.ticks) return [];
@@ -131,21 +141,31 @@ export interface Frame {
 }
 
 /** Fit a pair of axes, with their ticks and names, into an area. */
-export function frame(xAxis: Axis, yAxis: Axis, area: Box, size: number, hasGrid = true): Frame {
+export function frame(
+  xAxis: Axis,
+  yAxis: Axis,
+  area: Box,
+  size: number,
+  { grid: hasGrid = true, lines_up_with }: Partial<Figure> = {},
+): Frame {
   const small = size * 0.92;
   const leading = size * 1.15;
   const thickness = (name: string[]) =>
     name.length > 0 ? size * 1.5 + (name.length - 1) * leading : 0;
   const xName = lines(xAxis.label, size * 0.95, area.right - area.left, 2);
-  const bottom = area.bottom - (xAxis.ticks ? size * 1.7 : 1) - thickness(xName);
+  const standing = standingNames(xAxis, area, small);
+  const tickRoom = Math.max(size, ...standing.map(({ text }) => textWidth(text, small)));
+  const bottom = area.bottom - (xAxis.ticks ? tickRoom + size * 0.7 : 1) - thickness(xName);
   // A long name of x reaches the corner, which the name of y must then leave to it.
   const takesCorner = textWidth(xAxis.label, size) > area.right - area.left - 4 * size;
   const yRoom = area.bottom - area.top - (takesCorner ? thickness(xName) : 0);
   const yName = lines(yAxis.label, size * 0.95, yRoom, 2);
   const yTicks = ticksOf(yAxis, bottom - area.top, () => size * 1.6);
   // Room for three characters at least, so that figures one above another line up.
+  const ranges = lines_up_with ? [yAxis, lines_up_with] : [];
+  const others = ranges.flatMap((axis) => ticksOf(axis, 400, () => 0));
   const widest = Math.max(
-    ...[{ text: "000" }, ...yTicks].map(({ text }) => textWidth(text, small)),
+    ...[{ text: "000" }, ...yTicks, ...others].map(({ text }) => textWidth(text, small)),
   );
   const left =
     area.left +
@@ -168,7 +188,10 @@ export function frame(xAxis: Axis, yAxis: Axis, area: Box, size: number, hasGrid
   const fromEdge = (text: string, length: number) =>
     Math.max(length, textWidth(text, size * 0.95)) / 2;
   const labels: Label[] = [
-    ...xTicks
+    ...standing.map(({ value, text }): Label => {
+      return { ...tick, text, x: x(value), y: bottom + size * 0.4, anchor: "end", upright: true };
+    }),
+    ...(standing.length > 0 ? [] : xTicks)
       .filter(({ value, text }) => x(value) + textWidth(text, small) / 2 < area.right + size * 0.6)
       .map(({ value, text }) => ({
         ...tick,

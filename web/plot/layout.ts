@@ -88,7 +88,7 @@ export function layout(figure: Figure, size: Size, held?: Frame): Drawing & { ax
   // A thumbnail keeps its room for the marks.
   const isThumbnail = width < THUMBNAIL_EMS * fontSize;
   const shown = (axis: Axis) => (isThumbnail ? { ...axis, label: "", ticks: false } : axis);
-  const axes = held ?? frame(shown(figure.x), shown(figure.y), area, fontSize, figure.grid);
+  const axes = held ?? frame(shown(figure.x), shown(figure.y), area, fontSize, figure);
   const strays = (mark: Mark) =>
     held && mark.kind === "points" && mark.id && !figure.zoom && !mark.drag
       ? strayShapes(mark, figure, held, weight)

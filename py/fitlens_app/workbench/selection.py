@@ -14,6 +14,7 @@ from .inputs import Outcome
 from .panel import share
 from .plots import Overlays
 from .rows import drawn_fitted, drawn_residuals, row_name
+from .variables import of_column
 from .workspace import cached
 
 LONGEST_EQUATION = 60
@@ -53,7 +54,7 @@ def _point_stats(analysis: Analysis, fit: Fit, row: int) -> list[Stat]:
     fitted = float(drawn_fitted(analysis)[row])
     if np.isnan(residual := float(drawn_residuals(analysis)[row])):
         return []
-    unit, reveals = analysis.sheet.unit(analysis.y_column), FIT + EQUATION
+    unit, reveals = of_column(analysis, analysis.y_column).unit, FIT + EQUATION
     scale = unit if fit.y_name == analysis.y_name else f"of {fit.y_name}"
     return [
         stat("fitted", with_unit("ŷ", unit), fitted, reveals=reveals),

@@ -59,10 +59,8 @@ def styled(analysis: Analysis, main: Figure, residuals: Figure) -> list[Figure]:
         from .jitter import jittered
 
         main = jittered(main)
-    main = main | {"title": TITLE(state) or main["title"]}
-    return [
-        figure | {"grid": GRID(state), "key": KEY(state)}
-        if not GRID(state) or not KEY(state)
-        else figure
-        for figure in (main, residuals)
-    ]
+    figures = [main.copy(), residuals.copy()]
+    figures[0]["title"] = TITLE(state)
+    for figure, other in zip(figures, (residuals, main), strict=True):
+        figure.update({"grid": GRID(state), "key": KEY(state), "lines_up_with": other["y"]})
+    return figures

@@ -12,6 +12,15 @@ from .analysis import Analysis
 
 BASES = {"ln": math.e, "log10": 10.0, "log2": 2.0}
 _MONEY = re.compile(r"([$£€¥₹])(10*|1(?:,000)+)?s?")
+# Brackets after a name may hold anything, as in "Score (after)", so only these count as units.
+_SYMBOL = (
+    r"(?:[kMGcmµμnpd]?(?:mol|Hz|Pa|Wh|eV|cal|rad|[gmsAVWJNLlKΩ])|[mµμnp][MFT]|°[CF]?|%|h|hr|min"
+    r"|yr|ft|in|mi"
+    r"|lbs?|oz|mph|mpg|ppm|ppb|rpm|psi|bar|atm|mmHg|bpm|ha|USD|EUR|GBP|inches|feet|(?:second|minute"
+    r"|hour|day|week|month|year|metre|meter|mile|gram|litre|liter|pound|dollar|degree|point)s?)"
+    r"(?:[²³23]|\^-?\d|⁻[¹²³])?"
+)
+_NAME_AND_UNIT = rf"(.+?) [(\[]({_SYMBOL}(?:[/· ]{_SYMBOL})*|{_MONEY.pattern})[)\]]"
 _PLURAL = re.compile(r"([a-z]{3,}(?<![sui]))s")
 
 
@@ -64,6 +73,17 @@ def singular(unit: str) -> str:
     return {"inches": "inch", "feet": "foot"}.get(unit, plural[1] if plural else unit)
 
 
+def of_column(analysis: Analysis, column: int) -> Variable:
+    """With the unit that the file gives it, or that ends its name, as in "Length (m)"."""
+    sheet = analysis.sheet
+    name, unit = sheet.names[column], sheet.unit(column)
+    if sheet.kind(column) in ("date", "time"):
+        return Variable(name, f"{(column == analysis.x_column and analysis.time_unit) or 'day'}s")
+    if not unit and name.endswith((")", "]")) and (both := re.fullmatch(_NAME_AND_UNIT, name)):
+        return Variable(both[1], both[2])
+    return Variable(name.removesuffix(f" ({unit})"), unit)
+
+
 def _of_node(analysis: Analysis, node: Node, name: str) -> Variable:
     sheet = analysis.sheet
     if node.kind in BASES:
@@ -79,10 +99,7 @@ def _of_node(analysis: Analysis, node: Node, name: str) -> Variable:
         made = steps_of(sheet).computed.get(node.value)
         if made and made.kind in BASES:
             return _of_node(analysis, made, node.value)
-    unit = sheet.unit(column)
-    if sheet.kind(column) in ("date", "time"):
-        unit = f"{analysis.time_unit if column == analysis.x_column else 'day'}s"
-    return Variable(node.value.removesuffix(f" ({unit})"), unit)
+    return of_column(analysis, column)
 
 
 def variable(analysis: Analysis, fit: Fit, name: str) -> Variable:

@@ -1,5 +1,7 @@
 """Correlations of x and y, the many meanings of R², and the scatter matrix."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 import fitlens
@@ -144,4 +146,12 @@ def _scene(analysis: Analysis) -> Scene:
     return {**shown, "controls": [ASSOCIATION.control(analysis.state), *shown["controls"]]}
 
 
-PANEL = Panel(_scene, [ASSOCIATION, HELD_FIXED, MATRIX, COEFFICIENT])
+def _code(analysis: Analysis) -> Iterator[str]:
+    if analysis.fit and analysis.fit.is_straight_line and analysis.fit.y_name == analysis.y_name:
+        level = settings.level(analysis.state)
+        yield f"for method in {(*SYMBOLS,)!r}:"
+        rows = "fit.sample.single_x, fit.sample.y"
+        yield f"    print(fitlens.correlate({rows}, method, level={level}))"
+
+
+PANEL = Panel(_scene, [ASSOCIATION, HELD_FIXED, MATRIX, COEFFICIENT], code=_code)

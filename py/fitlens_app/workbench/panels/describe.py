@@ -93,7 +93,6 @@ def _scene(analysis: Analysis) -> Scene:
 
 def _code(analysis: Analysis) -> Iterator[str]:
     if analysis.fit:
-        yield "import numpy as np"
         yield "for name, values in {**fit.sample.x, fit.y_name: fit.sample.y}.items():"
         yield "    if values.dtype == float:"
         yield "        quartiles = np.quantile(values, [0, 0.25, 0.5, 0.75, 1])"

@@ -1,5 +1,7 @@
 """The bootstrap and the shuffle test, with the histogram of what they drew."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 import fitlens
@@ -119,4 +121,16 @@ def _scene(analysis: Analysis) -> Scene:
         return scene(controls=controls, sentences=[sentence(str(error), "warning")])
 
 
-PANEL = Panel(_scene, [RESAMPLING, STATISTIC, RESAMPLES, SEED], is_slow=True)
+def _code(analysis: Analysis) -> Iterator[str]:
+    state, fit = analysis.state, analysis.fit
+    if not (fit and analysis.is_line and fit.is_straight_line):
+        yield "# For the plain line: fitlens.bootstrap(x, y) and fitlens.permutation_test(x, y)."
+        return
+    function = "bootstrap" if RESAMPLING(state) == "bootstrap" else "permutation_test"
+    count = min(int(RESAMPLES(state)), MOST_DRAWS // fit.n)
+    how = f"{count}, {SEED(state)}, level={settings.level(state)}"
+    if count >= FEWEST_RESAMPLES and fit.r is not None and fit.n > 3:
+        yield f"print(fitlens.{function}(fit.sample.single_x, fit.sample.y, {how}))"
+
+
+PANEL = Panel(_scene, [RESAMPLING, STATISTIC, RESAMPLES, SEED], code=_code, is_slow=True)

@@ -1,9 +1,11 @@
 """Questions on coefficients, scores and predictions, each with the slips that people make."""
 
 import math
+from typing import Any
 
 import numpy as np
 
+from fitlens import Fit
 from fitlens.numerics import deviations, length, mean
 
 from ..marks import Array
@@ -67,6 +69,8 @@ def without_row(problem: Problem, question: Question) -> Posed:
     kept, name = float(problem.fit.coefficients[term]), problem.fit.terms[term]
     value = dict(zip(refit.terms, refit.coefficients, strict=True)).get(name) if refit else None
     key = NumberKey(value, lambda: {"row_kept": [kept]}, unit=problem.unit)
+    is_changed = abs(key.ends[0] - kept) > 0.01 * abs(kept)
+    require(is_changed, f"Leaving out row {row + 1} hardly changes it. Choose another.")
     key.gist = key.ends[0] > kept
     what = problem.term_name(term)
     return Posed(f"Leave out {row_name(analysis, row)}. What is {what} then?", key)
@@ -89,7 +93,7 @@ def r(problem: Problem, question: Question) -> Posed:
 
 
 def r2(problem: Problem, question: Question) -> Posed:
-    """R², on y's own scale."""
+    """R², as the screen shows it."""
     fit = problem.fit
 
     def slips() -> Slipped:
@@ -100,8 +104,7 @@ def r2(problem: Problem, question: Question) -> Posed:
             "log_scale": [fit.log_fit.r2] if fit.log_fit else [],
         }
 
-    scale = f", on {problem.y_name}’s own scale" * bool(fit.log_fit)
-    return Posed(f"What is R²{scale}?", NumberKey(fit.r2, slips, _share(fit.r2)))
+    return Posed(f"What is R²{problem.scale}?", NumberKey(fit.r2, slips, _share(fit.r2)))
 
 
 def s(problem: Problem, question: Question) -> Posed:
@@ -117,7 +120,7 @@ def s(problem: Problem, question: Question) -> Posed:
         }
 
     key = NumberKey(s, slips, unit=problem.unit)
-    return Posed("What is s, the standard deviation of the residuals?", key)
+    return Posed(f"What is s, the standard deviation of the residuals{problem.scale}?", key)
 
 
 def summary(problem: Problem, question: Question, of_y: bool, is_sd: bool) -> Posed:
@@ -130,7 +133,8 @@ def summary(problem: Problem, question: Question, of_y: bool, is_sd: bool) -> Po
         return length(deviations(values)) / math.sqrt(n - 1) if is_sd else mean(values)
 
     def slips() -> Slipped:
-        swapped = {"swapped": [summarise(sheet.values(other)[problem.fit.used])]}
+        is_number = sheet.kind(other) == "number"
+        swapped = {"swapped": [summarise(problem.numbers_of(other))] if is_number else []}
         of_sd = {"n_for_n_minus_1": [value * math.sqrt(1 - 1 / n)], "no_root": [value * value]}
         return swapped | of_sd if is_sd else swapped
 
@@ -146,10 +150,27 @@ def summary(problem: Problem, question: Question, of_y: bool, is_sd: bool) -> Po
 # Predictions
 
 
+def _spread(problem: Problem, fit: Fit) -> float:
+    """The range of a fit's response, which must be a number."""
+    problem.numbers_of(problem.analysis.y_column)
+    require(spread := float(np.ptp(fit.sample.y)), f"{fit.y_name} does not vary.")
+    return spread
+
+
+def _by_hand(fit: Fit, place: dict[str, Any]) -> list[float]:
+    """What the equation on screen predicts and, for a line, what three or four digits do."""
+    found = fit.predict_as_written(place).tolist()
+    for digits in (3, 4) if fit.is_straight_line else ():
+        *intercept, slope = (float(f"{b:.{digits}g}") for b in fit.coefficients)
+        found.append(sum(intercept) + slope * float(place[fit.predictors[0]][0]))
+    # Far from zero, as years are, three digits give nonsense and not a rounded answer.
+    return [y for y in found if abs(y - found[0]) <= 0.01 * np.ptp(fit.sample.y)]
+
+
 def prediction(problem: Problem, question: Question) -> Posed:
     """ŷ at a place."""
-    fit, place = problem.fit, problem.place(question)
-    value = float(fit.predict(place)[0])
+    fit, place = problem.in_units, problem.place(question)
+    value, spread = float(fit.predict(place)[0]), _spread(problem, fit)
 
     def slips() -> Slipped:
         if not fit.is_straight_line:
@@ -160,10 +181,11 @@ def prediction(problem: Problem, question: Question) -> Posed:
             "no_intercept": [fit.coefficients[-1] * x],
         }
 
-    key = NumberKey(value, slips, problem.in_y, problem.unit, lambda: problem.by_hand(place))
+    precision = Precision(spread / 100, spread)
+    key = NumberKey(value, slips, precision, problem.y_unit, lambda: _by_hand(fit, place))
     key.gist = problem.is_within(place)
     where = problem.place_in_words(place)
-    return Posed(f"Predict {problem.y_name}{_in(problem.unit)} where {where}.", key)
+    return Posed(f"Predict {fit.y_name}{_in(problem.y_unit)} where {where}.", key)
 
 
 def residual(problem: Problem, question: Question) -> Posed:
@@ -182,13 +204,13 @@ def residual(problem: Problem, question: Question) -> Posed:
         }
 
     def by_hand() -> list[float]:
-        return [fitted + value - predicted for predicted in problem.by_hand(place)]
+        return [fitted + value - predicted for predicted in _by_hand(fit, place)]
 
-    precision = Precision(problem.in_y.least / 10)
+    precision = Precision(_spread(problem, fit) / 1000)
     key = NumberKey(value, slips, precision, problem.unit, by_hand, gist=value > 0)
     observed = problem.written(problem.analysis.y_column, inputs.y[row])
     return Posed(
         f"In {row_name(problem.analysis, row)}, {problem.place_in_words(place)}, and "
-        f"{problem.analysis.y_name} is {observed}. What is its residual?",
+        f"{problem.analysis.y_name} is {observed}. What is its residual{problem.scale}?",
         key,
     )

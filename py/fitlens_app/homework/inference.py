@@ -7,6 +7,7 @@ import numpy as np
 
 from fitlens import t_critical
 from fitlens.distributions import t_p_value
+from fitlens.formatting import format_p
 
 from ..marks import Array
 from .keys import P_VALUE, NumberKey, Precision, Slipped, Slips, Value
@@ -65,7 +66,7 @@ def p_value(problem: Problem, question: Question) -> Posed:
         }
 
     key = NumberKey(p, slips, P_VALUE, gist=is_significant)
-    key.hint = "0.032, or < 0.001"
+    key.hint, key.expected = "0.032, or < 0.001", format_p(p)
     return Posed(f"What is the two-sided p-value for {test}?", key)
 
 
@@ -94,7 +95,7 @@ def interval_at(problem: Problem, question: Question, is_new: bool) -> Posed:
     """The interval for the mean of y at a place, or for one new case there."""
     problem.require_inference()
     problem.numbers_of(problem.analysis.y_column)
-    fit, place, y = problem.fit, problem.place(question), problem.y_name
+    fit, place, y = problem.in_units, problem.place(question), problem.analysis.y_name
     is_weighted = fit.sample.weights is not None
     require(not (is_new and is_weighted), "A weighted fit does not say how a new case scatters.")
 
@@ -107,8 +108,8 @@ def interval_at(problem: Problem, question: Question, is_new: bool) -> Posed:
         return {} if is_weighted else {slip: [ends(problem.level, not is_new)]}
 
     key = _interval_key(problem, ends, other)
-    key.gist = problem.is_within(place)
-    typical = "geometric mean" if fit.log_fit else "mean"
+    key.gist, key.unit = problem.is_within(place), problem.y_unit
+    typical = "median" if fit.log_fit else "mean"
     what = f"the {y} of one new case" if is_new else f"the {typical} {y} of all cases"
     where = problem.place_in_words(place)
     return Posed(f"Give the {problem.level:.0%} interval for {what} where {where}.", key)

@@ -28,6 +28,7 @@ def line_by_eye(problem: Problem, question: Question) -> Posed:
     """A line placed near the fitted one."""
     problem.require_line()
     problem.require_inference()
+    require(not problem.is_transformed, "The fit is not straight on the plot.")
     key = LineKey(problem.fit, problem.analysis.x[problem.fit.used])
     return Posed("Place a line by eye, as close to the best line as you can.", key)
 

@@ -81,7 +81,8 @@ def typical_place(problem: Problem) -> dict[str, float | str]:
     for name, column in problem.predictors.items():
         values = np.sort(problem.sheet.values(column)[problem.fit.used])
         value, kind = values[len(values) * 2 // 3], problem.sheet.kind(column)
-        if kind == "number" and len(set(values[:: len(values) // 500 + 1].tolist())) > 3:
+        is_amount = kind == "number" and column not in problem.analysis.groupings
+        if is_amount and len(set(values[:: len(values) // 500 + 1].tolist())) > 3:
             low, high = values[len(values) // 10], values[-1 - len(values) // 10]
             decimals = -int(np.floor(np.log10((high - low or np.ptp(values)) / 3)))
             value = round(float(low + 0.65 * (high - low)), decimals)
@@ -93,7 +94,8 @@ def _telling_row(problem: Problem, kind: str) -> int:
     """The row whose loss matters most, or one with a residual that is large but no outlier."""
     fit, rows = problem.fit, np.flatnonzero(problem.fit.used)
     if kind == "without":
-        return int(rows[np.argmax(np.nan_to_num(fit.cooks_distance[rows]))])
+        shifts = np.abs(fit.coefficients_without[rows, -1] - fit.coefficients[-1])
+        return int(rows[np.argmax(np.nan_to_num(shifts))])
     return int(rows[np.argsort(np.abs(fit.residuals[rows]), kind="stable")[len(rows) * 3 // 4]])
 
 

@@ -41,7 +41,7 @@ PARTS: list[Part] = [HANDLES]
 
 
 def _axes(analysis: Analysis) -> object:
-    return analysis.x_column, analysis.y_column, analysis.time_unit, analysis.is_multiple
+    return analysis.x_column, analysis.y_column, analysis.time_unit, analysis.plot
 
 
 def _answers(state: State, paper: Paper, rows: marks.Points) -> Iterator[Mark]:

@@ -12,8 +12,9 @@ from fitlens.formatting import format_list
 from ..marks import Array
 from ..workbench import settings, values
 from ..workbench.analysis import Analysis
+from ..workbench.inputs import own_scale
 from ..workbench.models import Polynomial
-from .keys import Key, Precision, Value
+from .keys import Key, Value
 from .state import Question
 
 
@@ -31,7 +32,10 @@ def require(condition: object, reason: str) -> None:
 
 
 class Problem:
-    """An analysis that has a fit. Every answer comes from that fit, as the screen's numbers do."""
+    """An analysis that has a fit. Every answer comes from that fit, as the screen's numbers do.
+
+    If the fit is of log(y) or the like, `y_name` is that, and only `in_units` predicts y itself.
+    """
 
     def __init__(self, analysis: Analysis) -> None:
         if analysis.fit is None:
@@ -39,7 +43,10 @@ class Problem:
         self.analysis, self.fit, self.sheet = analysis, analysis.fit, analysis.sheet
         self.level = settings.level(analysis.state)
         self.x_name, self.y_name = analysis.x_name, self.fit.y_name
-        self.unit = self.sheet.unit(analysis.y_column)
+        self.in_units = own_scale(self.fit)
+        self.is_transformed = self.in_units is not self.fit
+        self.y_unit = self.sheet.unit(analysis.y_column)
+        self.unit = "" if self.is_transformed else self.y_unit
 
     def require_line(self) -> None:
         """Refuse any fit but a straight line."""
@@ -56,20 +63,19 @@ class Problem:
         require(self.sheet.kind(column) == "number", f"{self.sheet.names[column]} is not a number.")
         return self.sheet.values(column)[self.fit.used]
 
-    @property
-    def in_y(self) -> Precision:
-        """The precision of a value of y."""
-        self.numbers_of(self.analysis.y_column)
-        spread = float(np.ptp(self.fit.sample.y))
-        require(spread, f"{self.y_name} does not vary.")
-        return Precision(spread / 100, spread)
-
     @cached_property
     def swapped(self) -> Fit | None:
-        """The line of x on y, if this fit is a line."""
+        """The line of x on y, if this fit is a line in y itself."""
+        if self.is_transformed or not self.fit.is_straight_line:
+            return None
         inputs, analysis = self.analysis.inputs, self.analysis
         swapped = inputs._replace(x={self.y_name: inputs.y}, y=analysis.x, y_name=self.x_name)
-        return swapped.attempt(Polynomial()).fit if self.fit.is_straight_line else None
+        return swapped.attempt(Polynomial()).fit
+
+    @property
+    def scale(self) -> str:
+        """The words, if any are needed, for the scale of R², s and the residuals."""
+        return f", on the scale of {self.y_name}" * bool(self.in_units.log_fit)
 
     @property
     def wrong_dfs(self) -> list[int]:
@@ -79,7 +85,8 @@ class Problem:
 
     def logs(self, value: Value) -> list[Value | None]:
         """A value of y as it stood before the log was undone, if the fit was made on logs."""
-        return [np.log(value), np.log10(value)] if self.fit.log_fit and np.min(value) > 0 else []
+        is_on_logs = self.in_units.log_fit and np.min(value) > 0
+        return [np.log(value), np.log10(value)] if is_on_logs else []
 
     def term(self, question: Question) -> int:
         """The position of the coefficient that a question names, or else of the last."""
@@ -139,14 +146,3 @@ class Problem:
         """Whether the data reach a place on every side."""
         columns = ((x, place[name][0]) for name, x in self.fit.sample.x.items() if x.dtype == float)
         return all(x.min() <= value <= x.max() for x, value in columns)
-
-    def by_hand(self, place: dict[str, Any]) -> list[float]:
-        """What the equation on screen predicts and, for a line, what three or four digits do."""
-        found = self.fit.predict_as_written(place).tolist()
-        if self.fit.is_straight_line:
-            x = float(place[self.fit.predictors[0]][0])
-            for digits in (3, 4):
-                *intercept, slope = (float(f"{b:.{digits}g}") for b in self.fit.coefficients)
-                found.append(sum(intercept) + slope * x)
-        # Far from zero, as years are, three digits give nonsense and not a rounded answer.
-        return [y for y in found if abs(y - found[0]) <= 0.01 * np.ptp(self.fit.sample.y)]

@@ -130,12 +130,23 @@ def _controls(problem: Problem, question: Question) -> Iterator[Control]:
     yield _box(f"{id}:marks", "Marks", f"{question['marks']:g}")
 
 
+def _can_be_copied(assignment: Assignment) -> bool:
+    """Whether most of the class's numbers would be right for a few students too."""
+    numbers = [
+        one for one in assignment.paper().questions if one.key.form in ("number", "interval")
+    ]
+    answers = {one.id: one.key.expected for one in numbers}
+    marks = (assignment.paper(student).mark(answers) for student in "abc")
+    right = sum(mark[id]["outcome"] == "right" for mark in marks for id in answers)
+    return right > 2 * len(answers)
+
+
 def _notes(assignment: Assignment) -> Iterator[Sentence]:
     variation, rows = assignment.homework["variation"], assignment.problem.fit.n
     if problem := assignment.variation_problem:
         yield sentence(f"Everyone will get the same data. {problem}", "warning", NOTHING)
-    elif assignment.varies and assignment.paper("trial").problem is assignment.problem:
-        problem = "No other data leave these questions as they are, so students will get yours."
+    elif assignment.varies and _can_be_copied(assignment):
+        problem = "These data can vary so little that most answers will be the same for everyone."
         yield sentence(problem, "warning", NOTHING)
     elif variation == "rows" and rows < 30 and math.comb(rows - 1, rows // 4) < FEW_SAMPLES:
         problem = f"With {rows} rows, some students will share a sample. Redrawing avoids that."

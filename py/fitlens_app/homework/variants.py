@@ -45,8 +45,7 @@ def check_variation(problem: Problem, variation: Variation) -> None:
         require(fit.n >= fewest, f"Sampling needs at least {fewest} rows. Redraw the residuals.")
         return
     name, instead = sheet.names[y], "so it cannot be redrawn. Sample the rows."
-    is_entered = sheet.is_editable(y) and np.array_equal(fit.sample.y, sheet.values(y)[fit.used])
-    require(is_entered, f"{fit.y_name} is computed from the data, {instead}")
+    require(sheet.is_editable(y), f"{name} is computed from other columns, {instead}")
     require(len(set(problem.numbers_of(y).tolist())) > 2, f"{name} has two values, {instead}")
     require(fit.s, "The fit passes through every point, so there are no residuals to redraw.")
 
@@ -64,7 +63,7 @@ def _redrawn(problem: Problem, stream: RandomStream) -> Iterator[State]:
     state, sheet, column = problem.analysis.state, problem.sheet, problem.analysis.y_column
     rows = np.flatnonzero(problem.fit.used)
     y = sheet.values(column)[rows]
-    residuals = problem.fit.residuals[rows]
+    residuals = problem.in_units.residuals[rows]
     decimals, places = _decimals(y, residuals), [sheet.origin(row, column) for row in rows.tolist()]
     before = {str(k): CELLS(state).get(str(k), {}) for _, k in places}
     for strength in STRENGTHS:
@@ -94,7 +93,8 @@ def _is_like(variant: Problem, original: Problem) -> bool:
     """Whether the fit is whole, about as close, and on other data."""
     new, old = variant.fit, original.fit
     is_whole = new.terms == old.terms and new.rank == old.rank and bool(new.s)
-    is_close = abs((new.r2 or 0) - (old.r2 or 0)) <= MOST_CHANGE_IN_R2
+    change, unexplained = abs((new.r2 or 0) - (old.r2 or 0)), 1 - (old.r2 or 0)
+    is_close = change <= MOST_CHANGE_IN_R2 * max(1, unexplained)
     return is_whole and is_close and not np.array_equal(new.sample.y, old.sample.y)
 
 

@@ -149,3 +149,21 @@ def test_several_predictors_with_a_text_column_and_weights():
     assert keys["coefficient_2"] == pytest.approx([fit.params[1]])
     assert keys["t"] == pytest.approx([fit.tvalues[2]])
     assert keys["mean_interval"] == pytest.approx(predicted.conf_int()[0])
+
+
+def test_a_model_of_log_y_is_scored_on_its_scale_and_predicts_in_the_units_of_y():
+    instructor = Instructor().do("term.formula", value="log(Price) ~ Age")
+    paper = instructor.add().add("new_interval").vary("residuals").assignment.paper("ada")
+    x, y, asked = paper.problem.analysis.x, paper.problem.analysis.y, paper.questions
+    asked = {one.id: one for one in asked}
+    fit = sm.OLS(np.log(y), sm.add_constant(x)).fit()
+    logs = fit.get_prediction([[1, asked["prediction"].question["at"]["Age"]]])
+    assert not np.array_equal(y, instructor.assignment.problem.analysis.y)
+    assert "on the scale of log(Price)" in asked["r2"].prompt
+    assert asked["r2"].key.ends == pytest.approx([fit.rsquared])
+    assert asked["residual"].key.ends == pytest.approx(
+        [fit.resid[asked["residual"].question["row"]]]
+    )
+    assert asked["prediction"].key.ends == pytest.approx(np.exp(logs.predicted_mean))
+    assert asked["new_interval"].key.ends == pytest.approx(np.exp(logs.conf_int(obs=True)[0]))
+    assert asked["prediction"].mark(f"{logs.predicted_mean[0]:.3f}")["slips"] == ["log_not_undone"]

@@ -51,7 +51,9 @@ def test_what_is_on_a_students_screen_earns_the_marks(content, variation):
     answers = {name: ada.cell(name)["text"] for name in ("slope", "intercept", "r", "r2")}
     assert ada.view["tally"]["edited"] == ""
     assert ("Redrawn" in ada.view["scene"]["figures"][0]["title"]) == (variation == "residuals")
-    ada.answer(**answers).exclude(0).do("swap")
+    report = ask(ada.answer(**answers), "report")["sections"][0]["scene"]
+    assert [row[1] for row in report["tables"][0]["rows"][:4]] == [*answers.values()]
+    ada.exclude(0).do("swap")
     assert ada.sheet["notes"][-1]["tone"] == "warning"
     handed_in = ada.hand_in()
     assert ada.do("reset").cell("slope")["text"] == ada.question("slope")["answer"]

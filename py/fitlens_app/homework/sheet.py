@@ -155,7 +155,7 @@ def _question_view(state: State, asked: Asked) -> QuestionView:
         "in_words": key.in_words(answer),
         "remark": UNREAD.get(key.form, "") * (mark["outcome"] == "unread" and not feedback),
         "plot_help": PLOT_HELP.get(key.form, ""),
-        "on_plot": ON_PLOT(state) == id and not feedback,
+        "on_plot": ON_PLOT(state) == id,
         "result": result,
     }
 

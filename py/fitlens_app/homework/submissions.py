@@ -15,7 +15,7 @@ from fitlens.errors import FitlensError
 from ..fields import State
 from ..page import DAMAGED, NEWER, VERSION, Page
 from ..shapes import NewerStateError, StateError
-from .state import ANSWERS, FEEDBACK, NAME, STUDENT_ID, Feedback
+from .state import ANSWERS, FEEDBACK, NAME, ON_PLOT, STUDENT_ID, Feedback
 
 LINK_VERSION = 1
 LARGEST_UNPACKED = 10_000_000
@@ -52,7 +52,7 @@ class Submission(NamedTuple):
 
     def with_feedback(self, feedback: Feedback | None) -> "Submission":
         """The same work with its marks, or with none."""
-        return self._replace(state=FEEDBACK.set(self.state, feedback))
+        return self._replace(state=FEEDBACK.set(ON_PLOT.set(self.state, ""), feedback))
 
     @property
     def link(self) -> str:

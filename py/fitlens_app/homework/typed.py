@@ -17,6 +17,9 @@ _NUMBER = re.compile(
     \s*(?P<unit>(?:[^\d\s,;±+*=^-][^\d]*(?:(?<=[^\W\d]|\^)\d\D*)?)?)""",
     re.VERBOSE | re.ASCII,
 )
+# The screen words a slope as "falls by $926".
+_FALL = re.compile(r"^(?:falls?|drops?|decreases?|down)(?: by)?\s*(?!\s*-)")
+_RISE = re.compile(r"^(?:rises?|increases?|up)(?: by)?\s*")
 _MONEY = re.compile(r"[$€£¥₹]|dollar|euro|pound|usd|eur|gbp")
 _MULTIPLES = {1e6: r"million|1,?000,?000|[$€£]m\b", 1e3: r"thousand|000|\bk\b|\bk[$€£]"}
 _BETWEEN = re.compile(r"\bto\b|\band\b|±|\.\.|[;,]|(?<=[\d\s])-|\s")
@@ -37,7 +40,8 @@ class Typed(NamedTuple):
 def _plain(text: str) -> str:
     text = _POWER.sub(lambda power: "^" + power[0], text)
     text = unicodedata.normalize("NFKC", text).translate(_DASHES).lower()
-    return text.replace("+/-", "±").replace("+-", "±").strip().rstrip(".")
+    text = _RISE.sub("", _FALL.sub("-", text.strip()))
+    return text.replace("+/-", "±").replace("+-", "±").rstrip(".")
 
 
 def _decimals(digits: str) -> list[str]:

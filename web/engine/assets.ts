@@ -75,6 +75,15 @@ async function cachedCopy(name: string, key: string): Promise<Response | undefin
   return spoiled.has(name) ? undefined : (await deviceCache)?.match(key).catch(() => undefined);
 }
 
+/** A file's name changes with its content, so a cached copy is right, but a 404 is not. */
+async function download(name: string, file: string): Promise<Response> {
+  if (!spoiled.has(name)) {
+    const response = await fetchUnlessStalled(file, "force-cache");
+    if (response.ok) return response;
+  }
+  return fetchUnlessStalled(file, "reload");
+}
+
 /** An asset as it is stored: compressed. */
 async function fetchAsset(name: string): Promise<Response> {
   if (parsed) await parsed;
@@ -87,12 +96,7 @@ async function fetchAsset(name: string): Promise<Response> {
     );
   }
   const { file } = manifest.assets[name];
-  // A file's name changes with its content, so a cached copy is right, but a cached 404 is not.
-  const response =
-    (await cachedCopy(name, file)) ??
-    (await fetchUnlessStalled(file, spoiled.has(name) ? "reload" : "force-cache").then((first) =>
-      first.ok || spoiled.has(name) ? first : fetchUnlessStalled(file, "reload"),
-    ));
+  const response = (await cachedCopy(name, file)) ?? (await download(name, file));
   if (response.ok) return response;
   const missing = " If a new release was published since this page was opened, reload the page.";
   throw new AssetError(

@@ -53,3 +53,4 @@ def test_the_handle_turns_the_plane_until_it_is_edge_on():
     rules = reader.marks("segments")
     x, y = (np.hstack([m[a + k] for m in rules for k in "01"]) for a in "xy")
     assert np.corrcoef(x, y)[0, 1] > 0.9999
+    assert "is 0° from edge on" in reader.text and "is 0°" not in at("plane").text

@@ -11,8 +11,8 @@ import fitlens
 from ... import figures, marks
 from ...fields import Command, Move, Slider, State, Toggle
 from ...marks import Array, Colour, Mark
-from ...results import NOTHING
-from ...view import Stat, fixed
+from ...results import FIT, NOTHING
+from ...view import Stat, fixed, sentence
 from ..shared.examples import PENGUINS, mass_against, penguins
 from ..shared.lesson import Step, only_if, source_note, veiled
 from ..shared.readouts import by_name, coefficient, statistics
@@ -103,6 +103,14 @@ class Camera:
         depth = u * sin + v * cos
         return u * cos - v * sin, w * math.cos(self.tilt) + depth * math.sin(self.tilt)
 
+    def off_edge(self, slopes: Array) -> float:
+        """The angle in degrees between the line of sight and a plane with these two slopes."""
+        widths = np.ptp(list(BOX.values()), axis=1)
+        normal = np.append(slopes, -1) * widths
+        level = math.cos(self.tilt)
+        sight = [math.sin(self.turn) * level, math.cos(self.turn) * level, -math.sin(self.tilt)]
+        return math.degrees(math.asin(abs(normal.dot(sight)) / math.hypot(*normal)))
+
     def place(self, *measurements: ArrayLike) -> tuple[Array, Array]:
         """Screen places, for flipper lengths, bill lengths and masses."""
         u, v, w = (
@@ -152,12 +160,16 @@ def plane(state: State) -> Step:
         coefficient("coefficient_flipper", "Flipper (g per mm)", _fit().coefficients[1], 1, "fit"),
         _per_bill("Bill (g per mm)"),
     ]
+    angle = camera.off_edge(_fit().coefficients[1:])
     description = "Body mass against flipper and bill length in three dimensions, with their plane."
     return Step(
         figures=[marks.figure(description, across, up, content)],
         stats=[*stats, *statistics(_fit(), "r2")],
         controls=[f.control(state, f"{fixed(f(state), 0)}°") for f in (TURN, TILT)],
-        sentences=[source_note(PENGUINS)],
+        sentences=[
+            sentence(f"Your view is {angle:.0f}° from edge on.", reveals=FIT),
+            source_note(PENGUINS),
+        ],
         values=by_name(stats),
         data=_table(),
         model={"also": ["2"]},

@@ -9,12 +9,13 @@ import numpy as np
 from fitlens import Fit
 from fitlens.tables import Kind
 
-from ..fields import BASE, Choice, Part, State, Toggle
+from ..fields import Choice, Part, State, Toggle
 from ..marks import Array
 from ..shapes import StateError
 from . import models
+from .data.changes import assigned_exclusions
 from .data.columns import Column, Columns
-from .data.edits import EXCLUDED, Rows, is_missing
+from .data.edits import Rows, is_missing
 from .data.sheet import Sheet, sheet_of
 from .inputs import Inputs, Omission, Outcome, Weighting, own_scale
 from .workspace import cached
@@ -249,7 +250,7 @@ class Analysis:
         used = dict.fromkeys([*self.predictors, self.y_column, *(weighting or ())[:1]])
         x = {sheet.names[column]: sheet.values(column) for column in self.predictors}
         x |= {} if self.x_is_grouping else {self.x_name: self.x}
-        assigned = set(EXCLUDED(BASE(self.state) or {}))
+        assigned = assigned_exclusions(self.state)
         is_assigned = np.array([row in assigned for row in sheet.excluded.tolist()], dtype=bool)
         omissions = [
             Omission("deleted", "of a deletion", sheet.deleted),

@@ -16,7 +16,7 @@ from ...results import EQUATION, NOTHING
 from ...view import Scene, Sentence, Stat, Table, scene, sentence, table
 from ..analysis import Analysis
 from ..data import steps
-from ..data.changes import Changes, changes_of
+from ..data.changes import Changes, assigned_exclusions, base_as_read, changes_of
 from ..data.edits import EXCLUDED, Cell
 from ..data.sheet import Sheet, sheet_of
 from ..data.sources import DATA
@@ -115,7 +115,7 @@ def _history(state: State, before: State | None, by: str) -> tuple[list[str], li
 
 def _edits(analysis: Analysis) -> Scene:
     """In an assignment, the instructor's edits are told apart from the student's."""
-    state, base = analysis.state, BASE(analysis.state)
+    state, base = analysis.state, base_as_read(analysis.state)
     lines, tables = _history(state, base, "" if base is None else " by you")
     if base is not None:
         given, given_tables = _history(base, None, " in the assignment")
@@ -142,7 +142,7 @@ def _exclusions(analysis: Analysis) -> Scene:
     base = BASE(analysis.state)
     by = "hand" if base is None else "you"
     lines = [f"{why_omitted(one, by)}: {_row_numbers(one.rows)}." for one in omitted_rows(analysis)]
-    if restored := sorted(set(EXCLUDED(base or {})) - set(EXCLUDED(analysis.state))):
+    if restored := sorted(assigned_exclusions(analysis.state) - set(EXCLUDED(analysis.state))):
         lines.append(f"Excluded in the assignment, but put back by you: {_row_numbers(restored)}.")
     shown = [*sheet.columns_of("text")[:1], *analysis.predictors][: MOST_COLUMNS - 1]
     columns = list(dict.fromkeys([*shown, analysis.y_column]))

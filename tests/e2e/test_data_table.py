@@ -78,6 +78,20 @@ def test_a_phone_types_rows_with_enter_alone(new_page, site):
     assert app.page.evaluate("document.documentElement.scrollWidth") == 360
 
 
+def test_a_finger_draws_a_box_round_points(new_page, site):
+    app = App(new_page(**PHONE)).open(f"{site}#/workbench").panel("Data table")
+    app.button("Filter").tap()
+    app.button("Draw on the plot").tap()
+    expect(app.plot()).to_be_in_viewport(ratio=0.9)
+    session = app.page.context.new_cdp_session(app.page)
+    path = [app.place(16.4, 1.8), app.place(15.5, 4), app.place(14.5, 7)]
+    for kind, places in zip(["Start", "Move", "Move", "End"], [*zip(path), []], strict=True):
+        touches = [{"x": x, "y": y} for x, y in places]
+        session.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
+    app.button("Exclude").tap()
+    app.expect_stats(**line(np.delete(AGE, 2), np.delete(PRICE, 2)))
+
+
 def test_edits_to_a_file_are_deliberate_marked_and_restored(workbench):
     app = workbench.open_file("cars.csv", as_text(",", Age=AGE, Price=PRICE))
     app.drag((16, 2.7), (10, 14)).expect_stats(**CIVICS)

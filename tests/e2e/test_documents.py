@@ -53,6 +53,38 @@ def test_new_data_a_lesson_and_reset_each_leave_earlier_work_whole(workbench):
     assert len(app.recent_names()) == 5
 
 
+HOLD_UP_STORAGE = """() => new Promise((held) => {
+    indexedDB.open("fitlens /").onsuccess = ({ target: { result } }) => {
+        const documents = result.transaction("documents", "readwrite").objectStore("documents");
+        const ask = () => (documents.count().onsuccess = () => held(void ask()));
+        ask();
+    };
+})"""
+
+
+def test_a_reload_waits_for_neither_python_nor_storage_and_loses_nothing(workbench):
+    app, page = workbench.open_file("study.csv", STUDY_CSV), workbench.page
+    with page.expect_navigation():
+        app.button("Swap axes").evaluate("button => (button.click(), location.reload())")
+    app.ready().expect_stats(**SWAPPED)
+
+    page.evaluate(HOLD_UP_STORAGE)
+    app.button("Swap axes").click()
+    expect(page.locator("[data-stat=slope]").first).to_contain_text("3.45")
+    page.reload()
+    app.ready().expect_stats(**STUDY)
+
+    # This table is never stored, and its last cell is still being typed.
+    app.click("Paste or type").page.evaluate(HOLD_UP_STORAGE)
+    app.button("Start an empty table").click()
+    expect(page.get_by_label("x, new row", exact=True)).to_be_focused()
+    for key in "1 Tab 2 Tab 2 Tab 1 Tab 3 Tab 5 Tab 4 Tab 9".split():  # noqa: SIM905
+        page.keyboard.press(key)
+    page.reload()
+    app.ready().reload().expect_stats(**OTHER)
+    assert app.recent_names() == ["Typed data", "study.csv"]
+
+
 def test_recent_work_renames_deletes_and_forgets_in_every_tab(workbench, site):
     app, page = workbench, workbench.page
     address = app.open_file("study.csv", STUDY_CSV).page.url

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from e2e.driver import App, serving
+from e2e.driver import PATIENCE_MS, App, serving
 from e2e.examples import AGE, CIVICS, HOURS, PRICE, SCORE, STUDY, STUDY_CSV, line
 from e2e.sharing import contents_of, query_of, share, study_query, text_in, violations
 from fitlens_app import routes
@@ -159,6 +159,17 @@ def test_embedded_steps_keep_their_own_answers_and_omitted_parts_are_dead(new_pa
         for step in steps:
             expect(step.button("Back to the question")).to_be_visible()
         data.ready().expect_stats(**line(SCORE, HOURS))
+
+
+def test_handwritten_embeds_keep_their_answers_for_another_day(new_page, site, tmp_path):
+    places = [one for one in routes.every_route() if "spread-of-x" in one][:2]
+    body, first = "".join(frame(f"{site}#/{place}?embed") for place in places), new_page()
+    with course_page(first, tmp_path, body) as steps:
+        for step in steps:
+            step.click("Show the explanation").ready()
+    with course_page(first.context.new_page(), tmp_path, body) as steps:
+        for step in steps:
+            expect(step.button("Back to the question")).to_be_visible(timeout=PATIENCE_MS)
 
 
 def test_in_the_strictest_frame_everything_works_or_offers_text(new_page, tmp_path):

@@ -51,6 +51,9 @@ def test_an_assignment_goes_to_a_student_and_comes_back(workbench, new_page, tmp
     assert student.stat("slope") is None
     student.click("Reveal equation").expect_stats(**STUDY)
 
+    # What was revealed is still so on coming back.
+    student = student.new_tab(link)
+    page = student.page
     student.tap(HOURS[0], SCORE[0]).click("Exclude").click("Export").click("Open the report")
     report = page.locator(".report")
     for text in ("Homework 3", "Then exclude a point.", f"{line(HOURS[1:], SCORE[1:])['r']:.3f}"):

@@ -26,6 +26,8 @@ PASSED_OVER = re.compile(r"Run|Download|Print|Copy")
 
 def use_a_control(app, rng):
     controls = app.root.locator(CONTROLS)
+    if not controls.count():
+        return
     control = controls.nth(rng.randrange(controls.count()))
     kind = control.evaluate("control => control.type")
     if kind == "select-one":
@@ -69,17 +71,21 @@ def expect_a_fresh_computation_to_agree(app):
     route = re.search(r"#/([^?]*)", link)[1] or "home"
     _, state, file = contents_of(link) if "s=" in link else (None, None, b"")
     sources.hold_file(file)
-    stats = json.loads(engine.step(route, state and json.dumps(state), None)[0])["view"]["scene"]
+    view = json.loads(engine.step(route, state and json.dumps(state), None)[0])["view"]
+    stats, veiled = view["scene"]["stats"], set(view.get("veiled", ()))
     shown = app.root.locator(
         ":is(.headline, .lesson .stage) > :is(.stats, .equation) [data-stat]"
     ).evaluate_all(
         "all => all.map((one) => [one.dataset.stat, one.dataset.value ? +one.dataset.value : null])"
     )
-    names = [stat["name"] for stat in stats["stats"]]
+    names = [stat["name"] for stat in stats]
     assert sorted(name for name, _ in shown) == sorted(names), link
     shown.sort(key=lambda one: names.index(one[0]))  # The equation has its own order.
     values = np.array([value for _, value in shown], dtype=float)
-    expected = np.array([stat["value"] for stat in stats["stats"]], dtype=float)
+    # A lesson shows "?" for its answer until the reader has predicted it.
+    expected = np.array(
+        [None if veiled & {*stat["reveals"]} else stat["value"] for stat in stats], dtype=float
+    )
     assert values == pytest.approx(expected, rel=1e-6, abs=1e-9, nan_ok=True), link
 
 

@@ -85,6 +85,10 @@ def test_saving_again_keeps_what_the_file_held_and_home_saves_all(workbench, new
     app.open_file("study.csv", STUDY_CSV)
     again = save(app, tmp_path)
     expect(app.page.get_by_text("The saved page holds")).to_contain_text("with your answers")
+    rng = random.Random(1)
+    app.open_file("long.csv", as_text(x=range(400), y=[rng.random() for _ in range(400)]))
+    instead = save(app, tmp_path, share(app).get_by_text("Download the saved page").click)
+    assert len(documents_in(instead.read_bytes())) == 1, "in place of a link, it holds no more"
     from_home = save(workbench.go("workbench").open_file("study.csv", STUDY_CSV).go(""), tmp_path)
 
     for page in (again, from_home):

@@ -69,10 +69,8 @@ async function documentsToSave(): Promise<WorkDocument[]> {
 }
 
 async function toSave(one: WorkDocument, columns: Choice["columns"]) {
-  const isShown = one === store.document;
   const answers = !isSettingAssignment(one);
-  const choice = { columns: isShown ? columns : "all", answers } as const;
-  const { contents, table } = await outgoing(one, choice, LARGEST_SAVED_MB);
+  const { contents, table } = await outgoing(one, { columns, answers }, LARGEST_SAVED_MB);
   const name = one.page === "marking" ? "Marking" : nameOf(one);
   if (!contents || unpacked(contents).size > LARGEST_SAVED_MB * 1e6) {
     throw new Error(`“${name}” is over a saved page’s limit of ${LARGEST_SAVED_MB} MB of data.`);
@@ -82,7 +80,7 @@ async function toSave(one: WorkDocument, columns: Choice["columns"]) {
   const detail = one.page === "marking" ? "without the class" : isLesson ? progress : table?.size;
   return {
     ...{ name, contents, packed: await pack(contents) },
-    address: hashOf(isShown ? store.route : one.route),
+    address: hashOf(one === store.document ? store.route : one.route),
     description: one.page === "home" ? "" : `“${name}”${detail ? ` (${detail})` : ""}`,
   };
 }
@@ -95,7 +93,9 @@ export async function offlineCopy(columns: Choice["columns"] = "all"): Promise<F
   focused.focus({ preventScroll: true });
   await store.settled();
   const { route, whole } = store;
-  const saved = await Promise.all((await documentsToSave()).map((one) => toSave(one, columns)));
+  // In place of a link, it holds what the link would.
+  const documents = columns === "all" ? await documentsToSave() : [store.document];
+  const saved = await Promise.all(documents.map((one) => toSave(one, columns)));
   const [{ name: title, contents }] = saved;
   const view = await viewOf(route, contents);
   const { hidden, instructions } = contents.presentation;

@@ -7,6 +7,7 @@ import { announce } from "./changes";
 import { BLANK, type Contents } from "./contents";
 import { History } from "./history";
 import { newId } from "./identity";
+import { FRAME, mode } from "./mode";
 import { isAssignment, PLAIN, type Presentation, type Result } from "./presentation";
 import type { DocumentRecord } from "./record";
 
@@ -31,12 +32,16 @@ export class WorkDocument extends History {
   title: string;
   name = "";
   origin = "";
+  frame = FRAME;
   assigned = false;
   presentation: Presentation = PLAIN;
+  unrevealed?: Result[];
   code: string | null = null;
 
   /** The `edited` time of the version in storage that this one follows. Null if there is none. */
   stored: number | null = null;
+  /** That of an edit which has been given to storage, and is not known to be there. */
+  storing: number | null = null;
   /** What storage has yet to hear of. A "look", such as opening a panel, makes no new version. */
   unsaved: "look" | "edit" | null = null;
   /** Where it was opened from on this visit, and what that held. */
@@ -50,7 +55,7 @@ export class WorkDocument extends History {
   problem = "";
   /** The documents on either side of opening new data, which Undo and Redo lead to. */
   readonly neighbours: { undo?: WorkDocument; redo?: WorkDocument } = {};
-  /** What the reader has chosen to hide, in place of the presentation's choice. Never shared. */
+  /** What a lecturer, or an instructor trying an assignment, hides for now. It is not kept. */
   private concealed: Result[] | null = null;
 
   /** `route` is the step at which it was last changed. */
@@ -70,7 +75,7 @@ export class WorkDocument extends History {
   }
 
   get hidden(): Result[] {
-    return this.concealed ?? this.presentation.hidden;
+    return this.concealed ?? this.unrevealed ?? this.presentation.hidden;
   }
 
   /** The action that fixes an assignment's base in its state, unless the state has one. */
@@ -91,6 +96,8 @@ export class WorkDocument extends History {
   resume(record: DocumentRecord, file: Uint8Array | null): void {
     const { id, route, title, name, origin, assigned, presentation, code, state } = record;
     Object.assign(this, { id, route, title, name, origin, assigned, presentation, code });
+    this.frame = record.frame ?? FRAME;
+    this.unrevealed = record.unrevealed;
     this.present = { state, file };
     this.stored = record.edited;
     this.unproven = state !== null;
@@ -100,13 +107,15 @@ export class WorkDocument extends History {
   abandon(problem: string): void {
     this.begin(BLANK);
     Object.assign(this, { id: newId(), name: "", code: null, problem });
-    Object.assign(this, { stored: null, unsaved: null, opening: undefined, resumed: false });
+    Object.assign(this, { stored: null, storing: null, unsaved: null });
+    Object.assign(this, { opening: undefined, unrevealed: undefined, resumed: false });
     this.origin &&= "example";
   }
 
   /** A change that Undo takes back. */
   edit(snapshot: Snapshot, gesture?: symbol): void {
     this.record(snapshot, gesture);
+    this.neighbours.redo = undefined;
     this.unsaved = "edit";
   }
 
@@ -147,7 +156,11 @@ export class WorkDocument extends History {
 
   /** Hide these results for this reader. Null goes back to the presentation's choice. */
   setHidden(results: Result[] | null): void {
-    this.concealed = results;
+    if (!this.assigned || mode() === "projector") this.concealed = results;
+    else {
+      if (results || this.unrevealed) this.unsaved = "edit";
+      this.unrevealed = results ?? undefined;
+    }
     announce();
   }
 }

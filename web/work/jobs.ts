@@ -7,7 +7,7 @@ import type { Action, Failure, Reply, Success } from "../engine/view";
 import { sameFile } from "./contents";
 import type { Visit, WorkDocument } from "./document";
 import { create } from "./library";
-import { PLAIN } from "./presentation";
+import { isAssignment, PLAIN } from "./presentation";
 import type { Queued } from "./queue";
 import { keepCopy } from "./saving";
 
@@ -74,7 +74,7 @@ export type Outcome = Success & { snapshot: Snapshot };
 /** New data never replace a document, unless it holds just the same. */
 function started(before: WorkDocument, snapshot: Snapshot): WorkDocument {
   const { state, file } = before.present;
-  const isPlain = !before.origin && before.presentation === PLAIN;
+  const isPlain = !before.origin && !isAssignment(before.presentation);
   if (isPlain && state === snapshot.state && sameFile(file, snapshot.file)) return before;
   const document = create(before.route);
   const { omitted } = before.presentation;
@@ -105,6 +105,7 @@ export function commit(job: Job, { snapshot, edited, view }: Outcome): void {
       keepCopy(document, "before starting again");
       document.edit(snapshot);
       document.resumed = false;
+      document.setHidden(null);
       break;
     case "reset":
     case "action":

@@ -4,10 +4,10 @@ import { announce } from "./changes";
 import { sameFile } from "./contents";
 import { type Source, WorkDocument } from "./document";
 import { fingerprint } from "./identity";
-import { isFramed } from "./mode";
+import { FRAME, isEmbed, isFramed } from "./mode";
 import type { DocumentRecord } from "./record";
 import { savedHere } from "./savedPage";
-import { catchUp, couldNotSave, FRAME, opened, recordOf } from "./saving";
+import { catchUp, couldNotSave, opened, recordOf } from "./saving";
 import * as storage from "./storage";
 
 const NOT_HERE =
@@ -56,13 +56,14 @@ export async function byId(page: string, id?: string): Promise<WorkDocument | un
 }
 
 /** The id of a lesson's first document, which its plain address leads to. */
-export const usualId = (page: string): string => (isFramed ? `framed ${page}` : page);
+export const usualId = (page: string): string =>
+  isFramed ? `${isEmbed ? FRAME : "framed"} ${page}` : page;
 
 /** The user's own document on a page: the one preferred, or the latest, or a new one. */
 export async function own(route: string, preferred?: string): Promise<WorkDocument> {
   const page = pageOf(route);
   const records = (await storedOn(page)).filter(
-    ({ origin, frame }) => !origin && !!frame === isFramed,
+    ({ origin, frame }) => !origin && (isEmbed ? frame === FRAME : !!frame === isFramed),
   );
   const isOwn = (document: WorkDocument) => document.page === page && !document.origin;
   const record = records.find(({ id }) => id === preferred) ?? records[0];

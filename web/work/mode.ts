@@ -1,4 +1,5 @@
 /** How the page is shown: in a tab or a frame, and as a page, an embed or on a projector. */
+import { routeOf } from "../engine/routes";
 import { announce } from "./changes";
 import { hasMode, type Mode, queryOf } from "./links";
 import { savedAddress } from "./savedPage";
@@ -6,6 +7,8 @@ import { ifAllowed, SITE } from "./storage";
 
 export const isFramed = window.self !== window.top;
 export const openingAddress = location.hash || savedAddress;
+/** The route that this frame opened at, so that two embedded steps of a lesson are two documents. */
+export const FRAME = isFramed ? routeOf(openingAddress) : "";
 /** An embed moves between steps without touching the history of the page around it. */
 export const isEmbed = hasMode(queryOf(openingAddress), "embed");
 

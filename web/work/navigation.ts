@@ -11,6 +11,7 @@ import { savedAddress, savedHere } from "./savedPage";
 import { catchUp, opened } from "./saving";
 import { ifAllowed, SITE } from "./storage";
 import { store } from "./store";
+import { finished, noteUnfinished } from "./unfinished";
 
 /** For each page that has been shown, the document that its plain address stays with. */
 const visits = new Map<string, Visit>();
@@ -66,7 +67,8 @@ function followAddress(): void {
   const isCurrent = id ? id === store.document.id : !isLink(query);
   if (!isCurrent && hasMode(query, "projector")) setProjecting(true);
   shown.address = "";
-  enter(route, isCurrent ? visitTo(route) : new Visit(route, documentAt(route, query, id)));
+  const find = async () => finished(await documentAt(route, query, id), id);
+  enter(route, isCurrent ? visitTo(route) : new Visit(route, find()));
 }
 
 /** Go there now, to the page's usual document or to another, so that the next action is for it. */
@@ -114,6 +116,7 @@ function catchUpWithOtherTabs(visit: Visit): void {
 
 export function startNavigation(): void {
   addEventListener("popstate", followAddress);
+  addEventListener("pagehide", noteUnfinished);
   addEventListener("focus", () => catchUpWithOtherTabs(store.visit));
   followAddress();
   subscribe(followDocument);

@@ -1,4 +1,4 @@
-import type { Presentation } from "./presentation";
+import type { Presentation, Result } from "./presentation";
 
 /** A document as the browser stores it. */
 export interface DocumentRecord {
@@ -18,6 +18,8 @@ export interface DocumentRecord {
   edited: number;
   state: string | null;
   presentation: Presentation;
+  /** The results that a student has yet to reveal, once they have revealed any. Never shared. */
+  unrevealed?: Result[];
   /** Edited Python, which never leaves the device. */
   code: string | null;
   /** Files are stored apart, so that an edit does not write a large one again. */

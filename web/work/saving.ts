@@ -1,15 +1,11 @@
 /** Keeps the documents that are open in this tab and their records in storage in step. */
-import { routeOf } from "../engine/routes";
 import { announce } from "./changes";
 import type { WorkDocument } from "./document";
 import { fingerprint, newId } from "./identity";
-import { isFramed, openingAddress } from "./mode";
 import { notice } from "./notice";
 import { type DocumentRecord, nameOf } from "./record";
 import * as storage from "./storage";
 
-/** Two embedded steps of one lesson are two documents. */
-export const FRAME = isFramed ? routeOf(openingAddress) : "";
 const BRANCHED =
   "This work was also changed in another tab. Both versions are kept, and are in Recent work.";
 
@@ -40,7 +36,8 @@ export function recordOf(document: WorkDocument, edited: number): DocumentRecord
   const { id, page, route, title, name, origin, assigned, presentation, code } = document;
   return {
     ...{ id, page, route, title, name, origin, assigned, presentation, code, edited },
-    frame: FRAME,
+    frame: document.frame,
+    unrevealed: document.unrevealed,
     state: document.present.state,
     fileIds: filesOf(document).map(storage.idOfFile),
   };
@@ -56,7 +53,10 @@ async function write(document: WorkDocument, isEdit: boolean): Promise<void> {
     if (!stored) return isEdit ? record : undefined;
     return stored.edited === seen ? { ...record, name: stored.name } : undefined;
   };
-  if (await storage.write(id, revise, filesOf(document))) document.stored = edited;
+  if (isEdit) document.storing = edited;
+  const isWritten = await storage.write(id, revise, filesOf(document));
+  document.storing = null;
+  if (isWritten) document.stored = edited;
   else if (isEdit && opened.has(document)) {
     Object.assign(document, { id: newId(), name: `${nameOf(document)} (copy)`, stored: null });
     await write(document, true);

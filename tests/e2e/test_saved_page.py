@@ -99,6 +99,13 @@ def test_saving_again_keeps_what_the_file_held_and_home_saves_all(workbench, new
     assert len(workbench.open_file("all.html", from_home.read_bytes()).recent_names()) == 4
 
 
+def test_a_file_that_cannot_be_plotted_does_not_stop_a_save_from_home(workbench, tmp_path):
+    workbench.open_file("one.csv", "x\n1\n2\n").click("Open it anyway")
+    workbench.go("lessons/spread-of-x/widen").click("Show the explanation").go("")
+    assert b"explained.widen" in b"".join(documents_in(save(workbench, tmp_path).read_bytes()))
+    expect(workbench.page.get_by_role("alert")).to_contain_text("“one.csv” is left out")
+
+
 def test_a_large_file_adds_less_than_its_own_size(workbench, new_page, tmp_path):
     generator = random.Random(3)
     x, y = ([generator.random() for _ in range(30_000)] for _ in range(2))

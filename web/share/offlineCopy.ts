@@ -95,7 +95,15 @@ export async function offlineCopy(columns: Choice["columns"] = "all"): Promise<F
   const { route, whole } = store;
   // In place of a link, it holds what the link would.
   const documents = columns === "all" ? await documentsToSave() : [store.document];
-  const saved = await Promise.all(documents.map((one) => toSave(one, columns)));
+  const leftOut: string[] = [];
+  const saving = documents.map((one) =>
+    toSave(one, columns).catch((error: Error) => {
+      if (one === store.document) throw error;
+      leftOut.push(`“${nameOf(one)}” is left out. ${error.message}`);
+      return [];
+    }),
+  );
+  const saved = (await Promise.all(saving)).flat();
   const [{ name: title, contents }] = saved;
   const view = await viewOf(route, contents);
   const { hidden, instructions } = contents.presentation;
@@ -114,9 +122,10 @@ export async function offlineCopy(columns: Choice["columns"] = "all"): Promise<F
     assets: await Promise.all(Object.keys(manifest.assets).map(stored)),
   });
   const held = ["Fitlens", ...saved.flatMap(({ description }) => description || [])];
-  notice.tell(
-    `The saved page holds ${new Intl.ListFormat("en-GB").format(held)}, and no other work.`,
-  );
+  const list = new Intl.ListFormat("en-GB").format(held);
+  const report = [`The saved page holds ${list}, and no other work.`, ...leftOut].join(" ");
+  if (leftOut.length > 0) notice.show(report);
+  else notice.tell(report);
   const name = fileName(route === "home" ? title : `Fitlens ${title}`);
   return new File([page], `${name}.html`, { type: "text/html" });
 }

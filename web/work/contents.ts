@@ -1,10 +1,25 @@
 /** A document's contents, and their form as compressed bytes. `docs/state-format.md` gives the format. */
 import type { Snapshot } from "../engine/engine";
+import type { View } from "../engine/view";
 import { checkedPresentation, PLAIN, type Presentation } from "./presentation";
 
 export interface Contents {
   snapshot: Snapshot;
   presentation: Presentation;
+}
+
+/** What a document can begin from: a link, a saved page, or a lesson's step. */
+export interface Source {
+  route: string;
+  /** The same whenever this source is opened, so that its document is resumed. */
+  origin: string;
+  /** Rejects with a message for the reader. */
+  open: () => Promise<Contents>;
+  title?: string;
+  /** A link's query, which stays in the address. */
+  link?: string;
+  /** The view of the contents at the route, to show before Python runs. */
+  view?: View;
 }
 
 export const BLANK: Contents = { snapshot: { state: null, file: null }, presentation: PLAIN };

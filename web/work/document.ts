@@ -2,28 +2,14 @@
 import { manifest } from "../engine/assets";
 import type { Snapshot } from "../engine/engine";
 import { pageOf } from "../engine/routes";
-import type { Action, View } from "../engine/view";
+import type { Action } from "../engine/view";
 import { announce } from "./changes";
-import { BLANK, type Contents } from "./contents";
+import { BLANK, type Contents, type Source } from "./contents";
 import { History } from "./history";
 import { newId } from "./identity";
 import { FRAME, mode } from "./mode";
 import { isAssignment, PLAIN, type Presentation, type Result } from "./presentation";
 import type { DocumentRecord } from "./record";
-
-/** What a document can begin from: a link, a saved page, or a lesson's step. */
-export interface Source {
-  route: string;
-  /** The same whenever this source is opened, so that its document is resumed. */
-  origin: string;
-  /** Rejects with a message for the reader. */
-  open: () => Promise<Contents>;
-  title?: string;
-  /** A link's query, which stays in the address. */
-  link?: string;
-  /** The view of the contents at the route, to show before Python runs. */
-  view?: View;
-}
 
 /** The members that a `DocumentRecord` also has are defined there. */
 export class WorkDocument extends History {

@@ -1,8 +1,8 @@
 /** Finding, listing, renaming and deleting documents. */
 import { pageOf } from "../engine/routes";
 import { announce } from "./changes";
-import { sameFile } from "./contents";
-import { type Source, WorkDocument } from "./document";
+import { type Source, sameFile } from "./contents";
+import { WorkDocument } from "./document";
 import { fingerprint } from "./identity";
 import { FRAME, isEmbed, isFramed } from "./mode";
 import type { DocumentRecord } from "./record";

@@ -2,7 +2,8 @@
 
 import { hashOf, pageOf, routeOf } from "../engine/routes";
 import { subscribe } from "./changes";
-import { type Source, Visit, type WorkDocument } from "./document";
+import type { Source } from "./contents";
+import { Visit, type WorkDocument } from "./document";
 import { fingerprint, packedName } from "./identity";
 import * as library from "./library";
 import { documentIn, hasMode, isLink, linkIn, queryOf, readLink } from "./links";

@@ -4,8 +4,7 @@ import { fromDense } from "../engine/base116";
 import { routeOf } from "../engine/routes";
 import type { View } from "../engine/view";
 import { decode } from "../engine/wire";
-import { unpack } from "./contents";
-import type { Source } from "./document";
+import { type Source, unpack } from "./contents";
 import { packedName } from "./identity";
 
 /** A file of the largest size, and its edits. */

@@ -72,6 +72,16 @@ def test_deleted_rows_replaced_names_and_unused_typed_columns_stay_behind():
     receiver(sent).expect(n=5, slope=stats.linregress(X[:5], Y[:5]).slope)
 
 
+def test_a_renamed_column_does_not_tell_its_first_name():
+    sent = sent_by(people().set("Y variable", "Salary").do("rename", column=2, text="Points"))
+    assert "Salary" not in sent["state"] + sent["file"]
+    student = receiver(sent)
+    student.do("assign", value=student.state).do("rename", column=1, text="Score")
+    marker = receiver(sent_by(student))
+    assert marker.figure()["y"]["label"] == "Score"
+    assert marker.do("reset").figure()["y"]["label"] == "Points"
+
+
 def test_work_handed_in_can_be_reset_to_the_instructors_base():
     instructor = people().exclude(0)
     student = receiver(sent_by(instructor, [2]))

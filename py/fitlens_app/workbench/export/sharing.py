@@ -5,8 +5,6 @@ Rows keep their numbers, and edits stay edits, so that the other end shows the s
 """
 
 import json
-import re
-from collections.abc import Iterator
 from typing import Any, Literal, TypedDict
 
 from numpy.typing import NDArray
@@ -16,24 +14,20 @@ from fitlens.formatting import counted, listed
 from fitlens.tables import Table
 
 from ...fields import BASE, Part, Query, State
-from ...homework.state import UNSAMPLED, without_student
+from ...homework.state import without_student
 from ...page import VERSION
 from ..analysis import has_pair
 from ..data import packed, shaping, sources
 from ..data.changes import base_as_read
 from ..data.columns import columns_in_use
-from ..data.edits import CELLS, DELETED, blanked, rows_below
 from ..data.sheet import Sheet, sheet_of
 from ..data.sources import DATA
 from ..panels.catalogue import SHOWN
-from ..panels.diagnostics import TERM
-from ..panels.remedies import APPLIED
+from . import withholding
 
 # Work under other readings of the file, and text that may quote a column that stays behind.
 PRIVATE = {sources.SHELVED.id, "search", BASE.id}
 SAMPLE_ROWS = 1000
-# A longer name may be quoted in part.
-QUOTED_IN_FULL = 20
 
 
 class Sharing(TypedDict):
@@ -85,19 +79,22 @@ def share(state: State, query: Sharing) -> Shared:
     table = _described(sheet, sent, [column for column in entered if column not in needed])
 
     kept = [column for column in sent if column in in_file]
-    withheld = _deleted_in_all(versions)
+    withheld = withholding.deleted_in_all(versions)
+    names = {} if is_built_in else withholding.names(sheet.table, kept, versions)
     file, data = None, DATA(state)
     if not is_built_in:
-        if _is_far_over(sheet.table, kept, query["most_bytes"]):
+        if _is_far_over(sheet.table, names, query["most_bytes"]):
             return {"state": None, "file": None, "table": table}
-        values = {k: _original(sheet.table, k, versions, withheld) for k in kept}
-        content = _packed(sheet.table, values) if kept else _row_numbers(sheet.table)
+        values = {k: withholding.original(sheet.table, k, versions, withheld) for k in kept}
+        content = _packed(sheet.table, names, values) if kept else _row_numbers(sheet.table)
         file, data = content.decode(), {"file": sheet.title, "packed": True}
 
     def moved(version: State) -> State:
         new = {old: position for position, old in enumerate(kept)}
         left = set(entered) - set(sent) - _needed(version)
-        version = _without_quotes(_without(version, withheld), sheet, sent, withheld)
+        version = withholding.without_rows(version, withheld)
+        version = withholding.without_renaming(version, names)
+        version = withholding.without_quotes(version, sheet, sent, withheld)
         version = shaping.with_source_columns(version, new, len(kept) or 1, left)
         return {id: value for id, value in version.items() if id not in PRIVATE} | {DATA.id: data}
 
@@ -113,67 +110,16 @@ def _needed(state: State) -> set[int]:
     return shaping.with_inputs(shaping.made_columns(state), columns_in_use(state))
 
 
-def _deleted_in_all(versions: list[State]) -> set[int]:
-    """Rows outside a student's sample still go, since the marker draws the sample afresh."""
-    return set.intersection(*({*DELETED(one)} - {*UNSAMPLED(one)} for one in versions))
-
-
-def _without(state: State, rows: set[int]) -> State:
-    """The state without what was typed into these rows."""
-    cells = {
-        column: {row: value for row, value in typed.items() if int(row) not in rows}
-        for column, typed in CELLS(state).items()
-    }
-    return CELLS.set(state, cells) if cells else state
-
-
-def _unsent_texts(sheet: Sheet, sent: list[int], rows: set[int]) -> Iterator[str]:
-    """The names of columns that stay behind, and the text in them and in the rows that do."""
-    for column in filter(sheet.is_entered, range(len(sheet.names))):
-        if column not in sent:
-            yield from (sheet.names[column], *sheet.table.names[column : column + 1])
-        if sheet.kind(column) == "text":
-            texts = sheet.entered(column)
-            going = {*blanked(texts, rows_below(len(texts), list(rows))), ""}
-            yield from {*sheet.original(column), *texts} - (going if column in sent else {""})
-
-
-def _without_quotes(state: State, sheet: Sheet, sent: list[int], rows: set[int]) -> State:
-    """Words that were kept from an earlier model may quote what it used, and this one does not."""
-    if not APPLIED(state) and not TERM(state):
-        return state
-    unsent = {text.lower() for text in _unsent_texts(sheet, sent, rows)}
-
-    def is_safe(words: str) -> bool:
-        words = words.lower()
-        suspects = (text for text in unsent if text[:QUOTED_IN_FULL] in words)
-        return not any(
-            len(text) > QUOTED_IN_FULL or re.search(rf"(?<![a-z]){re.escape(text)}(?![a-z])", words)
-            for text in suspects
-        )
-
-    applied = [one for one in APPLIED(state) if is_safe(" ".join(map(str, one.values())))]
-    return {**state, APPLIED.id: applied, TERM.id: TERM(state) if is_safe(TERM(state)) else ""}
-
-
-def _original(table: Table, column: int, versions: list[State], rows: set[int]) -> NDArray[Any]:
-    """A column as it was read, but for these rows and any text, such as a name, since replaced."""
-    name = table.names[column]
-    if table.kind(name) == "text":
-        typed = (set(map(int, CELLS(version).get(str(column), {}))) for version in versions)
-        rows = rows | set.intersection(*typed)
-    return blanked(table[name], rows_below(len(table), list(rows)))
-
-
-def _packed(table: Table, values: dict[int, NDArray[Any]]) -> bytes:
-    """Other values for some of a table's columns, which keep their kinds, units and notation."""
-    names = [table.names[column] for column in values]
+def _packed(table: Table, names: dict[int, str], values: dict[int, NDArray[Any]]) -> bytes:
+    """Other names and values for some columns, which keep their kinds, units and notation."""
+    was = {name: table.names[column] for column, name in names.items()}
+    readings = table.reading.get("columns", {})
     return packed.pack(
         Table(
-            dict(zip(names, values.values(), strict=True)),
-            kinds={name: table.kind(name) for name in names},
-            units={name: table.unit(name) for name in names},
-            reading=table.reading,
+            {name: values[column] for column, name in names.items()},
+            kinds={name: table.kind(old) for name, old in was.items()},
+            units={name: table.unit(old) for name, old in was.items()},
+            reading={"columns": {name: readings.get(old, {}) for name, old in was.items()}},
         )
     )
 
@@ -183,11 +129,11 @@ def _row_numbers(table: Table) -> bytes:
     return packed.pack(Table({"Row": range(1, len(table) + 1)}))
 
 
-def _is_far_over(table: Table, columns: list[int], most_bytes: float) -> bool:
+def _is_far_over(table: Table, names: dict[int, str], most_bytes: float) -> bool:
     """Judged from a sample, so that data that no link can hold are not written out first."""
     every = len(table) // SAMPLE_ROWS
-    sample = {column: table[table.names[column]][:: every or 1] for column in columns}
-    return every > 1 and every * len(_packed(table, sample)) > 1.5 * most_bytes
+    sample = {column: table[table.names[column]][:: every or 1] for column in names}
+    return every > 1 and every * len(_packed(table, names, sample)) > 1.5 * most_bytes
 
 
 def _described(sheet: Sheet, sent: list[int], spare: list[int]) -> SharedTable:

@@ -55,7 +55,7 @@ def _ec50(analysis: Analysis, fit: Fit) -> Iterator[Stat]:
         if fit.is_positive[k]:
             ec50, key = fit.derive(k, level), "ec50" + f"_b{k}" * (sum(fit.is_positive) > 1)
             yield stat(key, term, ec50.value, reveals=EQUATION)
-            label = f"{settings.LEVEL(analysis.state)}% interval"
+            label = f"{settings.LEVEL(analysis.state)}% interval for {term}"
             yield plain_interval(f"{key}_interval", ec50.interval) | {"label": label}
 
 

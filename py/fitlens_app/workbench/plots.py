@@ -127,7 +127,10 @@ def _bands(analysis: Analysis, fit: Fit, new: Any, x: Array) -> list[tuple[Array
 def _span(analysis: Analysis, trace: Trace, scale: marks.Scale = "linear") -> Array:
     """Values from the least x that a trace uses to the greatest."""
     rows = trace.fit.used if trace.rows is None else trace.rows
-    return marks.across(marks.axis("", analysis.x[rows], pad=0, scale=scale), 120)
+    x = analysis.x[rows]
+    if x.min() == x.max():  # An axis would make room either side of it.
+        return x[:1]
+    return marks.across(marks.axis("", x, pad=0, scale=scale), 120)
 
 
 def _floor(up: Axis) -> float:
@@ -190,14 +193,19 @@ def _deviations(analysis: Analysis) -> Array | None:
     return np.where(deviations > 0, deviations, np.nan)
 
 
-def _error_bars(analysis: Analysis, x: Array, up: Axis) -> list[Mark]:
+def _error_bars(analysis: Analysis, x: Array, y: Array, across: Axis, up: Axis) -> list[Mark]:
+    """A standard deviation either side of each point, with a cap at each end."""
     if (dy := _deviations(analysis)) is None or analysis.weighting is None:
         return []
-    low, name = (
-        np.maximum(analysis.y - dy, _floor(up)),
-        analysis.sheet.names[analysis.weighting.column],
-    )
-    return [marks.segments(x, low, x, analysis.y + dy, "data", legend=f"± {name}", reveals=NOTHING)]
+    low, high = np.maximum(y - dy, _floor(up)), y + dy
+    start, next_step = marks.across(across, 180)[:2]
+    half = x * (next_step / start - 1) if across["scale"] == "log" else next_step - start
+    name = analysis.sheet.names[analysis.weighting.column]
+    return [
+        marks.segments(x, low, x, high, "data", 1.2, legend=f"± {name}", reveals=NOTHING),
+        marks.segments(x - half, low, x + half, low, "data", 1.2, reveals=NOTHING),
+        marks.segments(x - half, high, x + half, high, "data", 1.2, reveals=NOTHING),
+    ]
 
 
 def drawn_fits(analysis: Analysis, overlays: Overlays) -> Iterator[tuple[str, Fit]]:
@@ -302,7 +310,7 @@ def main_plot(analysis: Analysis, overlays: Overlays, without: Fit | None) -> Fi
     points = marks.points(x, analysis.y, **style)
     content = [
         *under,
-        *_error_bars(analysis, x, up),
+        *_error_bars(analysis, x, analysis.y, across, up),
         points,
         *over,
         *key,

@@ -82,6 +82,6 @@ def remedied(state: State, remedy: Remedy) -> State:
         case "differences":
             return _with_differences(state, formula_in(analysis))
         case "least squares":
-            return {**models.KIND.set(state, "line"), ALSO.id: [], models.ORIGIN.id: False}
+            return models.ORIGIN.set(models.KIND.set(state, "line"), False)
         case "scale to scatter":
             return STATED.set(state, False)

@@ -134,7 +134,7 @@ def test_a_kept_model_is_tested_on_the_rows_that_both_can_use():
     small, large = (smf.ols(text, data.dropna()).fit() for text in ("y ~ x", "y ~ x + z"))
     user.expect(f_nested=large.compare_f_test(small)[0], r2_kept=small.rsquared)
     assert "without the 5 rows" in user.words
-    user.set("Switch to the kept one").expect(n=N, r2_kept=large.rsquared)
+    user.set("Go back to it").expect(n=N, r2_kept=large.rsquared)
     assert "Fit both to the same response" in user.set("Use y", "Log").words
 
     state = json.loads(user.state)

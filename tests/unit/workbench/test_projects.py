@@ -105,7 +105,7 @@ def test_a_pendulum_gives_g_with_its_stated_error(shared):
     user.set("Add a quantity", "g = 4π²/slope² (pendulum, T on √L)")
     user.expect(PRINTED, derived0=9.75055, se_quantity0=0.142938, chi2=1.36817)
     user.expect(PRINTED, chi2_p=stats.chi2.sf(1.36817, 6))
-    (bars,) = user.marks("segments")
+    bars = user.marks("segments")[0]
     assert (bars["y1"] - bars["y0"]) / 2 == pytest.approx([0.02] * 3 + [0.03] * 2 + [0.04] * 2)
     assert "9.751 ± 0.143" in report(user)
     user.set("What does dT (s) hold?", "Standard deviations, scaled to the scatter")

@@ -10,7 +10,7 @@ from fitlens.models.curve_groups import GroupedCurveFit
 from fitlens.models.curve_table import CURVES
 
 from ... import summaries
-from ...controls import Control
+from ...controls import Control, SeveralControl
 from ...fields import Command, State
 from ...results import NOTHING
 from ...view import Scene, Stat, Table, scene, sentence, stat, table
@@ -82,7 +82,7 @@ SHARE = Command("groups.share", _share, models.SHARED.label)
 REFERENCE = Command("groups.reference", set_reference)
 
 
-def _sharing_control(analysis: Analysis, by: int) -> Control:
+def _sharing_control(analysis: Analysis, by: int) -> SeveralControl:
     if (formula := analysis.formula) is None:
         fit, curve = analysis.fit, CURVES.get(models.KIND(analysis.state))
         names = curve.coefficients if curve else models.SHARED(analysis.state)
@@ -103,7 +103,8 @@ def _controls(analysis: Analysis) -> Iterator[Control]:
     yield menu(BY.id, BY.label, "" if by is None else str(by), options)
     if by is not None and analysis.levels(by):
         yield reference_menu(analysis, REFERENCE, by)
-        yield _sharing_control(analysis, by)
+        sharing = _sharing_control(analysis, by)
+        yield from [sharing] * (len(sharing["options"]) > 1 or bool(sharing["value"]))
 
 
 def _estimate(name: str, value: float, error: float | None) -> list[Stat]:
@@ -128,13 +129,16 @@ def _tables(analysis: Analysis, found: fitlens.GroupComparison) -> list[Table]:
         [
             f"{row.coefficient}, {row.group} − {row.reference}",
             *_estimate(f"difference{k}", row.value, row.standard_error),
-            values.plain_interval(f"difference{k}_interval", row.interval),
             summaries.p_value(f"p_difference{k}", row.p_value),
+            values.plain_interval(f"difference{k}_interval", row.interval),
         ]
         for k, row in enumerate(found.differences)
     ]
-    headings = ["Coefficient", "Estimate", "Std. error", f"{LEVEL(analysis.state)}% interval"]
-    tables = [table("In each group", headings, own), table("Differences", [*headings, "p"], gaps)]
+    headings, interval = ["Coefficient", "Estimate", "SE"], f"{LEVEL(analysis.state)}% interval"
+    tables = [
+        table("In each group", [*headings, interval], own),
+        table("Differences", [*headings, "p", interval], gaps),
+    ]
     return [one for one in tables if one["rows"]]
 
 
@@ -153,7 +157,7 @@ def _scene(analysis: Analysis) -> Scene:
     words, stats = [], []
     if test := found.test:
         words.append(sentence(f"Against one fit for every {name}: {test}."))
-        stats = [stat("f_groups", "F", test.f), summaries.p_value("p_groups", test.p_value)]
+        stats = [stat("f_groups", "F, against one fit for all", test.f), summaries.p_value("p_groups", test.p_value)]
     if len({row.group for row in found.differences}) > 1:
         words.append(sentence("The p of each difference does not allow for the others.", "note"))
     return scene(controls=controls, stats=stats, tables=_tables(analysis, found), sentences=words)

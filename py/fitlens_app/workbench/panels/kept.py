@@ -66,7 +66,7 @@ def _exchange(state: State, action: object) -> State:
 
 
 KEEP = Command("kept.keep", _keep, "Keep this model")
-EXCHANGE = Command("kept.exchange", _exchange, "Switch to the kept one")
+EXCHANGE = Command("kept.exchange", _exchange, "Go back to it")
 
 
 class Candidate(NamedTuple):
@@ -161,11 +161,11 @@ def _scene(analysis: Analysis) -> Scene:
         return scene(controls=controls, sentences=[sentence(INVITATION, "note", NOTHING)])
     controls += [EXCHANGE.control()] * (kept.y_column is not None)
     controls.append({"kind": "button", "id": KEPT.id, "label": "Forget it", "value": None})
-    words = [sentence(f"Kept: {kept.description}", reveals=NOTHING)] * bool(kept.description)
+    words = [sentence(f"Kept — {kept.description}", reveals=NOTHING)] * bool(kept.description)
     if kept.code == _candidate(analysis).code:
         hint = sentence("Now change the model, to compare it with this one.", "note", NOTHING)
         return scene(controls=controls, sentences=[*words, hint])
-    words.append(sentence(f"Now: {description(analysis)}", reveals=NOTHING))
+    words.append(sentence(f"Now — {description(analysis)}", reveals=NOTHING))
     if isinstance(pair, str) or kept.outcome.fit is None:
         return scene(controls=controls, sentences=[*words, sentence(str(pair), "warning")])
     words += _cautions(analysis, kept.outcome.fit, pair)
@@ -176,7 +176,7 @@ def _scene(analysis: Analysis) -> Scene:
     words.append(
         sentence(f"They are nested. For the {counted(test.df, 'extra coefficient')}, {test}.")
     )
-    stats = [stat("f_nested", "F", test.f), summaries.p_value("p_nested", test.p_value)]
+    stats = [stat("f_nested", "F, for the extra terms", test.f), summaries.p_value("p_nested", test.p_value)]
     return scene(controls=controls, stats=stats, tables=[_scores(pair)], sentences=words)
 
 

@@ -5,7 +5,9 @@ from playwright.sync_api import expect
 
 
 def start(app, path, x, y):
-    return app.open_file(path.name, path.read_bytes()).choose("Y variable", y).choose("X variable", x)
+    return (
+        app.open_file(path.name, path.read_bytes()).choose("Y variable", y).choose("X variable", x)
+    )
 
 
 def tick(app, group, option):

@@ -16,7 +16,12 @@ function Remedies({ remedies }: Pick<FindingCard, "remedies">) {
   return (
     <p class="group">
       {remedies.map(({ id, value, label }) => (
-        <button key={value} type="button" data-remedy onClick={() => store.dispatch({ id, value })}>
+        <button
+          key={value}
+          type="button"
+          data-remedy // The second click of a double one would land on whichever remedy is offered next.
+          onClick={({ detail }) => detail < 2 && store.dispatch({ id, value })}
+        >
           {label}
         </button>
       ))}

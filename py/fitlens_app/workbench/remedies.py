@@ -10,7 +10,7 @@ from fitlens.formulas.source import as_text
 
 from ..fields import State
 from . import modelling, models
-from .analysis import ALSO, DEVIATIONS, GROUP, SEPARATE, STATED, WEIGHTS, Analysis
+from .analysis import DEVIATIONS, GROUP, SEPARATE, STATED, WEIGHTS, Analysis
 from .data import points, reshaping
 from .data.sheet import sheet_of
 from .modelling import base_of, formula_in, with_effects

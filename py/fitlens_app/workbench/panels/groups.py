@@ -157,7 +157,10 @@ def _scene(analysis: Analysis) -> Scene:
     words, stats = [], []
     if test := found.test:
         words.append(sentence(f"Against one fit for every {name}: {test}."))
-        stats = [stat("f_groups", "F, against one fit for all", test.f), summaries.p_value("p_groups", test.p_value)]
+        stats = [
+            stat("f_groups", "F, against one fit for all", test.f),
+            summaries.p_value("p_groups", test.p_value),
+        ]
     if len({row.group for row in found.differences}) > 1:
         words.append(sentence("The p of each difference does not allow for the others.", "note"))
     return scene(controls=controls, stats=stats, tables=_tables(analysis, found), sentences=words)

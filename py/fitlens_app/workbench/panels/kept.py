@@ -176,7 +176,10 @@ def _scene(analysis: Analysis) -> Scene:
     words.append(
         sentence(f"They are nested. For the {counted(test.df, 'extra coefficient')}, {test}.")
     )
-    stats = [stat("f_nested", "F, for the extra terms", test.f), summaries.p_value("p_nested", test.p_value)]
+    stats = [
+        stat("f_nested", "F, for the extra terms", test.f),
+        summaries.p_value("p_nested", test.p_value),
+    ]
     return scene(controls=controls, stats=stats, tables=[_scores(pair)], sentences=words)
 
 

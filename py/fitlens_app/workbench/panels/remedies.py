@@ -18,7 +18,7 @@ from ..analysis import Analysis, remembered
 from ..findings import APPLY, RemedyButton, findings_of, offers
 from ..panel import Panel
 from ..remedies import remedied
-from ..rows import drawn_fitted, drawn_residuals
+from ..rows import drawn_residuals, of_each_row
 from ..workspace import WORKSPACE
 
 MOST_RECORDED, MOST_POINTS, LONGEST = 50, 2000, 1000
@@ -56,7 +56,7 @@ def _residual_figure(analysis: Analysis, title: str) -> Figure:
     rows = np.flatnonzero(~np.isnan(drawn_residuals(analysis) + analysis.inputs.kept_y))
     rows = rows[:: len(rows) // MOST_POINTS + 1]
     x, y, weights = (
-        drawn_fitted(analysis)[rows],
+        of_each_row(analysis, lambda fit, _: fit.fitted)[rows],
         drawn_residuals(analysis)[rows],
         analysis.inputs.weights,
     )

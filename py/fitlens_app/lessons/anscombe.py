@@ -24,7 +24,7 @@ from .shared.sketch import Sketch
 
 QUARTET = datasets.load("anscombe").table
 POINTS = {name: Movable(f"set.{name}") for name in "ABCD"}
-STORIES = {"A": "sound", "B": "wrong curve", "C": "outlier", "D": "influence point"}
+STORIES = {"A": "sound", "B": "wrong curve", "C": "outlier", "D": "influential"}
 SHOW = Choice("show", "Show", {"plots": "The plots", "numbers": "The numbers"})
 REPAIRED_SET = Choice("repaired", "Set", {name: name for name in "BCD"})
 REPAIR = Toggle("repair", "Try the remedy")

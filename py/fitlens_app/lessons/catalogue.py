@@ -21,7 +21,7 @@ UNITS = (
     ),
     Unit("Checking a fit", ("anscombe", "residuals", "influence")),
     Unit("From sample to population", ("slope-inference", "prediction", "spread-of-x")),
-    Unit("Curves, causes and groups", ("choosing-a-curve", "overfitting", "causation", "groups")),
+    Unit("Curves, causes and groups", ("overfitting", "choosing-a-curve", "causation", "groups")),
     Unit("A closer look at r and R²", ("regress-which-way", "r2-versus-r-squared"), optional=True),
 )
 NAMES = tuple(name for unit in UNITS for name in unit.lessons)

@@ -21,6 +21,7 @@ from .shared.readouts import score, stat_table, statistics
 from .shared.wording import brief
 
 CARS, SCALED_CARS = Movable("cars"), Movable("scaled")
+CHEAPEST_DROPPED = {"9": [13, 0.2]}
 MODEL = Choice("model", "Curve", MODELS)
 OLDEST = 26
 ASKED_AGE = Slider("age", "Age of the car", 8, 0, OLDEST - 1, 0.5)
@@ -189,7 +190,7 @@ def scores(state: State) -> Step:
         tables=[stat_table("Scores, all measured on price", columns, rows)],
         sentences=notes(cars),
         givens={"age": str(last)},
-        about="the real prices",
+        about="the real prices, before any changes",
         values={
             "leader": leader(fits, lambda fit: fit.predicted_r2),
             **{model: price_stat(fits, model, last, model) for model in MODELS},
@@ -265,5 +266,9 @@ LESSON = Lesson(
         "check": check,
     },
     picture,
-    {"beyond": {ASKED_AGE: 22}},
+    {
+        "four-curves": {MODEL: "cubic"},
+        "beyond": {ASKED_AGE: 22},
+        "two-scales": {SCALED_CARS: CHEAPEST_DROPPED},
+    },
 )

@@ -134,7 +134,7 @@ def term_by_term(state: State) -> Step:
         },
         data=four.table(),
         model=polynomial(degree if shown else 1),
-        about="the even zigzag",
+        about="the even zigzag that you started with",
     )
 
 

@@ -8,11 +8,11 @@ from ..marks import Figure, Mark
 from ..results import EQUATION, FIT, NOTHING
 from ..view import Sentence, fixed, sentence
 from .shared.civics import CIVICS
-from .shared.cloud import Cloud
+from .shared.cloud import Cloud, StillCloud, spoken
 from .shared.examples import adelie_females, example, few_penguins, mass_against, penguins
+from .shared.handles import Handle
 from .shared.lesson import Lesson, Step, slots, veiled
 from .shared.readouts import by_name, coefficient, measure, statistics
-from .shared.still import Handle, StillCloud, spoken
 from .shared.wording import plus
 
 PLOTS = {"nations": "Nations", "cars": "Cars", "penguins": "Penguins", "females": "One group"}

@@ -9,21 +9,22 @@ from ..fields import Choice, Slider, State, Toggle
 from ..marks import Array, Figure, Mark
 from ..results import NOTHING
 from ..view import Stat, fixed
+from .shared.cloud import StillCloud
 from .shared.examples import example
+from .shared.handles import Handle
 from .shared.lesson import CONSTRUCTED, Lesson, Step, source_note, veiled
 from .shared.own_data import Pair, Variable
 from .shared.readouts import by_name, coefficient, measure, score
 from .shared.sampling import SEED, redraw
-from .shared.still import Handle, StillCloud
 
 STUDENTS, PICKED, AVERAGE, SPREAD = 80, 10, 60, 11
-SCORES = (20, 100)
+SCORES, HIGHS = (20, 100), (14, 38)
 END = Choice("end", "Follow", {"top": "Top ten", "bottom": "Bottom ten"})
 NEW_CLASS = redraw("New class")
 LUCK = Slider("luck", "Luck’s share", 40, 0, 100, 5)
-HEIGHT = Slider("height", "Height", 72, 64, 74)
-STRIP = Handle(HEIGHT)
-BACKWARDS = Toggle("backwards", "Start from the sons")
+HIGH = Slider("high", "High", 32, 19, 33)
+STRIP = Handle(HIGH)
+BACKWARDS = Toggle("backwards", "Look at the day before")
 R = Slider("r", "r", 0.5, -1, 1, 0.05)
 SD_Y = Slider("sd-y", "SD of y", 20, 5, 20)
 BOOST = Slider("boost", "Add a real effect", 0, 0, 10)
@@ -143,53 +144,48 @@ def formula(state: State) -> Step:
     )
 
 
-def _heights(state: State, is_backwards: bool, is_asked: bool) -> Step:
-    """Those within an inch of one height, and the mean height of their sons or fathers."""
-    pair, at = example("galton", "pair"), HEIGHT(state)
-    father, son = (one._replace(ends=(59, 80)) for one in (pair.x, pair.y))
-    x, y = (son, father) if is_backwards else (father, son)
-    cloud = StillCloud(pair._replace(x=x, y=y))
-    near = np.abs(cloud.x - at) <= 1
-    known, other = ("Sons", "fathers") if is_backwards else ("Fathers", "sons")
+def _days(state: State, is_backwards: bool, is_asked: bool) -> Step:
+    """The days within a degree of one high, and the mean high of the days after or before them."""
+    pair, at = example("summers", "day"), HIGH(state)
+    first, second = (one._replace(ends=HIGHS) for one in (pair.x, pair.y))
+    x, y = (second, first._replace(name="Previous day’s high")) if is_backwards else (first, second)
+    cloud = StillCloud(pair._replace(x=x._replace(name=first.name), y=y))
+    low, high = HIGHS
+    near, other = np.abs(cloud.x - at) <= 1, "before" if is_backwards else "after"
     under = [
-        marks.rectangles(at - 1, 59, at + 1, 80, "accent", opacity=0.12, reveals=NOTHING),
-        marks.path([59, 80], [59, 80], "guide", 1.5, dashed=True, legend="Same height"),
+        marks.rectangles(at - 1, low, at + 1, high, "accent", opacity=0.12, reveals=NOTHING),
+        marks.path(HIGHS, HIGHS, "guide", 1.5, dashed=True, legend="Same high"),
         *STRIP.at(at, cloud.up),
     ]
     found = [
         figures.curve(cloud.fit, cloud.across, legend="Least squares"),
         marks.points(cloud.x[near].mean(), cloud.y[near].mean(), "accent", 2),
     ]
-    mean_y = _mean("y", f"Their {other} (in)", cloud.y[near])
+    mean_y = _mean("y", f"The days {other} (°C)", cloud.y[near])
     stats = [
-        _mean("x", f"{known} in the strip (in)", cloud.x[near]),
+        _mean("x", "Days in the strip (°C)", cloud.x[near]),
         *(veiled(mean_y) if is_asked else [mean_y]),
     ]
     return Step(
         figures=[cloud.figure("a strip", under, veiled(*found) if is_asked else found)],
         stats=stats,
-        controls=[HEIGHT.control(state, f"{at - 1:g} to {at + 1:g} in")],
+        controls=[HIGH.control(state, f"{at - 1:g} to {at + 1:g} °C")],
         sentences=[cloud.note()],
         values=by_name([*stats, score("r", "r", cloud.fit.r)]),
-        givens={
-            "known": known.lower(),
-            "other": other,
-            "sd_fathers": fixed(father.values.std(ddof=1), 1),
-            "sd_sons": fixed(son.values.std(ddof=1), 1),
-        },
+        givens={"other": other, "sd_first": fixed(first.sd, 1), "sd_second": fixed(second.sd, 1)},
         data=cloud.table(),
-        about="men of about 72 inches",
+        about="days of about 32 °C",
     )
 
 
-def galton(state: State) -> Step:
-    """The sons of tall fathers."""
-    return _heights(state, is_backwards=False, is_asked=True)
+def hot_days(state: State) -> Step:
+    """The days after hot days."""
+    return _days(state, is_backwards=False, is_asked=True)
 
 
 def backwards(state: State) -> Step:
-    """The fathers of tall sons."""
-    step = _heights(state, BACKWARDS(state), is_asked=False)
+    """The days before hot days."""
+    step = _days(state, BACKWARDS(state), is_asked=False)
     return step._replace(controls=[*step.controls, *veiled(BACKWARDS.control(state))])
 
 
@@ -223,11 +219,11 @@ def picture() -> Figure:
 
 
 LESSON = Lesson(
-    [END, SEED, NEW_CLASS, LUCK, HEIGHT, STRIP, BACKWARDS, R, SD_Y, BOOST],
+    [END, SEED, NEW_CLASS, LUCK, HIGH, STRIP, BACKWARDS, R, SD_Y, BOOST],
     {
         "retest": retest,
         "luck": luck,
-        "galton": galton,
+        "hot-days": hot_days,
         "formula": formula,
         "backwards": backwards,
         "check": check,

@@ -28,7 +28,7 @@ def test_the_residual_plots_show_residuals():
 def test_a_changed_set_loses_its_story():
     reader = Reader("anscombe", "residuals").move("set.B", 0, 3, 13)
     titles = [figure["title"] for figure in reader.scene["figures"][:4]]
-    assert titles == ["A: sound", "Set B", "C: outlier", "D: influence point"]
+    assert titles == ["A: sound", "Set B", "C: outlier", "D: influential"]
 
 
 def test_each_remedy():

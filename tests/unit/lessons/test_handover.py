@@ -44,7 +44,8 @@ def numbers(part):
 
 def in_workbench(reader):
     state = reader.page.ask(reader.state, {"id": "workbench", "place": reader.step})
-    view = json.loads(engine.step("workbench", state, None)[0])["view"]
+    with_summary = json.dumps(json.loads(state) | {"open.shown": "all"})
+    view = json.loads(engine.step("workbench", with_summary, None)[0])["view"]
     return numbers([view["scene"], view["panels"]])
 
 

@@ -185,7 +185,7 @@ def test_hiding_everything_leaves_the_readers_own_points_and_line(shown, route):
 ASKED = {
     "reading-a-line/residual": "residual",
     "regression-to-the-mean/retest": "mean_second",
-    "regression-to-the-mean/galton": "mean_y",
+    "regression-to-the-mean/hot-days": "mean_y",
     "regression-to-the-mean/formula": "slope",
     "slope-inference/coverage": "caught",
     "prediction/mean": "interval",

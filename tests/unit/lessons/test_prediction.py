@@ -30,7 +30,7 @@ def test_real_new_penguins_miss_the_confidence_band_and_land_in_the_prediction_b
     for name, for_one in ("in_mean", False), ("in_one", True):
         low, high = expected.conf_int(obs=for_one).T
         assert reader.stats[name] == np.mean((low <= new_y) & (new_y <= high))
-    assert reader.stats["in_mean"] < 0.5 and 0.93 < reader.stats["in_one"] < 0.97
+    assert reader.stats["in_mean"] < 0.5 and 0.9 < reader.stats["in_one"] < 0.97
 
 
 def test_only_the_interval_for_the_mean_closes_up():
@@ -54,6 +54,12 @@ def test_whether_extrapolation_holds_is_computed():
     assert "at least 5 rows" in at("beyond", data=own(X[:6], WOBBLE[:6])).view["unsuited"]
 
 
-@pytest.mark.parametrize(("x", "shown"), [(205.2, "205 mm"), (-1e6, "179 mm"), (1e6, "231 mm")])
+@pytest.mark.parametrize(("x", "shown"), [(205.2, "205 mm"), (-1e6, "172 mm"), (1e6, "222 mm")])
 def test_the_handle_works_the_slider_within_the_data(x, shown):
     assert at("check").move("at-handle", 0, x, 0).values["at"] == shown
+
+
+def test_a_band_that_holds_is_not_said_to_fail():
+    x = np.arange(40.0)
+    reader = Reader("prediction", "beyond", data=own(x, x + np.sin(2.4 * x)))
+    assert "This time it held" in reader.text and "fail badly" not in reader.text

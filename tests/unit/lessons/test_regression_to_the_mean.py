@@ -34,8 +34,8 @@ def test_the_slope_is_r_times_the_ratio_of_the_sds(r, sd):
     assert [x.std(ddof=1), y.std(ddof=1)] == pytest.approx([10, sd])
 
 
-def test_tall_fathers_have_shorter_sons_and_tall_sons_shorter_fathers():
-    for reader in at("galton"), at("backwards").set("backwards", True):
+def test_hot_days_have_milder_days_both_after_and_before_them():
+    for reader in at("hot-days"), at("backwards").set("backwards", True):
         x, y = drawn(reader)
-        assert reader.stats["mean_y"] == pytest.approx(y[(x >= 71) & (x <= 73)].mean())
+        assert reader.stats["mean_y"] == pytest.approx(y[(x >= 31) & (x <= 33)].mean())
         assert y.mean() + 0.5 < reader.stats["mean_y"] < reader.stats["mean_x"] - 1

@@ -5,7 +5,9 @@ from functools import partial
 import numpy as np
 import pytest
 import statsmodels.api as sm
+from scipy.stats import kurtosis
 from statsmodels.stats.diagnostic import het_breuschpagan
+from statsmodels.stats.stattools import durbin_watson
 
 from fitlens_app.lessons.residuals.shapes import bend_in
 from fitlens_app.lessons.shared.examples import example
@@ -97,3 +99,20 @@ def test_the_residuals_that_are_called_sound_have_no_bend_or_fan():
     x, y = drawn(at("check"))
     assert ols(y, x, x * x).pvalues[2] > 0.2
     assert het_breuschpagan(ols(y, x).resid, sm.add_constant(x))[1] > 0.2
+
+
+def test_data_with_no_bend_are_not_told_to_lose_it():
+    text = at("ladder", data=own(X, X + WOBBLE)).text
+    assert "no clear bend" in text and "lose their bend" not in text
+
+
+def test_each_warning_sign_is_on_show_before_any_answer():
+    figures = at("patterns", predicted=False).scene["figures"]
+    runs, tails, binary, bars = (
+        next(mark["y"] for mark in figure["marks"] if mark["kind"] == "points")
+        for figure in figures
+    )
+    assert durbin_watson(runs) < 0.7 and kurtosis(tails) > 3
+    # Each step is along a stripe, or up or down to the other.
+    assert len(set(np.round(np.diff(binary), 6))) == 3
+    assert np.mean(np.abs(bars) < 0.3) < 0.4

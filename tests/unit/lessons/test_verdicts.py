@@ -2,10 +2,12 @@
 
 import json
 
+import numpy as np
 import pytest
 
 from fitlens_app import engine, wire
 from fitlens_app.lessons import catalogue
+from unit.lessons.oracle import own
 from unit.lessons.reader import STEPS, Reader, settings
 
 every_step = pytest.mark.parametrize(("lesson", "step"), STEPS)
@@ -109,3 +111,22 @@ def test_progress_counts_the_main_path():
     reply = engine.ask("home", None, json.dumps({"id": "progress", "states": states}))
     expected = {"done": 2, "steps": 8, "resume": "weights"}
     assert json.loads(reply[0]) == {"answer": {"r2-versus-r-squared": expected}}
+
+
+def test_the_explanation_puts_the_diamond_where_the_question_did():
+    x = np.arange(20.0)
+    for data in None, own(x, 50 - 2 * x + 3 * np.sin(2.4 * x)):
+        reader = Reader("influence", "three-measures", data=data)
+        assert "is high in leverage, but neither" in reader.set("tried.three-measures", True).text
+        assert reader.stats["cooks_distance"] == pytest.approx(0) and not reader.view["caveat"]
+        assert reader.move("free", 0, 8, 15).stats["cooks_distance"] > 0.01
+
+
+def test_the_explanation_drops_the_cheapest_cars_price():
+    before, after = (
+        Reader("choosing-a-curve", "two-scales").set("tried.two-scales", is_tried)
+        for is_tried in (False, True)
+    )
+    was, now = (reader.marks("points")[0]["y"] for reader in (before, after))
+    assert np.flatnonzero(now < was).tolist() == [was.argmin()]
+    assert after.stats["log_r2"] < after.stats["r2"] - 0.1

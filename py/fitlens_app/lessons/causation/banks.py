@@ -169,7 +169,7 @@ def california(state: State) -> Step:
             "cooks": cooks,
         },
         sentences=[robbery.note(COMPARED(state))],
-        about="the real counts",
+        about="the real counts, before any changes",
         data=states.data(),
     )
 

@@ -17,6 +17,7 @@ LESSON = Lesson(
         "check": gallery.check,
     },
     anatomy.picture,
+    {"units": {anatomy.AGE_UNIT: "months"}, "gallery": {gallery.SIGN: "negative"}},
     answers=game.ANSWERS,
     takes_data=True,
 )

@@ -121,7 +121,7 @@ def share(state: State) -> Step:
         layout="square",
         data=cloud.table(),
         asks=readings["square"] not in (readings["size"], readings["rest"]),
-        about=f"an r of {fixed(start, 2)}",
+        about=f"the starting r of {fixed(start, 2)}",
     )
 
 
@@ -158,7 +158,7 @@ def curves(state: State) -> Step:
         layout="square",
         data=fitlens.Table(columns),
         model=polynomial(2 if FIT_CURVES(state) else 1),
-        about="r for the perfect arch",
+        about="r for the perfect arch, before any changes",
     )
 
 

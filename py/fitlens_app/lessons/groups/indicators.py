@@ -14,10 +14,10 @@ from ...results import EQUATION, FIT
 from ...view import fixed, sentence
 from ..shared.drawing import still_axis
 from ..shared.examples import PENGUINS, penguins
+from ..shared.handles import Handle
 from ..shared.lesson import Step, source_note, veiled
 from ..shared.points import movable
 from ..shared.readouts import by_name, coefficient, measure, statistics
-from ..shared.still import Handle
 from ..shared.wording import plus
 
 BIRDS = Movable("penguins")

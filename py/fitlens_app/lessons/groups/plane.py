@@ -13,10 +13,10 @@ from ...fields import Command, Move, Slider, State, Toggle
 from ...marks import Array, Colour, Mark
 from ...results import FIT, NOTHING
 from ...view import Stat, fixed, sentence
+from ..shared.cloud import StillCloud
 from ..shared.examples import PENGUINS, mass_against, penguins
 from ..shared.lesson import Step, only_if, source_note, veiled
 from ..shared.readouts import by_name, coefficient, statistics
-from ..shared.still import StillCloud
 
 FLIPPER, BILL, MASS = "Flipper length", "Bill length", "Body mass"
 # The ends of the box in which the plane is drawn.

@@ -31,6 +31,9 @@ LESSON = Lesson(
         "check": comparisons.check,
     },
     picture,
-    {"experiments": {one_point.EXPERIMENT: "(1, 9)"}},
+    {
+        "experiments": {one_point.EXPERIMENT: "(1, 9)"},
+        "three-measures": {one_point.FAR_OUT: True, one_point.FREE: {}},
+    },
     takes_data=True,
 )

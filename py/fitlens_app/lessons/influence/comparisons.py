@@ -68,7 +68,7 @@ def corner(state: State) -> Step:
         data=first.table(),
         asks=any(effects(first).values()),
         facts=effects(first),
-        about=f"the diamond at {first.place}",
+        about=f"the starting data, with the diamond at {first.place}",
     )
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import fitlens
 
 from ... import figures, marks
-from ...fields import Choice, Movable, Part, State
+from ...fields import Choice, Movable, Part, State, Toggle
 from ...marks import Figure, Mark
 from ...results import ANY_RESULT, EQUATION, NOTHING, STATISTICS
 from ...view import Control, fixed, sentence
@@ -28,7 +28,9 @@ EXPERIMENT = Choice(
     "experiment", "Add", {name: name for name in EXPERIMENTS} | {ALL: "All six"}, resets=[ADDED]
 )
 MAPPED = Choice("mapped", "Map the change in", {"slope": "The slope", "r": "r"})
-FIELDS: list[Part] = [*OTHERS.values(), ADDED, FREE, PROBE, RESPONSE, EXPERIMENT, MAPPED]
+# Set by the explanation: where "far out, on the line" is depends on the data.
+FAR_OUT = Toggle("far-out", "")
+FIELDS: list[Part] = [*OTHERS.values(), ADDED, FREE, FAR_OUT, PROBE, RESPONSE, EXPERIMENT, MAPPED]
 
 
 def with_room(pair: Pair) -> Pair:
@@ -98,7 +100,7 @@ def experiments(state: State) -> Step:
         values={"which": which, **one.trends()},
         data=one.table(),
         asks=six["(1, 9)"].tilt > 1.2 * max(six["(7.5, 15)"].tilt, six["(1, 1)"].tilt),
-        about="those three places",
+        about="those three places, in the starting data",
     )
     if shows_all:
         plots = [small_figure(each) for each in six.values()]
@@ -122,6 +124,9 @@ def three_measures(state: State) -> Step:
             "To judge what is unusual takes at least five rows, with some scatter about their line."
         )
     one = trial(state, cloud, FREE, (10.5, 8))
+    if FAR_OUT(state) and not FREE(state):
+        x = counterpart(cloud.pair, EXPERIMENTS["(1, 1)"])[0]
+        one = Trial(cloud, x, cloud.fit.predict(x) or 0.0)
     miss = misses(one.x[-1:], one.y[-1:], one.after.fitted[-1:])
     reach = marks.segments(
         one.x.mean(), one.y[-1], one.x[-1], one.y[-1], "total", 2, reveals=NOTHING
@@ -205,5 +210,5 @@ def influence_map(state: State) -> Step:
         sentences=[cloud.note()],
         values={"reach": reach},
         data=one.table(),
-        about="the slope",
+        about="the slope, not r",
     )

@@ -13,5 +13,6 @@ LESSON = Lesson(
         "check": best_line.check,
     },
     best_line.picture,
+    {"by-hand": {by_hand.SHOW_BEST: True}},
     takes_data=True,
 )

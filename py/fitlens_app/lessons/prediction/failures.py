@@ -8,12 +8,12 @@ from ... import figures, marks
 from ...fields import Slider, State
 from ...results import STATISTICS
 from ...view import fixed, proportion
+from ..shared.cloud import StillCloud, spoken
 from ..shared.examples import example, few_penguins, rows_of
 from ..shared.lesson import Step, slots, source_note, veiled
 from ..shared.own_data import UnsuitedError, chosen
 from ..shared.readouts import by_name, statistics
 from ..shared.sampling import tally, with_scatter
-from ..shared.still import StillCloud, spoken, with_unit
 from .bands import landing, prediction_band
 
 R2 = Slider("r2", "R²", 0.9, 0, 0.99, 0.01)
@@ -41,16 +41,17 @@ def high_r2(state: State) -> Step:
         cloud.in_y.measure("prediction_interval_blind", "Margin without x", blind, colour="total"),
         *veiled(cloud.in_y.measure("prediction_interval", "With x", margin, colour="accent")),
     ]
+    likeness = "your data" if cloud.pair.is_own else "real penguins"
     up = marks.axis(cloud.up["label"], y0 - 3.4 * sy, y0 + 3.4 * sy, pad=0)
     return Step(
         figures=[marks.figure("Prediction bands with and without x.", across, up, content)],
         stats=stats,
         controls=[R2.control(state, fixed(R2(state), 2))],
-        sentences=[source_note("Constructed, with the means and SDs of the lesson’s data")],
+        sentences=[source_note(f"Constructed, with the means and SDs of {likeness}")],
         givens=spoken(cloud) | {"r2": fixed(R2(state), 2)},
         values=slots(
             STATISTICS,
-            margin=with_unit(stats[1]["text"], cloud.pair.y),
+            margin=cloud.pair.y.with_unit(stats[1]["text"]),
             share=f"{margin / blind:.0%}",
         ),
         about="an R² of 0.90",

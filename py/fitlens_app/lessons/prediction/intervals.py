@@ -9,14 +9,14 @@ from ...fields import Movable, Slider, State, Toggle
 from ...marks import Array, Mark
 from ...results import STATISTICS
 from ...view import Stat
-from ..shared.cloud import FARTHEST, Cloud
+from ..shared.cloud import FARTHEST, Cloud, StillCloud, spoken
 from ..shared.drawing import lines
 from ..shared.examples import FEW, few_penguins, mass_against, penguins
+from ..shared.handles import Along, Handle
 from ..shared.lesson import Step, only_if, slots, source_note, veiled
 from ..shared.own_data import Pair, chosen
 from ..shared.readouts import by_name
 from ..shared.sampling import Population, noise, span, tally, with_scatter
-from ..shared.still import Along, Handle, StillCloud, spoken, with_unit
 from .bands import confidence_band, landing, prediction_band
 
 NEW_CASES, MOST_CASES = 300, 2560
@@ -72,7 +72,7 @@ def mean(state: State) -> Step:
         controls=[AT.slider(state, cloud)],
         sentences=[cloud.note()],
         givens=spoken(cloud) | {"at": AT.text(state, cloud)},
-        values=slots(STATISTICS, interval=with_unit(interval["text"], cloud.pair.y)),
+        values=slots(STATISTICS, interval=cloud.pair.y.with_unit(interval["text"])),
         data=cloud.table(),
     )
 
@@ -137,7 +137,7 @@ def more_data(state: State) -> Step:
         *bars,
     ]
     for_mean, for_one = (
-        with_unit(cloud.in_y.text(np.ptp(ends) / 2), cloud.pair.y)
+        cloud.pair.y.with_unit(cloud.in_y.text(np.ptp(ends) / 2))
         for ends in (fit.confidence_interval(at), fit.prediction_interval(at))
     )
     description = f"A simulated sample of {n}, with its confidence and prediction bands."
@@ -169,5 +169,5 @@ def check(state: State) -> Step:
         sentences=[cloud.note()],
         givens=spoken(cloud) | {"at": AT.text(state, cloud)},
         data=cloud.table(),
-        about="the first value of x",
+        about="one new case, at any x",
     )

@@ -150,8 +150,11 @@ def extremes(state: State) -> Step:
         )
     trend, scatter = min(1 + blend, 1), min(1 - blend, 1)
     heights = mean + trend * (start.fitted - mean) + scatter * start.residuals
+    if blend:
+        pair = pair._replace(
+            source=f"{pair.source}, with less {'scatter' if blend > 0 else 'trend'}"
+        )
     cloud = Cloud(state, BLENDED, pair, heights)
-    cloud.moved |= bool(blend)
     parts, r2 = Split(cloud, cloud.fit), cloud.fit.r2
     shapes = {**SHAPE.choices, "A": "Yours"} if first.is_own else SHAPE.choices
     return Step(
@@ -249,6 +252,10 @@ LESSON = Lesson(
         "check": check,
     },
     picture,
-    {"cross-term": {TILT: 0.2, LIFT: 0}, "extremes": {SHAPE: "B", BLEND: -1}},
+    {
+        "cross-term": {TILT: 0.2, LIFT: 0},
+        "extremes": {SHAPE: "B", BLEND: -1},
+        "curves": {MODEL: "exponential"},
+    },
     takes_data=True,
 )

@@ -18,6 +18,7 @@ LESSON = Lesson(
     two_lines.picture,
     {
         "two-lines": {two_lines.DIRECTION: "both"},
+        "errors": {two_lines.STRETCH: 2},
     },
     paper_steps=["table-1"],
 )

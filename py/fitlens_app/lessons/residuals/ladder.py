@@ -13,13 +13,14 @@ from ...fields import Slider, State, Toggle
 from ...marks import Array
 from ...results import FIT, NOTHING, STATISTICS
 from ...view import fixed, stat
+from ..shared.cloud import StillCloud, spoken
 from ..shared.examples import example
+from ..shared.fitting import leftover
 from ..shared.lesson import Step, only_if, slots
 from ..shared.own_data import UnsuitedError, Variable, chosen
 from ..shared.readouts import by_name, statistics
-from ..shared.still import StillCloud, spoken
 from ..shared.wording import brief
-from .shapes import bend_in, leftover
+from .shapes import bend_in
 
 # Set by the explanation, so that it shows the rungs that suit whatever data there are.
 SOLVED = Toggle("solved", "")
@@ -101,6 +102,7 @@ def ladder(state: State) -> Step:
 
     left = stat("bend", "Bend in the residuals", share, f"{fixed(100 * share, 0)}%")
     raised = {_named(one.name, k): _raised(one.values, k) for one, k in ((x, p), (y, q))}
+    chance = bend_in(x.values, y.values).p
     return Step(
         figures=[marks.figure(f"{y_name} against {x_name}.", across, up, content), strip],
         stats=[*statistics(cloud.fit, "n"), left | {"term": "transformation"}],
@@ -113,7 +115,12 @@ def ladder(state: State) -> Step:
         values=by_name([left])
         | slots(FIT + STATISTICS, best=f"{_named('y', best_q)} against {_named('x', best_p)}"),
         data=fitlens.Table(raised),
-        asks=best_p != 1 and best_q == 1 and bend_in(x.values, y.values).p < 0.01,
-        facts={"down": best_p < 1, "up": best_p > 1, "only_y": not free[0]},
+        asks=best_p != 1 and best_q == 1 and chance < 0.01,
+        facts={
+            "down": best_p < 1,
+            "up": best_p > 1,
+            "only_y": not free[0],
+            "straight": chance >= 0.05,
+        },
         about="the power of x",
     )

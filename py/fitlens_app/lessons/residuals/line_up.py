@@ -7,14 +7,14 @@ import numpy as np
 from ... import marks
 from ...fields import Command, State
 from ...results import FIT
+from ..shared.cloud import StillCloud, spoken
 from ..shared.examples import example, rows_of
+from ..shared.fitting import leftover
 from ..shared.lesson import Step, has_predicted, veiled
 from ..shared.own_data import chosen
 from ..shared.readouts import statistics
 from ..shared.sampling import SEED, noise, redraw, with_scatter
 from ..shared.state import answer_field
-from ..shared.still import StillCloud, spoken
-from .shapes import leftover
 
 LETTERS, COLUMNS = "ABCDEF", 3
 MOST_POINTS = 300

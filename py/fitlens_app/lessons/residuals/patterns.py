@@ -5,34 +5,25 @@ import numpy as np
 import fitlens
 
 from ... import figures, marks
-from ...fields import Choice, Slider, State
+from ...fields import Slider, State
 from ...marks import Array, Figure
-from ...results import FIT, NOTHING
-from ...view import proportion, sentence
-from ..shared.lesson import CONSTRUCTED, Step, only_if, source_note, veiled
+from ...results import FIT
+from ...view import proportion
+from ..shared.fitting import leftover
+from ..shared.lesson import CONSTRUCTED, Step, only_if, source_note
 from ..shared.readouts import statistics
 from ..shared.sampling import SEED, carried_over, noise
 from .line_up import NEW_DECOYS
-from .shapes import leftover
 
 N = 80
-KINDS = {
+TITLES = {
     "runs": "Long runs",
     "tails": "Heavy tails",
     "binary": "A yes-or-no y",
-    "bars": "Small error bars",
-    "sound": "Sound",
+    "bars": "Error bars too small",
 }
-ADVICE = {
-    "runs": "Dependent errors make margins too narrow. Try the changes from row to row.",
-    "tails": "Far misses on both sides upset prediction intervals. Try a resistant line.",
-    "binary": "A y of 0 or 1 leaves two stripes. Logistic regression suits it better.",
-    "bars": "About two bars in three should reach zero. Here the stated errors are too small.",
-    "sound": "A level band, even in width, thickest near zero.",
-}
-KIND = Choice("pattern", "Pattern", KINDS)
 SCATTER = Slider("scatter", "Scatter", 6, 0.5, 6, 0.5)
-FIELDS = (KIND, SCATTER)
+FIELDS = (SCATTER,)
 
 
 def _response(kind: str, x: Array, seed: int) -> Array:
@@ -46,27 +37,27 @@ def _response(kind: str, x: Array, seed: int) -> Array:
     return np.asarray(x / 10 + errors)
 
 
-def patterns(state: State) -> Step:
-    """One kind of fault at a time."""
-    kind, x = KIND(state), np.arange(1.0, N + 1)
-    y = _response(kind, x, SEED(state))
-    residuals = leftover(x, y)
-    across = marks.axis("Day" if kind == "runs" else "x", 0, N + 1, pad=0)
+def _pattern(kind: str, seed: int) -> Figure:
+    x = np.arange(1.0, N + 1)
+    residuals = leftover(x, _response(kind, x, seed))
+    across = marks.axis("Day" if kind == "runs" else "x", 0, N + 1, ticks=False, pad=0)
     content = [
-        marks.level(across, 0, "fit"),
+        marks.level(across, 0, "fit", 1.5),
         *only_if(kind == "runs", marks.path(x, residuals, "residual", 1, opacity=0.5)),
-        *only_if(kind == "bars", marks.segments(x, residuals - 0.3, x, residuals + 0.3)),
-        marks.points(x, residuals, "residual"),
+        *only_if(kind == "bars", marks.segments(x, residuals - 0.3, x, residuals + 0.3, width=1)),
+        marks.points(x, residuals, "residual", 0.5 if kind == "bars" else 0.7),
     ]
-    up = marks.axis("Residual", residuals, -residuals, pad=0.15)
-    advice = sentence(ADVICE[kind], reveals=NOTHING)
-    description = f"A residual plot: {KINDS[kind].lower()}."
+    up = marks.axis("Residual", residuals, -residuals, ticks=False, pad=0.1)
+    description = f"A residual plot: {TITLES[kind].lower()}."
+    return marks.figure(description, across, up, content, title=TITLES[kind], reveals=FIT)
+
+
+def patterns(state: State) -> Step:
+    """Four faults side by side, so that the workbench's finding of any one can lead here."""
     return Step(
-        figures=[marks.figure(description, across, up, content, reveals=FIT)],
-        controls=[KIND.control(state, menu=True), NEW_DECOYS.control()],
-        sentences=[*(veiled(advice) if kind == "runs" else [advice]), source_note(CONSTRUCTED)],
-        values={"pattern": KINDS[kind]},  # So that a change of pattern counts as a change.
-        about="the long runs",
+        figures=[_pattern(kind, SEED(state)) for kind in TITLES],
+        controls=[NEW_DECOYS.control()],
+        sentences=[source_note(CONSTRUCTED)],
     )
 
 

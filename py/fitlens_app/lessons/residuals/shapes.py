@@ -10,14 +10,14 @@ from ... import figures, marks
 from ...fields import Movable, Slider, State
 from ...marks import Array
 from ...results import FIT
-from ..shared.cloud import FARTHEST, Cloud
+from ..shared.cloud import FARTHEST, Cloud, StillCloud, spoken
 from ..shared.drawing import misses, still_axis
 from ..shared.examples import example
+from ..shared.fitting import leftover
 from ..shared.lesson import Step, only_if, slots, veiled
 from ..shared.own_data import chosen
 from ..shared.readouts import by_name, statistics
 from ..shared.sampling import with_scatter
-from ..shared.still import StillCloud, spoken
 
 POINTS = Movable("points", FARTHEST)
 WINDOW = Slider("window", "Slide the window", 0, 0, 100, 2)
@@ -29,12 +29,6 @@ class Bend(NamedTuple):
 
     share: float
     p: float
-
-
-def leftover(x: Array, y: Array) -> Array:
-    """The residuals from a line, for one sample or for each row of several."""
-    slopes = np.nan_to_num(fitlens.fit_lines(x, y).slope)
-    return np.asarray(y - y.mean(axis=-1, keepdims=True) - np.multiply.outer(slopes, x - x.mean()))
 
 
 def bend_in(x: Array, y: Array) -> Bend:

@@ -128,3 +128,23 @@ class Cloud:
         x, y = self.pair.x, self.pair.y
         columns = {x.name: self.x, y.name: self.y, **more}
         return fitlens.Table(columns, units={x.name: x.unit, y.name: y.unit})
+
+
+class StillCloud(Cloud):
+    """For a step whose words are about these very points."""
+
+    def __init__(self, pair: Pair) -> None:
+        super().__init__({}, Movable("still"), pair)
+        self.across, self.up = axis_for(pair.x, self.x, 0.05), axis_for(pair.y, self.y, 0.08)
+
+    def points(self) -> Mark:
+        """The points. In a crowd they are fainter, so that overlaps show."""
+        return marks.points(self.x, self.y, opacity=0.65 if len(self.x) > 100 else 1)
+
+
+def spoken(cloud: Cloud) -> dict[str, str]:
+    """A cloud's names, to go inside a sentence. The reader's own, and acronyms, keep their case."""
+    return {
+        slot: name if cloud.pair.is_own or not name[1:].islower() else name.lower()
+        for slot, name in cloud.names.items()
+    }

@@ -29,5 +29,12 @@ def moved_line(x: Array, y: Array, tilt: float, lift: float = 0) -> fitlens.Fit:
     return fitlens.score_line(x, y, float(y.mean() + lift - slope * x.mean()), slope)
 
 
+def leftover(x: Array, y: Array) -> Array:
+    """The residuals from a line, for one sample or for each row of several."""
+    slopes = np.nan_to_num(fitlens.fit_lines(x, y).slope)
+    return np.asarray(y - y.mean(axis=-1, keepdims=True) - np.multiply.outer(slopes, x - x.mean()))
+
+
 def squared(r: float | None) -> float | None:
+    """r², if there is an r."""
     return None if r is None else r * r

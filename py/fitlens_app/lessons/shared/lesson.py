@@ -56,7 +56,7 @@ class Step(NamedTuple):
     layout: Layout = "even"
     asks: bool = True
     facts: Mapping[str, bool] = {}
-    about: str = "the starting data"
+    about: str = "the starting data, before any changes"
 
     def numbers(self) -> list[object]:
         """All that the step reports, to tell whether a change has made any difference."""
@@ -231,7 +231,7 @@ class Lesson:
         answer, own = answer_field(place), OWN_DATA(state)
         tried, explained = (_Shown(phase, place) for phase in PHASES)
         is_changed = self._readers_own(state, place) and step.numbers() != opening.numbers()
-        caveat = f"The question was about {opening.about}, before any changes."
+        caveat = f"The question was about {opening.about}."
         return {
             "scene": scene(
                 controls=step.controls,

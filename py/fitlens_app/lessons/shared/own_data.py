@@ -78,6 +78,10 @@ class Variable(NamedTuple):
         """The name with its unit, as an axis shows it."""
         return datasets.with_unit(self.name, self.unit)
 
+    def with_unit(self, number: str) -> str:
+        """A number, followed by the unit if that is short."""
+        return f"{number} {self.unit}" if 0 < len(self.unit) <= 8 else number
+
     @property
     def sd(self) -> float:
         """The standard deviation."""

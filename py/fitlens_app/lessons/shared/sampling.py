@@ -12,9 +12,9 @@ from ...fields import Command, Field, State
 from ...marks import Array, Colour
 from ...shapes import integer
 from ...view import Stat, is_defined, stat
-from .cloud import Cloud, Precision
+from .cloud import Cloud, Precision, StillCloud
+from .fitting import leftover
 from .own_data import Pair, UnsuitedError
-from .still import StillCloud
 
 SEEDS = 1000
 SEED = Field("draw", 0, integer(0, SEEDS - 1))
@@ -63,8 +63,7 @@ class Estimates(NamedTuple):
 def estimates(x: Array, samples: Array) -> Estimates:
     """A line for each row of samples, all taken at the same x."""
     lines, dx, df = fitlens.fit_lines(x, samples), x - x.mean(), len(x) - 2
-    residuals = samples - samples.mean(axis=1, keepdims=True) - np.outer(lines.slope, dx)
-    error = np.sqrt(np.square(residuals).sum(axis=1) / df / dx.dot(dx))
+    error = np.sqrt(np.square(leftover(x, samples)).sum(axis=1) / df / dx.dot(dx))
     return Estimates(lines.intercept, lines.slope, error, df)
 
 

@@ -10,6 +10,7 @@ from ... import figures, marks, summaries
 from ...fields import Command, Slider, State
 from ...marks import Array, Figure, Mark
 from ...results import EQUATION, FIT, STATISTICS
+from ..shared.cloud import StillCloud, spoken
 from ..shared.drawing import lines
 from ..shared.examples import adelie_females
 from ..shared.lesson import Step, slots, source_note, veiled
@@ -26,7 +27,6 @@ from ..shared.sampling import (
     tally,
     with_scatter,
 )
-from ..shared.still import StillCloud, spoken
 
 MOST_SAMPLES, SHUFFLES, INTERVALS = 200, 500, 100
 BATCH = 10  # Shuffles are made as they are needed, so that large data do not stall the slider.
@@ -72,7 +72,7 @@ def samples(state: State) -> Step:
     """Every sample from one population has its own line."""
     cloud = StillCloud(sample_in_hand(state))
     world, count, n = Population(cloud), int(DRAWN(state)), int(SIZE(state))
-    x, ys = world.samples(noise(MOST_SAMPLES, int(SIZE.high))[:count, :n])
+    x, ys = world.samples(noise(MOST_SAMPLES, int(SIZE.high), 2)[:count, :n])
     found, ends = fitlens.fit_lines(x, ys), marks.across(cloud.across, 2)
     content = [
         lines(cloud.across, found.intercept[:-1], found.slope[:-1], "fit", opacity=0.12),

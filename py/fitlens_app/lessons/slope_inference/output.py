@@ -12,12 +12,11 @@ from ...fields import Choice, Movable, Slider, State
 from ...marks import Array, Mark
 from ...results import NOTHING
 from ...view import fixed, sentence
-from ..shared.cloud import FARTHEST, Cloud
+from ..shared.cloud import FARTHEST, Cloud, StillCloud, spoken
 from ..shared.lesson import CONSTRUCTED, Step, only_if, source_note, veiled
 from ..shared.own_data import Pair, Variable
 from ..shared.readouts import by_name, statistics
 from ..shared.sampling import SEED, carried_over, estimates, noise, span, tally
-from ..shared.still import StillCloud, spoken
 from .chance import AGAIN, sample_in_hand
 
 POINTS = Movable("points", FARTHEST)

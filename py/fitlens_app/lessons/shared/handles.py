@@ -1,38 +1,12 @@
-"""Points that stay put, and sliders and handles that move along them."""
+"""Sliders, and handles in the plot, that move along x."""
 
 from collections.abc import Callable
 
 from ... import marks
 from ...controls import SliderControl
-from ...fields import Command, Movable, Move, Slider, State
+from ...fields import Command, Move, Slider, State
 from ...marks import Axis, Mark
-from .cloud import Cloud, axis_for
-from .own_data import Pair, Variable
-
-
-class StillCloud(Cloud):
-    """For a step whose words are about these very points."""
-
-    def __init__(self, pair: Pair) -> None:
-        super().__init__({}, Movable("still"), pair)
-        self.across, self.up = axis_for(pair.x, self.x, 0.05), axis_for(pair.y, self.y, 0.08)
-
-    def points(self) -> Mark:
-        """The points. In a crowd they are fainter, so that overlaps show."""
-        return marks.points(self.x, self.y, opacity=0.65 if len(self.x) > 100 else 1)
-
-
-def spoken(cloud: Cloud) -> dict[str, str]:
-    """A cloud's names, to go inside a sentence. The reader's own, and acronyms, keep their case."""
-    return {
-        slot: name if cloud.pair.is_own or not name[1:].islower() else name.lower()
-        for slot, name in cloud.names.items()
-    }
-
-
-def with_unit(text: str, variable: Variable) -> str:
-    """A number, followed by a variable's unit if that is short."""
-    return f"{text} {variable.unit}" if 0 < len(variable.unit) <= 8 else text
+from .cloud import Cloud
 
 
 class Handle(Command):
@@ -69,7 +43,7 @@ class Along(Slider):
 
     def text(self, state: State, cloud: Cloud) -> str:
         """The place, with its unit."""
-        return with_unit(cloud.in_x.text(self.x(state, cloud), 1), cloud.pair.x)
+        return cloud.pair.x.with_unit(cloud.in_x.text(self.x(state, cloud), 1))
 
     def slider(self, state: State, cloud: Cloud) -> SliderControl:
         """The control, in x's own name and digits."""

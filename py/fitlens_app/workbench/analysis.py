@@ -110,9 +110,9 @@ class Analysis:
     def x_column(self) -> int:
         """The position of the X variable or, if there is a line for each group, of their number."""
         first, *others = self.predictors
-        return others[0] if self.plot == "lines" and first in self.groupings else first
+        return others[0] if others and self.plot == "lines" and first in self.groupings else first
 
-    @property
+    @cached_property
     def x_is_grouping(self) -> bool:
         """Whether X holds groups, which `x` then numbers from 0."""
         return self.x_column in self.groupings
@@ -160,9 +160,9 @@ class Analysis:
     @cached_property
     def _sharing(self) -> int | None:
         """The column whose groups are fitted together, sharing some of a curve's coefficients."""
-        is_shared = TOGETHER(self.state) and SEPARATE(self.state)
-        is_usable = self._coloured not in (self.y_column, int(X(self.state)))
-        return self._coloured if is_shared and is_usable and self._named_model.can_share else None
+        if not (TOGETHER(self.state) and SEPARATE(self.state) and self._named_model.can_share):
+            return None
+        return None if self._coloured in (self.y_column, int(X(self.state))) else self._coloured
 
     @cached_property
     def model(self) -> models.Model:
@@ -192,7 +192,8 @@ class Analysis:
         """The positions of X and of the other predictors that the model takes."""
         if not self.sheet.has(first := int(X(self.state))):
             raise StateError("The X variable must be one of the columns.")
-        others = ALSO(self.state) if self._named_model.takes_several_predictors else []
+        others = ALSO(self.state)
+        others = others if others and self._named_model.takes_several_predictors else []
         usable = (k for k in map(int, others) if self.sheet.has(k) and k != self.y_column)
         groups = [] if self._sharing is None else [self._sharing]
         return list(dict.fromkeys([first, *usable, *groups]))
@@ -201,12 +202,10 @@ class Analysis:
     def groupings(self) -> list[int]:
         """The predictors that hold groups, and not amounts."""
         sheet, factors = self.sheet, [self._sharing]
-        if isinstance(self.model, models.LinearModel):
+        if models.KIND(self.state) == "terms" and self.formula:
             from . import terms
 
-            factors = [
-                sheet.names.index(name) for name in terms.groups_in(self.model.formula, sheet)
-            ]
+            factors = [sheet.names.index(name) for name in terms.groups_in(self.formula, sheet)]
         return [k for k in self.predictors if sheet.kind(k) == "text" or k in factors]
 
     @cached_property

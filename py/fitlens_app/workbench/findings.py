@@ -33,7 +33,7 @@ POINTERS: dict[FindingKind, Pointer] = {
     "reversal": Pointer("options", "causation/penguins"),
     "too many terms": Pointer("summary", "overfitting/no-freedom"),
     "off trend": Pointer("diagnostics", "least-squares/by-hand"),
-    "influence": Pointer("diagnostics", "influence/three-measures"),
+    "influence": Pointer("diagnostics", "influence/map"),
     "curve": Pointer("diagnostics", "residuals/bend"),
     "dependence": Pointer("diagnostics", "residuals/patterns"),
     "outlier": Pointer("diagnostics", "influence/three-measures"),

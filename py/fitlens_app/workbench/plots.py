@@ -98,7 +98,6 @@ def _is_against_fitted(analysis: Analysis) -> bool:
     return analysis.plot == "fitted" and analysis.fit is not None
 
 
-@remembered
 def abscissae(analysis: Analysis) -> Array:
     """Where each row lies across the plots: at X, spread out within its group, or at its ŷ."""
     if _is_against_fitted(analysis):

@@ -113,7 +113,6 @@ def of_each_row(analysis: Analysis, result: Callable[[Fit, Rows], Array]) -> Arr
     return values
 
 
-@remembered
 def drawn_residuals(analysis: Analysis) -> Array:
     """Each row's residual from the fit that is drawn for it, on the scale of that fit."""
     return of_each_row(analysis, lambda fit, rows: _with_excluded(analysis, fit, rows)[1])

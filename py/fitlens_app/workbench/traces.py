@@ -59,7 +59,6 @@ def with_gaps(heights: Array, up: Axis) -> Array:
     return np.where(np.append(False, side[1:] * side[:-1] < 0), np.nan, heights)
 
 
-@remembered
 def _group_traces(analysis: Analysis) -> list[Trace]:
     """A curve for each group: from a fit of its own, or from one model of them all."""
     if analysis.plot == "curve":
@@ -68,7 +67,12 @@ def _group_traces(analysis: Analysis) -> list[Trace]:
             for k, (_, fit, _) in enumerate(analysis.group_fits)
             if fit
         ]
-    if analysis.plot != "lines" or (fit := analysis.fit) is None:
+    return _lines(analysis) if analysis.plot == "lines" else []
+
+
+@remembered
+def _lines(analysis: Analysis) -> list[Trace]:
+    if (fit := analysis.fit) is None:
         return []
     column, traces = analysis.groupings[0], []
     name, values = analysis.sheet.names[column], analysis.sheet.values(column)

@@ -63,3 +63,9 @@ def test_a_band_that_holds_is_not_said_to_fail():
     x = np.arange(40.0)
     reader = Reader("prediction", "beyond", data=own(x, x + np.sin(2.4 * x)))
     assert "This time it held" in reader.text and "fail badly" not in reader.text
+
+
+@pytest.mark.parametrize(("step", "slider"), [("new-points", "landed"), ("beyond", "ahead")])
+def test_the_explanation_counts_every_case_however_few_have_landed(step, slider):
+    few, every = (at(step).set(slider, 5), at(step).set(f"explained.{step}", True))
+    assert few.set(f"explained.{step}", True).values == every.values and few.stats != every.stats

@@ -77,3 +77,16 @@ def test_a_large_sample_makes_a_weak_slope_significant():
 
 def test_a_perfect_line_has_nothing_to_infer():
     assert "exactly on a line" in at("output", data=own([1, 2, 3], [2, 4, 6])).view["unsuited"]
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "words"),
+    [
+        (np.arange(30), np.arange(30) + 9 * np.sin(2.4 * np.arange(30)), "evidence against"),
+        (np.arange(30), np.arange(30) + 90 * np.sin(2.4 * np.arange(30)), "does not prove"),
+        ([-2, 0, 0, 1, 1, 1, 30], [5, 3, 4, -1, 2, 1, 900], "trust the shuffles"),
+    ],
+)
+def test_the_conclusion_from_shuffling_is_that_of_the_data(x, y, words):
+    reader = Reader("slope-inference", "shuffle", data=own(np.array(x), np.array(y)))
+    assert words in reader.set("explained.shuffle", True).values["conclusion"]

@@ -45,7 +45,7 @@ def is_defined(name):
 
 
 # Their labels are plain words, which the step itself explains.
-PLAIN = re.compile(r"both_\d|added|taken|most|gaps|truth|round|miss|bias")
+PLAIN = re.compile(r"both_\d|round")
 
 
 @every_step

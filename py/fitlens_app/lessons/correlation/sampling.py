@@ -89,7 +89,8 @@ def samples(state: State) -> Step:
     ordered = np.sort(estimates)
     low, high = ordered[[TAIL, -1 - TAIL]].tolist()
     stats = [
-        given(measure("truth", "True ρ" if is_random else "True slope", rho, 2, "explained")),
+        given(measure("truth", "True ρ" if is_random else "True slope", rho, 2, "explained"))
+        | {"term": "rho" if is_random else "slope"},
         given(stat("n", "n", n)),
         measure(name, f"This sample’s {name}", this, 2, "accent") | {"reveals": reveals},
         interval("Middle 95%", low, high) | {"term": "sampling-distribution"},

@@ -22,13 +22,17 @@ def prediction_band(fit: fitlens.Fit, across: Axis) -> Mark:
     return marks.band(x, low, high, "accent", opacity=0.14, legend="One case")
 
 
-def landing(x: Array, y: Array, ends: Array) -> tuple[list[Mark], np.typing.NDArray[np.bool_]]:
-    """New cases, with crosses for those outside their intervals, and which are inside."""
-    inside = (ends[:, 0] <= y) & (y <= ends[:, 1])
+def inside(y: Array, ends: Array) -> np.typing.NDArray[np.bool_]:
+    """Which cases are within their intervals."""
+    return np.asarray((ends[:, 0] <= y) & (y <= ends[:, 1]))
+
+
+def landing(x: Array, y: Array, is_caught: np.typing.NDArray[np.bool_]) -> list[Mark]:
+    """New cases, with crosses for those that a band has missed."""
     return [
-        marks.points(x[inside], y[inside], "explained", 0.8, 1, opacity=0.6),
-        marks.points(x[~inside], y[~inside], "residual", 1.1, 5),
-    ], inside
+        marks.points(x[is_caught], y[is_caught], "explained", 0.8, 1, opacity=0.6),
+        marks.points(x[~is_caught], y[~is_caught], "residual", 1.1, 5),
+    ]
 
 
 def picture() -> Figure:

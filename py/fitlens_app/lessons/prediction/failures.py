@@ -12,9 +12,9 @@ from ..shared.cloud import StillCloud, spoken
 from ..shared.examples import example, few_penguins, rows_of
 from ..shared.lesson import Step, slots, source_note, veiled
 from ..shared.own_data import UnsuitedError, chosen
-from ..shared.readouts import by_name, statistics
+from ..shared.readouts import statistics
 from ..shared.sampling import tally, with_scatter
-from .bands import landing, prediction_band
+from .bands import inside, landing, prediction_band
 
 R2 = Slider("r2", "R²", 0.9, 0, 0.99, 0.01)
 AHEAD = Slider("ahead", "Reveal", 0, 0, 100, 5)
@@ -72,17 +72,16 @@ def beyond(state: State) -> Step:
     cloud = StillCloud(with_scatter(early))
     order = np.argsort(whole.x, kind="stable")[len(cloud.x) :]
     x, y = whole.x[order], whole.y[order]
-    ends, count = cloud.fit.prediction_interval(x), round(len(x) * AHEAD(state) / 100)
-    landed, inside = landing(x[:count], y[:count], ends[:count])
-    share = landing(x, y, ends)[1].mean()
+    is_caught = inside(y, cloud.fit.prediction_interval(x))
+    share, count = is_caught.mean(), round(len(x) * AHEAD(state) / 100)
     content = [
         marks.upright(float(cloud.x.max()), whole.up, width=1, dashed=True),
         prediction_band(cloud.fit, whole.across) | {"opacity": 0.25},
         figures.curve(cloud.fit, whole.across, width=1.5),
         cloud.points(),
-        *landed,
+        *landing(x[:count], y[:count], is_caught[:count]),
     ]
-    caught = tally("caught", "In prediction band", inside, "prediction-interval")
+    caught = tally("caught", "In prediction band", is_caught[:count], "prediction-interval")
     description = "A line fitted to the lower half of x, with its prediction band carried on."
     return Step(
         figures=[marks.figure(description, whole.across, whole.up, content)],
@@ -90,9 +89,9 @@ def beyond(state: State) -> Step:
         controls=[AHEAD.control(state, f"{count:,} of {len(x):,}")],
         sentences=[cloud.note()],
         givens=spoken(cloud) | {"r2": proportion(cloud.fit.r2, 2), "last": f"{cloud.x.max():.0f}"},
-        values=by_name([caught]),
+        values=slots(STATISTICS, caught=f"{is_caught.sum():,} of {len(x):,}"),
         data=cloud.table(),
-        asks=not 0.7 < share < 0.88,
+        asks=len(x) >= 5 and not 0.7 < share < 0.88,
         facts={"holds": share >= 0.8, "fails": share < 0.8},
         about="all the later cases",
     )

@@ -15,9 +15,8 @@ from ..shared.examples import FEW, few_penguins, mass_against, penguins
 from ..shared.handles import Along, Handle
 from ..shared.lesson import Step, only_if, slots, source_note, veiled
 from ..shared.own_data import Pair, chosen
-from ..shared.readouts import by_name
 from ..shared.sampling import Population, noise, span, tally, with_scatter
-from .bands import confidence_band, landing, prediction_band
+from .bands import confidence_band, inside, landing, prediction_band
 
 NEW_CASES, MOST_CASES = 300, 2560
 POINTS = Movable("points", FARTHEST)
@@ -93,18 +92,18 @@ def new_points(state: State) -> Step:
     cloud, count = StillCloud(_pair(state)), int(LANDED(state))
     fit, (x, y, source) = cloud.fit, _newcomers(cloud)
     across = marks.axis(cloud.across["label"], x, cloud.x)
-    for_mean, in_mean = landing(x[:count], y[:count], fit.confidence_interval(x)[:count])
-    for_one, in_one = landing(x[:count], y[:count], fit.prediction_interval(x)[:count])
+    ends = fit.confidence_interval(x), fit.prediction_interval(x)
+    in_mean, in_one = (inside(y, band) for band in ends)
     content = [
         *only_if(FOR_ONE(state), prediction_band(fit, across)),
         confidence_band(fit, across),
         cloud.points(),
-        *(for_one if FOR_ONE(state) else for_mean),
+        *landing(x[:count], y[:count], (in_one if FOR_ONE(state) else in_mean)[:count]),
         figures.curve(fit, across),
     ]
     stats = [
-        tally("in_mean", "In confidence band", in_mean, "confidence-interval"),
-        tally("in_one", "In prediction band", in_one, "prediction-interval"),
+        tally("in_mean", "In confidence band", in_mean[:count], "confidence-interval"),
+        tally("in_one", "In prediction band", in_one[:count], "prediction-interval"),
     ]
     up = marks.axis(cloud.up["label"], y, cloud.y, fit.prediction_interval(x))
     description = f"The line and its bands, with {count} new cases. Crosses are outside the band."
@@ -114,9 +113,9 @@ def new_points(state: State) -> Step:
         controls=[LANDED.control(state), *veiled(FOR_ONE.control(state))],
         sentences=[source_note(source)],
         givens=spoken(cloud),
-        values=by_name(stats),
+        values=slots(STATISTICS, in_mean=str(in_mean.sum()), in_one=str(in_one.sum())),
         data=cloud.table(),
-        asks=bool(landing(x, y, fit.confidence_interval(x))[1].mean() < 0.75),
+        asks=bool(in_mean.mean() < 0.75),
         about="the confidence band",
     )
 

@@ -74,7 +74,7 @@ def ladder(state: State) -> Step:
     x, y = cloud.pair.x, cloud.pair.y
     free = [bool(one.values.min() > 0) for one in (x, y)]
     if not any(free):
-        raise UnsuitedError("Roots and logs need values above zero. Both columns have others.")
+        raise UnsuitedError("Roots and logs need values above zero. Neither column stays there.")
     if len(set(x.values.tolist())) < 4:
         raise UnsuitedError("To judge a bend, this step needs at least 4 different values of x.")
     best_p, best_q = best = _good_rungs(x.values.tobytes(), y.values.tobytes())

@@ -118,6 +118,16 @@ def _shuffles(x: bytes, y: bytes, batch: int) -> tuple[Array, Array]:
     return dealt, (dealt - up.mean()).dot(dx) / dx.dot(dx)
 
 
+def _conclusion(p: float, steeper: np.typing.NDArray[np.bool_]) -> str:
+    """What the formula's p-value says, unless the shuffles plainly disagree with it."""
+    count, hits = len(steeper), int(steeper.sum())
+    if abs(hits - count * p) > 4 * (count * p * (1 - p)) ** 0.5 + 0.02 * count + 1:
+        return "The two disagree. The formula assumes more about the errors, so trust the shuffles."
+    if p < 0.05:
+        return "Chance alone rarely makes such a slope: evidence against the null hypothesis."
+    return "Chance alone could well make such a slope. That does not prove the null hypothesis."
+
+
 def shuffle(state: State) -> Step:
     """Shuffling y makes the null hypothesis true."""
     cloud, count = StillCloud(sample_in_hand(state)), int(SHUFFLED(state))
@@ -137,10 +147,11 @@ def shuffle(state: State) -> Step:
     if count:
         ends = marks.across(cloud.across, 2)
         content.append(marks.path(ends, intercepts[-1] + slopes[-1] * ends, legend="Shuffled"))
+    steeper, p = np.abs(slopes) >= steep, cloud.fit.p_value or 0.0
     limits = marks.segments([-real, real], 0, [-real, real], 1.1, "accent", 2)
     stats = [
         cloud.coefficients(cloud.fit)[1] | {"label": "Real slope", "colour": "accent"},
-        tally("steeper", "Shuffles as steep", np.abs(slopes) >= steep, "shuffle"),
+        tally("steeper", "Shuffles as steep", steeper, "shuffle"),
     ]
     description = f"{cloud.pair.y.name} against {cloud.pair.x.name}, after {count} shuffles."
     return Step(
@@ -153,7 +164,10 @@ def shuffle(state: State) -> Step:
         controls=[SHUFFLE_ONCE.control(), SHUFFLED.control(state)],
         sentences=[cloud.note()],
         givens=spoken(cloud),
-        values=by_name([*stats, summaries.p_value("p", cloud.fit.p_value)]),
+        values={
+            **by_name([*stats, summaries.p_value("p", p)]),
+            "conclusion": _conclusion(p, steeper),
+        },
         data=cloud.table(),
         asks=abs(real) > spread / 2,
         about="shuffles in general",

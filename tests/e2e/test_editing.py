@@ -27,6 +27,7 @@ def expect_oldest_near(app, age, price):
 def test_it_opens_on_the_civics_with_climents_tables(workbench):
     workbench.expect_stats(**CIVICS)
     expect(workbench.page.locator(".equation").first).to_contain_text("Price = 14.31")
+    workbench.panel("Coefficients and ANOVA")
     printed = {"s": 1.9087, "adjusted_r2": 0.812, "ss_regression": 240.316, "f_regression": 65.96}
     assert {name: workbench.stat(name) for name in printed} == pytest.approx(printed, rel=1e-3)
 

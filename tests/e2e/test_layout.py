@@ -16,7 +16,8 @@ SPILLING = """() => [document.documentElement, ...document.querySelectorAll(".wo
 
 
 def test_a_first_course_from_the_first_screen_to_a_figure(workbench):
-    app, page = workbench.expect_stats(**CIVICS), workbench.page
+    app, page = workbench, workbench.page
+    app.expect_stats(**CIVICS)
     for name in ("n", "slope", "intercept", "r", "r2", "slope_interval", "p_slope"):
         expect(page.locator(f"[data-stat={name}]")).to_be_in_viewport(ratio=1)
     assert page.locator("main").inner_text().count("0.926") == 1
@@ -30,7 +31,7 @@ def test_a_first_course_from_the_first_screen_to_a_figure(workbench):
     with page.expect_download() as download:
         app.reload().click("Download SVG")
     picture = download.value.path().read_text("utf-8")
-    assert all(words in picture for words in ("Civics &#60;b&#62;", ">25<", "± 0.11) $1000/year"))
+    assert all(words in picture for words in ("Civics &#60;b&#62;", ">20<", "± 0.11) $1000/year"))
     app.panel("Report and tables").click("Open the report")
     expect(page.locator(".report svg").first).to_contain_text("± 0.11) $1000/year")
 

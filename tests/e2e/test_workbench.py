@@ -78,7 +78,7 @@ def test_a_workbook_with_an_influential_row_offline(new_page):
     app.expect_stats(r2=sm.OLS(price, sm.add_constant(x)).fit().rsquared)
 
     app.panel("Diagnostics")
-    page.get_by_role("region", name="The most influential rows").get_by_role("button").first.click()
+    page.get_by_role("region", name="The most influential rows").locator(".selector").first.click()
     rest = sm.OLS(np.delete(price, 16), sm.add_constant(np.delete(x, 16, axis=0))).fit()
     app.expect_stats(r2_without=rest.rsquared)
     expect(page.locator(".marker")).to_have_count(2 + 4 + 3)

@@ -154,7 +154,7 @@ export function frame(
     name.length > 0 ? size * 1.5 + (name.length - 1) * leading : 0;
   const xName = lines(xAxis.label, size * 0.95, area.right - area.left, 2);
   const standing = standingNames(xAxis, area, small);
-  const tickRoom = Math.max(size, ...standing.map(({ text }) => textWidth(text, small)));
+  const tickRoom = Math.max(size, ...standing.map(({ text }) => textWidth(text, small * 1.2)));
   const bottom = area.bottom - (xAxis.ticks ? tickRoom + size * 0.7 : 1) - thickness(xName);
   // A long name of x reaches the corner, which the name of y must then leave to it.
   const takesCorner = textWidth(xAxis.label, size) > area.right - area.left - 4 * size;

@@ -14,6 +14,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 EPSILON = 2.0**-52
+GOLDEN = (math.sqrt(5) - 1) / 2  # Its multiples spread evenly, with no period to resonate with.
 
 
 def quiet(function: Callable[P, T]) -> Callable[P, T]:

@@ -132,6 +132,7 @@ SOUND = {
     "Line, skewed x": polynomial(skewed),
     "Line, five levels of x": polynomial(levels),
     "Line, two far rows on the trend": polynomial(far_pair),
+    "A faint line, two far rows on it": polynomial(far_pair, slope=0.2),
     "Line, tenfold dilutions": polynomial(dilutions),
     "Line, x a random walk": polynomial(walk),
     "Sorted by x": sorted_by("x"),
@@ -202,6 +203,17 @@ def far_rows(count):
     def check(random, n):
         x, y = even(random, n), random.normal(5, 1.3, n)
         x[:count], y[:count] = random.normal(50, 1, (2, count))
+        return check_fit(fit_linear(x, y))
+
+    return check
+
+
+def far_from_cloud(count):
+    """A normal cloud with no trend, and a few rows 8σ off in both x and y."""
+
+    def check(random, n):
+        x, y = random.normal(size=(2, n))
+        x[:count], y[:count] = random.normal(8, 0.3, (2, count))
         return check_fit(fit_linear(x, y))
 
     return check
@@ -291,8 +303,10 @@ CASES = {
     "A plateau, with x doubling": Case(saturating, "curve", 20),
     "σ in proportion to x": Case(line_with(lambda x, errors: (x, errors * x)), "fan", 200),
     "A far row on half the slope": Case(line_with(far_row), "influence", 50),
-    "Two far rows": Case(far_rows(2), "influence", 20),
-    "Three far rows": Case(far_rows(3), "influence", 20),
+    "Two far rows": Case(far_rows(2), "influence", 10),
+    "Three far rows": Case(far_rows(3), "influence", 10),
+    "Two rows far from a normal cloud": Case(far_from_cloud(2), "influence", 20),
+    "Three rows far from a normal cloud": Case(far_from_cloud(3), "influence", 20),
     "Two far rows, three predictors": Case(far_among_three, "influence", 20),
     "One row 6σ off": Case(line_with(one_row(5.5, 6)), "outlier", 50),
     "Two rows 20σ off": Case(line_with(two_outliers), "outlier", 20),

@@ -10,7 +10,7 @@ from ..errors import FitlensError
 from ..formatting import format_number, listed
 from ..inputs import Values, as_column, encode, is_text
 from ..models.fit import Fit
-from ..numerics import Array, Indices, lazy, length
+from ..numerics import Array, Indices, is_constant, lazy, length
 from ..solvers.qr import QR, factorise
 from .finding import Finding, Remedy, advice
 from .residuals import inverse
@@ -29,22 +29,22 @@ class MainEffects:
 
     @lazy
     def _columns(self) -> tuple[list[str], Array, QR]:
-        owners, columns, seen = [], [], set[str]()
+        parts, seen = list[tuple[str, Array]](), set[str]()
         for name, values in self.subject.variables.items():
             if seen.issuperset(self.subject.columns[name]):  # such as x², beside x
                 continue
             seen.update(self.subject.columns[name])
-            parts = [values]
             if is_text(values):
                 levels = encode(values)[0]  # A rare reference level would swell the VIFs.
-                parts = [1.0 * (levels == k) for k in np.bincount(levels).argsort()[:-1]]
-            for column in filter(np.any, map(self.subject.sample.centred, parts)):
-                owners.append(name)
-                columns.append(column)
-        sizes = np.array([length(column) for column in columns])
-        units = np.array(columns).reshape(len(columns), self.subject.fit.n)
+                parts += [(name, levels == k) for k in np.bincount(levels).argsort()[:-1]]
+            elif not is_constant(values):
+                parts.append((name, values))
+        units = np.empty((len(parts), self.subject.fit.n))
+        for unit, (_, values) in zip(units, parts, strict=True):
+            unit[:] = self.subject.sample.centred(values.astype(float, copy=False))
+        sizes = np.array([length(unit) for unit in units])
         units /= sizes[:, None]
-        return owners, sizes, factorise(units)
+        return [name for name, _ in parts], sizes, factorise(units)
 
     @property
     def owners(self) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..distributions import f_p_value, t_critical, t_p_value
-from ..numerics import Array, Indices, largest, length, median
+from ..numerics import Array, Indices, largest, length, mean, median
 from ..solvers.influence import Influence
 from .residuals import NO_ROWS, ROUNDING, Residuals, inverse
 
@@ -15,14 +15,18 @@ from .residuals import NO_ROWS, ROUNDING, Residuals, inverse
 OUTLIER_LEVEL = 0.01
 OUTLYING_GROUP_LEVEL = 0.001
 FAR_ROW_LEVEL = 0.02
-FAR_GROUP_LEVEL = 0.022
+FAR_GROUP_LEVEL = 0.014
 FAR_ROW_LEVEL_BESIDE_GROUP = 0.008
+LONE_GROUP_LEVEL = 0.22
+LONE_GROUP_DIVISOR = 4  # Where there is a lone group, every level is divided by this.
 
 LEAST_COOKS_DISTANCE = 1.0
 MOST_IN_GROUP = 20
 # A group is this many times as far out as the next row: in x, and in its misses.
-FAR_GAP, OUTLYING_GAP = 1.6, 1.3
+LEAST_GAP = 1.3
 LEAST_T = 2.0  # Each of a group's rows misses the fit of the rest by this many standard errors.
+LEAST_LONE_LEVERAGE = 0.8  # of far rows that no other row can check
+CLEAR_TREND_T = 3.0
 
 
 class OddRows(NamedTuple):
@@ -47,6 +51,7 @@ class Deletion(NamedTuple):
 
     rows: Indices
     t: Array  # each row's miss, in standard errors
+    standard_errors: Array
     t_together: float  # their miss along the direction in which they pull the fit most
     is_concerted: bool  # whether they all pull that way
     f: float  # for giving each of them a coefficient of its own
@@ -75,6 +80,7 @@ def delete(influence: Influence, rows: Indices) -> Deletion | None:
     return Deletion(
         rows,
         d / (s * np.sqrt(variances.diagonal())),
+        s * np.sqrt(variances.diagonal()) * influence.root_sse,
         float(pull.dot(e) / (s * np.sqrt(pull @ freedom @ pull))),
         len(set(np.sign(pull * d).tolist())) == 1,
         explained / len(rows) / s**2,
@@ -86,7 +92,7 @@ def delete(influence: Influence, rows: Indices) -> Deletion | None:
 def _beyond_gaps(distances: Array, least_gap: float) -> Iterator[Indices]:
     """Each set of two or more of the furthest rows that a gap divides from the rest."""
     n = len(distances)
-    most = min(n // 3, max(3, n // 10), MOST_IN_GROUP)
+    most = min(n // 2 - 1, max(3, n // 10), MOST_IN_GROUP)
     furthest = np.argpartition(distances, -most - 1)[-most - 1 :]
     furthest = furthest[np.argsort(-distances[furthest])]
     gaps = distances[furthest[:-1]] > least_gap * distances[furthest[1:]]
@@ -98,9 +104,9 @@ def _far_out(residuals: Residuals) -> list[Indices]:
     influence = residuals.influence
     step = 1 + len(influence.weighted_residuals) // 1000
     distances = (np.abs(axis - median(axis[::step])) for axis in residuals.axes.values())
-    groups = {tuple(rows): rows for each in distances for rows in _beyond_gaps(each, FAR_GAP)}
+    groups = {tuple(rows): rows for each in distances for rows in _beyond_gaps(each, LEAST_GAP)}
     if len(residuals.axes) > 1:
-        groups |= {tuple(rows): rows for rows in _beyond_gaps(influence.leverage, FAR_GAP**2)}
+        groups |= {tuple(rows): rows for rows in _beyond_gaps(influence.leverage, LEAST_GAP**2)}
     return list(groups.values())
 
 
@@ -114,14 +120,45 @@ def _off_trend(residuals: Residuals, groups: list[Indices]) -> Iterator[Deletion
             yield group
 
 
+def lone_groups(residuals: Residuals, y: Array) -> Iterator[Deletion]:
+    """The far groups that set a line's slope alone, where the rest show no clear trend."""
+    influence, leverage = residuals.influence, residuals.influence.leverage
+    if influence.rank != 2 or largest(leverage) < LEAST_LONE_LEVERAGE / MOST_IN_GROUP:
+        return
+    for rows in _far_out(residuals):
+        if leverage[rows].sum() >= LEAST_LONE_LEVERAGE and (group := delete(influence, rows)):
+            rises = (y[rows] - mean(np.delete(y, rows))) * residuals.root_weights[rows]
+            if largest(rises / group.standard_errors - group.t) < CLEAR_TREND_T:
+                yield group
+
+
+def _making_the_trend(residuals: Residuals, y: Array) -> Iterator[Deletion]:
+    """The lone groups that lie further up or down than the rest suggest.
+
+    A few close rows say little about where distant ones belong, so this test needs a high level.
+    """
+    for group in lone_groups(residuals, y):
+        is_further = (group.t * (y[group.rows] - mean(y)) > 0).all()
+        p = t_p_value(group.t_together, group.df) / 2
+        if is_further and p < LONE_GROUP_LEVEL / residuals.among:
+            yield group
+
+
 def _outlying_groups(residuals: Residuals) -> Iterator[Deletion]:
-    """Large misses that hide each other by swelling s: Bonferroni's test over all such sets."""
+    """Large misses that hide each other by swelling s: Bonferroni's test over all such sets.
+
+    The least of them must be an outlier from the rest too, or one wild row would take in others.
+    """
     influence, n = residuals.influence, len(residuals.root_weights)
-    for rows in _beyond_gaps(np.fmax(np.abs(influence.standardised), 0), OUTLYING_GAP):
+    for rows in _beyond_gaps(np.fmax(np.abs(influence.standardised), 0), LEAST_GAP):
         level = OUTLYING_GROUP_LEVEL / residuals.among / math.comb(n, len(rows))
         # With few rows left, rounded data can fit perfectly by chance.
         group = delete(influence, rows) if influence.df - len(rows) >= 5 else None
-        if group and f_p_value(group.f, len(rows), group.df) < level:
+        if (
+            group
+            and f_p_value(group.f, len(rows), group.df) < level
+            and t_p_value(np.abs(group.t).min(), group.df) < OUTLIER_LEVEL / n
+        ):
             yield group
 
 
@@ -149,7 +186,7 @@ def find_outliers(residuals: Residuals, scatter: Array | None = None) -> Indices
     return rows[np.argsort(-t[rows], kind="stable")]
 
 
-def find_odd_rows(residuals: Residuals, own: Influence) -> OddRows:
+def find_odd_rows(residuals: Residuals, own: Influence, y: Array) -> OddRows:
     """The outliers, and the far-out rows that steer the fit.
 
     A far-out row hides its miss by pulling the fit to itself. So a second test shares out its false
@@ -163,6 +200,7 @@ def find_odd_rows(residuals: Residuals, own: Influence) -> OddRows:
     is_far_out = own.leverage > min(2 * own.rank / len(own.leverage), 0.5)
     groups, far_outliers = _far_out(residuals), outliers[is_far_out[outliers]]
     far = _clearest(_off_trend(residuals, groups))
+    far = far or next(_making_the_trend(residuals, y), None)
     rows = far.worst_first if far else far_outliers if len(far_outliers) <= 3 else NO_ROWS
     effect = delete(own, rows) if len(rows) > 1 else None
     if effect and effect.is_concerted and effect.cooks_distance >= LEAST_COOKS_DISTANCE:

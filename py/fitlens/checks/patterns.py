@@ -17,13 +17,13 @@ from .dependence import (
     lag_correlation,
     variance_inflation,
 )
-from .odd_rows import OddRows, find_odd_rows, find_outliers
+from .odd_rows import LEAST_LONE_LEVERAGE, LONE_GROUP_DIVISOR, OddRows, find_odd_rows, find_outliers, lone_groups
 from .residuals import ROUNDING, Axis, Residuals
 
 CURVE_LEVELS = {1: 0.014, 2: 0.001, 4: 0.001}  # by the number of powers added
 FAN_LEVEL = 0.012
-TAILS_LEVEL = 0.003
-TAILS_LEVEL_BESIDE_OUTLIERS = 0.07  # This only decides which of two findings is made.
+TAILS_LEVEL = 0.006
+TAILS_LEVEL_BESIDE_OUTLIERS = 0.05  # This only decides which of two findings is made.
 
 # With many rows even a trifle is significant, so a pattern must also be this large.
 LEAST_CURVE_SHARE = 0.02
@@ -31,7 +31,6 @@ LEAST_FAN_RATIO = 1.3
 MOST_GEARY_RATIO = 0.78  # Normal errors have √(2/π) = 0.798, and t with 12 df has 0.779.
 
 PLAIN_CURVE_SHARE = 0.5  # A bend as large as this stands, even if the errors are dependent.
-LEAST_LONE_LEVERAGE = 0.8  # of far rows that no other row can check
 
 _MEAN_SIZE = math.sqrt(2 / math.pi)
 
@@ -161,15 +160,17 @@ def _measured_again(
     """The residuals and their bend, with just the rows that are now thought odd set aside."""
     if np.array_equal(odd.all, calm.set_aside):
         return calm, curve
-    calm = own.without(odd.all)
+    calm = own.calmed(odd.all)
     return calm, find_curve(calm) or curve
 
 
 def find_patterns(own: Residuals, y: Array) -> Patterns:
     """Each fault can mimic the others, so each is judged with the others taken away."""
-    odd = odd_in_own = find_odd_rows(own, own.influence)
+    if any(lone_groups(own, y)):
+        own = own._replace(among=own.among * LONE_GROUP_DIVISOR)
+    odd = odd_in_own = find_odd_rows(own, own.influence, y)
     unbent = own
-    calm = calm_unbent = own.without(odd.all)
+    calm = calm_unbent = own.calmed(odd.all)
     plain_curve = find_curve(calm)
     if curve := plain_curve or (_bend_to_far_rows(own, calm) if len(odd.influential) > 1 else None):
         unbent = own.bent(own.axes[curve.axis], own.most_powers)
@@ -177,9 +178,9 @@ def find_patterns(own: Residuals, y: Array) -> Patterns:
         excuses = (
             plain_curve and own.influence.leverage[odd.influential].sum() < LEAST_LONE_LEVERAGE
         )
-        off_the_bend = find_odd_rows(unbent, own.influence)
+        off_the_bend = find_odd_rows(unbent, own.influence, y)
         odd = off_the_bend if excuses else odd.with_outliers(off_the_bend.all)
-        calm_unbent = unbent.without(odd.all)
+        calm_unbent = unbent.calmed(odd.all)
         calm, curve = _measured_again(own, odd, calm, curve)
 
     is_in_sight = lag_correlation(own.influence.weighted_residuals) >= LEAST_CORRELATION
@@ -187,12 +188,12 @@ def find_patterns(own: Residuals, y: Array) -> Patterns:
     r = dependence.correlation if dependence else 0.0
     if dependence and curve and curve.share < PLAIN_CURVE_SHARE and not find_curve(calm, r):
         curve, unbent, odd = None, own, odd_in_own
-        calm_unbent = own.without(odd.all)
+        calm_unbent = own.calmed(odd.all)
 
     fan = find_fan(calm_unbent, r)
     if fan and len(odd.outliers):
         odd = odd.with_outliers(find_outliers(unbent, np.fmax(_local_scatter(unbent, fan), 1)))
-        calm_unbent = unbent.without(odd.all)
+        calm_unbent = unbent.calmed(odd.all)
         fan = find_fan(calm_unbent, r) or fan
         curve = curve and _measured_again(own, odd, calm, curve)[1]
 

@@ -1,15 +1,17 @@
 """Residuals that can be refitted without some rows, or with a bend allowed for."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from ..numerics import Array, Indices, extremes, length
+from ..numerics import GOLDEN, Array, Indices, extremes, length
 from ..solvers.influence import Influence
 from ..solvers.qr import QR, factorise, orthogonalise
 
 ROUNDING = 1e-9
+MOST_TESTED, _RUN = 100_000, 200  # rows in a test for a pattern, and in each run of them
 NO_ROWS: Indices = np.array([], dtype=np.intp)
 
 Axis = str | None  # a variable's name, or None for the fitted value
@@ -35,19 +37,31 @@ class Residuals(NamedTuple):
         """How many new powers of an axis make up a bend."""
         return min(4 if len(self.axes) == 1 else 1, self.influence.df - 1)
 
-    def without(self, rows: Indices) -> "Residuals":
-        """What the same model leaves when it is fitted to the other rows."""
-        if not len(rows):
+    def without(self, rows: Indices, most: float = math.inf) -> "Residuals":
+        """What the same model leaves when it is fitted to the other rows, or to `most` of them.
+
+        Those are runs of neighbours, spread by the golden ratio so that they match no period.
+        """
+        n = len(self.root_weights)
+        if not len(rows) and n <= most:
             return self
-        keep = np.ones(len(self.influence.weighted_residuals), dtype=bool)
+        keep = np.full(n, n <= most)
+        for run in range(int(most) // _RUN if n > most else 0):
+            start = int(run * GOLDEN % 1 * n)
+            keep[start : start + _RUN] = True
         keep[rows] = False
-        qr = factorise(self.influence.qr.qt.compress(keep, axis=1))
+        kept = np.flatnonzero(keep)
+        qr = factorise(self.influence.qr.qt.take(kept, axis=1))
         return self._replace(
-            influence=_refitted(qr, self.influence.weighted_residuals[keep]),
-            axes={name: to_unit_range(axis[keep]) for name, axis in self.axes.items()},
-            root_weights=self.root_weights[keep],
+            influence=_refitted(qr, self.influence.weighted_residuals[kept]),
+            axes={name: to_unit_range(axis[kept]) for name, axis in self.axes.items()},
+            root_weights=self.root_weights[kept],
             set_aside=rows,
         )
+
+    def calmed(self, rows: Indices) -> "Residuals":
+        """`without` these rows, and with no more of the others than it takes to see a pattern."""
+        return self.without(rows, MOST_TESTED)
 
     def new_powers(self, axis: Array, count: int) -> Iterator[tuple[int, Array]]:
         """The next powers of an axis that the model lacks, each with its orthonormal direction."""

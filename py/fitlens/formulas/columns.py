@@ -134,6 +134,9 @@ class ColumnParser(Parser):
             link = apply(sign.text, self._like(left, right, sign), self._like(right, left, sign))
             if self._is_text(link.operands[0]) and sign.text not in ("==", "!="):
                 raise self.error(sign, "Text has no order", "Compare it with ==, != or in.")
+            if Node("text", value="") == right:  # Empty text is what is missing.
+                link = apply("missing", left)
+                link = link if sign.text == "==" else apply("not", link)
             result, left = apply("and", result, link) if result else link, right
         return result or left
 

@@ -61,6 +61,13 @@ def shifted(name: str, origin: float) -> Node:
     return apply("-", variable(name), number(origin)) if origin else variable(name)
 
 
+def summands(node: Node) -> list[Node]:
+    """The terms of a sum, without their signs."""
+    if node.kind not in ("+", "-"):
+        return [node]
+    return [part for operand in node.operands for part in summands(operand)]
+
+
 OPERATORS: dict[str, Callable[..., Any]] = {
     "+": np.add,
     "-": np.subtract,

@@ -16,7 +16,7 @@ from ..errors import FormulaError
 from ..numerics import Array, quiet
 from .derivatives import jacobian
 from .equation import tidy_signs
-from .expressions import Node, apply, coefficient, number, variable
+from .expressions import Node, apply, coefficient, number, summands, variable
 from .parsing import CLOSERS, FUNCTION_NAMES, Parser
 from .tokens import Token, tokenise
 
@@ -71,19 +71,29 @@ def parse_formula(text: str, known: Mapping[str, Node], declared: Sequence[str] 
     products = dict(_possible_products(text, known, declared))
     parser = _CurveParser(text, known, declared, products)
     formula = parser.formula()
-    for word in [word for word in products if word[1:] not in known]:  # bx is never in doubt.
+    # Whoever writes b*x may mean one name by sx or Ks. Otherwise bx is never in doubt.
+    spelt_out = {token.text for token in parser.tokens} & {*known} if "*" in text else set()
+    for word in [word for word in products if word[1:] not in known or word[1:] in spelt_out]:
         others = {other: pieces for other, pieces in products.items() if other != word}
         try:
             whole = _CurveParser(text, known, declared, others).formula()
         except FormulaError:
             continue
-        if word in parser.plain_powers or _redundancy(whole) < _redundancy(formula):
+        wins_ties = word[1:] in spelt_out and not _is_constant_term(word, whole)
+        if word in parser.plain_powers or _redundancy(whole) < _redundancy(formula) + wins_ties:
             formula, products = whole, others
     if len(formula.coefficients) > MAX_COEFFICIENTS:
         raise FormulaError(
             f"The formula has too many coefficients; the limit is {MAX_COEFFICIENTS}."
         )
     return formula
+
+
+def _is_constant_term(name: str, formula: Formula) -> bool:
+    """Whether the coefficient is in a term with no predictor, as bx would be in a*x^2 + bx."""
+    leaf = coefficient(formula.coefficients.index(name))
+    terms = [term for term in summands(formula.expression) if term.holds(leaf)]
+    return any(all(node.kind != "variable" for node in term.walk()) for term in terms)
 
 
 def _possible_products(
@@ -150,12 +160,16 @@ class _CurveParser(Parser):
         self.coefficients, self.products = list(declared), products
         self.names = {name for t in self.tokens for name in products.get(t.text, [t.text])}
         self.plain_powers = set[str]()  # such as Kd in Kd^n, whose exponent has no x
+        self.is_between_bars = False
 
     def formula(self) -> Formula:
         return Formula(self.whole(), tuple(self.coefficients))
 
     def at_factor(self) -> bool:
-        return self.next.kind in ("word", "name") or self.at(*CLOSERS)
+        return self.next.kind in ("word", "name") or self.at(*CLOSERS, "√") or self.at_opening_bar()
+
+    def at_opening_bar(self) -> bool:
+        return self.text[self.next.start : self.next.end] == "|" and not self.is_between_bars
 
     def product(self) -> Node:
         result, divided = self.signed(), False
@@ -192,7 +206,16 @@ class _CurveParser(Parser):
         return exponent
 
     def atom(self) -> Node:
-        """Among factors with no * between them, ln x needs no brackets."""
+        """√x and |x| are functions. Among factors with no * between them, so is ln x."""
+        if self.take("√"):
+            return apply("sqrt", self.nested(self.power))
+        if self.at_opening_bar():
+            self.ahead.pop()
+            self.is_between_bars = True
+            inner = self.expression()
+            self.expect("or", "a closing |")
+            self.is_between_bars = False
+            return apply("abs", inner)
         if "*" not in self.text and self.at(*FUNCTION_NAMES) and self.is_free(self.next.text):
             has_argument = self.ahead[-2].kind != "end" and self.ahead[-2].text in self.known
             if has_argument and self.ahead[-3].text in ("+", "-", ")", ""):

@@ -36,7 +36,7 @@ _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _TEXT = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[‘’][^‘’]*[‘’]|[“”„][^“”]*[“”]"""
 _LIST_ITEM = rf",\s*(?:-?{_NUMBER}|{_TEXT})"  # These do not count towards MAX_LENGTH.
 _TOKEN = (
-    rf"(?P<number>{_NUMBER})"
+    rf"(?P<number>{_NUMBER}|½)"
     rf"|(?P<power>⁻?[{_SUPERSCRIPTS[:-1]}]+)|(?P<word>{WORD})"
     r"|(?P<name>`(?:\\.|[^`\\])*`)"
     rf"|(?P<text>{_TEXT})"
@@ -88,7 +88,9 @@ def _tokens(text: str, odd_names: list[str]) -> Iterator[Token]:
                 yield Token("symbol", _SPELLINGS.get(piece, piece), *place)
             case "name" | "text" as kind:
                 yield Token(kind, re.sub(r"""\\([\\`'"])""", r"\1", piece[1:-1]), *place)
-            case "number" | "word" as kind:
-                yield Token(kind, piece, *place)
+            case "number":
+                yield Token("number", piece.replace("½", "0.5"), *place)
+            case "word":
+                yield Token("word", piece, *place)
             case _:
                 yield Token("name", piece, *place)

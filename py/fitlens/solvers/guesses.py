@@ -13,6 +13,7 @@ from ..formulas.expressions import Node, evaluate
 from ..numerics import Array, deviations, largest, lazy
 from .levenberg_marquardt import Problem
 
+_LOG_BASES = {"ln": math.e, "log10": 10.0, "log2": 2.0}
 _PROBES = 24
 _DECADES = 1.4  # how far a guess may be from its natural size
 _BLIND_CYCLES = 100  # Faster waves are tried only where the periodogram shows them.
@@ -140,11 +141,14 @@ class _Guesser:
         self.place(first, size, decades)
         values = self.value(first)
         for term, own_sign in others:
-            if term.kind == "coefficient" and _has(first, "variable"):
+            base = _LOG_BASES.get(term.kind)  # as in ln(x) − ln(c)
+            lone = term.operands[0] if base else term
+            if lone.kind == "coefficient" and _has(first, "variable"):
                 extent = self.size(values, 0)
                 nudge = extent * 10 ** self.uniform(-3, 0.7) * np.sign(self.uniform(-1, 1))
                 position = -sign * own_sign * (self.typical(values) + nudge)
-                self.choose(term, np.where(self.uniform() < 0.7, position, np.nan))
+                position = base**position if base else position
+                self.choose(lone, np.where(self.uniform() < 0.7, position, np.nan))
             self.place(term, self.size(values, decades), decades)
 
     def choose(self, coefficient: Node, values: Array) -> None:

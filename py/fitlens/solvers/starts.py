@@ -9,14 +9,13 @@ from ..errors import ConvergenceError
 from ..formatting import format_list
 from ..formulas.equation import round_origin
 from ..formulas.expressions import coefficient, evaluate
-from ..numerics import Array, deviations, extremes, length
+from ..numerics import GOLDEN, Array, deviations, extremes, length
 from .guesses import guess, most_cycles
 from .levenberg_marquardt import Outcome, Problem, Projected, descend, settle
 from .twins import nearest_twin
 
 _SEARCH_ROWS = 1000  # Larger data are searched on a part, and only the last steps use every row.
 _SCAN_CELLS = 200_000
-_GOLDEN = (math.sqrt(5) - 1) / 2  # Its multiples spread evenly, with no period to resonate with.
 _SECOND_THOUGHTS = 3  # Each may find one more peak or wave that the fit had missed.
 
 
@@ -40,8 +39,12 @@ def search_formula(problem: Problem, names: Sequence[str], start: Array) -> Outc
             break
         # The minimum that a start has chosen is given up only for one with under half its SSE.
         bar = best._replace(root_sse=best.root_sse / math.sqrt(2)) if is_chosen else best
-        better = [end for end in _ends_around(small, best.point) if end.converged]
-        if not (better := [end for end in better if end.beats(bar)]):
+        # Two peaks that nearly cancel are both wrong, so a runner-up may be the better to build on.
+        others = [end for end in ends if end.converged and best.beats(end)]
+        runner_up = sorted(others, key=lambda end: end.root_sse)[: len(problem.nonlinear) > 3]
+        rounds = (_ends_around(small, base.point) for base in (best, *runner_up))
+        wins = ([end for end in found if end.converged and end.beats(bar)] for found in rounds)
+        if not (better := next(filter(None, wins), [])):
             break
         ends += better
     outcome = _conclude(problem, small, ends, names, _advice_on_origin(problem))
@@ -103,7 +106,7 @@ def _thinned(problem: Problem) -> Problem:
     if n <= _SEARCH_ROWS:
         return problem
     unwanted = np.ones(n, dtype=bool)
-    unwanted[(np.arange(_SEARCH_ROWS) * _GOLDEN % 1 * n).astype(np.intp)] = False
+    unwanted[(np.arange(_SEARCH_ROWS) * GOLDEN % 1 * n).astype(np.intp)] = False
     for column in (*sample.x.values(), sample.y):
         unwanted[[column.argmin(), column.argmax()]] = False
     return Problem(problem.expression, problem.count, sample.drop(unwanted, "of thinning"))

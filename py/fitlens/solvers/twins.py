@@ -8,7 +8,7 @@ import numpy as np
 
 from ..formulas.derivatives import jacobian
 from ..formulas.equation import round_origin
-from ..formulas.expressions import Node, coefficient, variable
+from ..formulas.expressions import Node, coefficient, summands, variable
 from ..numerics import Array, is_constant, length
 from .levenberg_marquardt import Outcome, Problem, settle
 
@@ -81,7 +81,7 @@ def _twins(problem: Problem, point: Array, homes: dict[int, float]) -> Iterator[
             twin = point.copy()
             twin[index] = home + math.remainder(turned - home, 2 * half)
             yield twin
-    outlines = {part: _outline(part) for part in _summands(problem.expression)}
+    outlines = {part: _outline(part) for part in summands(problem.expression)}
     for first, second in combinations(outlines, 2):
         if outlines[first] == outlines[second]:
             twin = point.copy()
@@ -89,12 +89,6 @@ def _twins(problem: Problem, point: Array, homes: dict[int, float]) -> Iterator[
                 if one.kind == "coefficient":
                     twin[one.value], twin[other.value] = point[other.value], point[one.value]
             yield twin
-
-
-def _summands(node: Node) -> list[Node]:
-    if node.kind not in ("+", "-"):
-        return [node]
-    return [part for operand in node.operands for part in _summands(operand)]
 
 
 def _outline(node: Node) -> Node:

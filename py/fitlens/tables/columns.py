@@ -72,6 +72,13 @@ class Column:
             self.used, self.shown, self.notes, self.ambiguities, self.unread = {}, {}, [], [], []
         self.used["kind"] = self.kind
 
+    def run_past_midnight(self) -> None:
+        """Add a day to a logger's times each time that its clock starts again."""
+        days = np.cumsum(np.diff(self.values, prepend=0) < -0.75)
+        if days.any():
+            self.values = self.values + days
+            self.notes.append(f"“{self.name}” passes midnight, so later times run on from 24:00.")
+
     def at(self, time: "Column") -> "Column":
         """A column of these dates at those times of day."""
         joined = Column(moment_name(self.name, time.name), "", {"kind": "date"}, self._context)

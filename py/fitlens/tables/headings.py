@@ -66,7 +66,7 @@ def odd_first_row(survey: Survey) -> int | None:
         not 2 * min(column) - max(column) <= value <= 2 * max(column) - min(column)
         for value, *column in zip(own, *below, strict=True)
     )
-    label, *labels = (re.sub(r"\d+", "0", survey.rows[i][0]) for i in whole)
+    label, *labels = (re.sub(r"\d+|^[A-Z]$", "0", survey.rows[i][0]) for i in whole)
     unlike = label not in labels and (len(set(labels)) == 1 or label.endswith((")", "]")))
     return whole[0] if min(steps) > 0 and regular + far + unlike >= 2 else None
 

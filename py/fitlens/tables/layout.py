@@ -69,6 +69,24 @@ def with_names_apart(rows: list[Row], written: list[str], separator: str) -> lis
     return rows
 
 
+def with_upper_names(layout: Layout, written: list[str]) -> Layout:
+    """Between spaces, a header's upper line is short. Give each word to the name that it is over."""
+    if not layout.header or layout.header - 1 in layout.heading:
+        return layout
+    lines = written[layout.header - 1 : layout.header + 1]
+    upper, lower = (list(NAME.finditer(line)) for line in lines)
+    over = [
+        "".join(word[0] for word in upper if word.start() < at.end() and at.start() < word.end())
+        for at in lower
+    ]
+    is_aligned = upper and list(filter(None, over)) == [word[0] for word in upper]
+    if not is_aligned or len(over) != len(layout.names) or over[0]:
+        return layout
+    pairs = zip(over, layout.names, strict=True)
+    names = [f"{top}{' ' * (name[:1] != '-')}{name}".strip() for top, name in pairs]
+    return layout._replace(names=names, heading=[*layout.heading, layout.header - 1])
+
+
 def find_layout(
     rows: list[Row], header: int | None, headless: bool, separator: str, edition: int
 ) -> Layout:

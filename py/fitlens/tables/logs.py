@@ -2,6 +2,7 @@
 
     10:00:01.120 -> 20.5,41
     [2024-03-14 10:00:01] temp=21.5 pH=6.91
+    1500 ms: 20.5, 41
 
 No one separator splits these. Each line is taken as an optional *stamp* and a *message*.
 """
@@ -19,10 +20,17 @@ from fitlens.tables.cells import UNIT, category, is_value
 from fitlens.tables.survey import Row
 from fitlens.tables.text import find_separator, sample_lines
 
+_CLOCK = (
+    r"(?:\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}[ T]+|[A-Z][a-z]{2} +\d\d?,? (?:\d{4} )?)?"
+    r"\d\d?:\d\d(?::\d\d(?:[.,]\d{3}(?=[ \]])|\.\d+)?)?"
+    r"(?: ?[AP]M|Z|[-+]\d\d:?\d\d)?"
+)
+# A bare number is a stamp only if a bracket, an arrow, a colon or two pairs set it apart.
+_ELAPSED = r"\d+(?:\.\d+)?(?: ?m?s)?(?=\]| ?[-=]>|: |[\s,;]+(?:[^\W\d][^:=]{0,39}[:=][^:=]*?){2})"
 _LINE = re.compile(
-    r"\s*(?:(?P<bracket>\[)?(?P<stamp>(?:\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}[ T]+)?"
-    r"\d\d?:\d\d(?::\d\d(?:[.,]\d{3}(?=[ \]])|\.\d+)?)?(?: ?[AP]M|Z|[-+]\d\d:?\d\d)?)\]?"
-    r"(?:(?P<arrow> ?[-=]?> ?| - |: )|\s+|[,;](?= ?[^\W\d])))?\s*(?P<message>.*)"
+    rf"\s*(?:(?P<bracket>\[ *)?(?P<stamp>{_CLOCK}|{_ELAPSED})\]?"
+    r"(?:(?P<arrow> ?[-=]?> ?| - |: )|\s+|[,;](?= ?[^\W\d])))?"
+    r"\s*(?:\[?(?:INFO|DEBUG)\]?[\s:-]+)?(?P<message>.*)"
 )
 _PAIR = re.compile(
     r"[\s,;|]*+([^\W\d][^:=,;|\t]{0,39}?) ?[:=] *+([^\s,;|:=]++(?:[,:]\d[\d.]*+)*+"

@@ -12,26 +12,30 @@ from fitlens.tables.record import Array, Kind
 _COUNTER = (
     r"(?i)column \d+|unnamed.*|\W*|\.\.\.\d+|№|n[or°º]|i|idx|index|num(ber|mer|ero)?|order"
     r"|(row|line|obs|observation|case|record|serial|sample|subject|student|patient|participant"
-    r"|item|entry|point|person|respondent|family|household)[ _.]*(names?|labels?|index|number)?"
-    r"|.*[ _.](no|nr|#)|s[lr]?\W*no"
+    r"|item|entry|point|person|respondent|family|household|subj|run|trial|plot|tree|mouse"
+    r"|animal|specimen|account|invoice|ticket)[ _.]*(names?|labels?|index)?"
+    r"|.*[ _.](no|nr|#)|s[lr]?\W*no|(?!atomic|day|week|cycle|mode|harmonic).*number"
 )
 _IDENTIFIER = (
-    r"(?i:id[ _].*|(.*[ _.])?(id|key|code|zip|fips|phone)|(row|user)id|(zip|post)code|seqn)"
+    r"(?i:id[ _].*|(.*[ _.])?(id|key|code|zip|fips|phone)|(row|user|p|pt|u)id|(zip|post)code|seqn)"
     r"|.*[a-z]I[Dd]|[A-Z]ID"
 )
 _UNCERTAINTY = (
-    r"(?i)(^|[\W_]|^[xy])(err|error|sd|se|sem|st(d|dev|derr)|sigma|unc|uncertainty|fehler)($|[\W_])"
-    r"|^\w{1,2}err\b|(?-i:[a-z](Err|SD|SE)\b)|±|\+/-|σ|standard dev"
+    r"(?i)(^|[\W_]|^[xy])(err|error|sd|se|sem|st(d|dev|derr)|sigma|ci|unc|uncert\w*|fehler"
+    r"|unsicherheit|incert\w+)($|[\W_])|^\w{1,2}err\b|(?-i:[a-z](Err|SD|SE)\b)|±|\+/-|σ|standard dev"
 )
+_MARKED = r"(?:delta|err|sig|[dδeus])[_ (]?(\w+)\)?"
 _SUBMITTED = (
-    r"(?i)time ?stamp|zeitstempel|horodateur|marca temporal|carimbo.*|.*submitted.*"
-    r"|(start|end|completion|recorded|submission|last modified)[ _]?(time|date)"
+    r"(?i)time ?stamp|zeitstempel|horodat\w+|marca temporal|carimbo.*|.*submitted.*"
+    r"|(start|end|completion|recorded|submission|response|last modified)[ _]?(time|date)"
+    r"|created[ _]?(at|on)?"
 )
 # The parts of a date, coarsest first, with the values that each can have.
 _CALENDAR = [
-    (r"year|yr|yy|yyyy|jahr|ann[ée]e|a[ñn]o|column \d+", 1700, 2200),
+    (r"(\w+[ _])?year|yr|yy|yyyy|jahr|ann[ée]e|a[ñn]o|column \d+", 1700, 2200),
+    (r"yr|yy", 0, 99),
     (r"quarter|qtr", 1, 4),
-    (r"month( number)?|mo|mon|mm|mn|monat|mois|m[eê]s|column \d+", 1, 12),
+    (r"month([ _](number|num|no))?|mo|mon|mm|mn|monat|mois|m[eê]s|column \d+", 1, 12),
     (r"week|wk", 0, 53),
     (r"day|dd|dy|doy|tag|jour|d[ií]a", 1, 366),
     (r"hour|hr|hh", 0, 24),
@@ -57,7 +61,8 @@ def opening_pair(columns: Mapping[str, Array], kinds: Mapping[str, Kind]) -> tup
         )
 
     ranked = sorted(known, key=unsuitability)
-    named = {_bare(name): name for name in reversed(ranked) if not unsuitability(name)[0]}
+    filled = [name for name in reversed(ranked) if not unsuitability(name)[0]]
+    named = {re.sub(r"[ _-]?(data|values?|axis)$", "", _bare(name)): name for name in filled}
     on_axes = [named[axis] for axis in "xy" if axis in named]
     pair = [*on_axes, *(name for name in ranked if name not in on_axes)][:2]
     x, y = (name for name in known if name in pair)
@@ -76,13 +81,14 @@ def _is_whole(values: Array) -> bool:
 
 
 def _uncertainties(names: Iterable[str]) -> Iterator[str]:
-    """The names like v_err or SD after some other, or like dv or u(v) after a v."""
-    earlier = set[str]()
+    """The names like v_err or SD after some other, or like dv or u(v) after a v or Velocity."""
+    earlier = list[str]()
     for name in names:
-        marked = re.fullmatch(r"(?:[dδu]|delta|e_)[_ (]?(\w+)\)?", name.lower().split(" (")[0])
-        if (marked and marked[1] in earlier) or (earlier and re.search(_UNCERTAINTY, name)):
+        marked = re.fullmatch(_MARKED, name.lower().split(" (")[0])
+        is_marked = earlier and marked and marked[1] in (*earlier, earlier[-1][:1])
+        if is_marked or (earlier and re.search(_UNCERTAINTY, name)):
             yield name
-        earlier.add(_bare(name))
+        earlier.append(_bare(name))
 
 
 @quiet
@@ -123,4 +129,5 @@ def _labels_the_rows(name: str, values: Array, kind: Kind) -> bool:
     from_the_start = values[0] <= 9 or name.lower() in ("record", "row")
     counting = from_the_start and (steps >= 0).all() and (steps[steps > 0] == 1).mean() >= 0.6
     is_named = name[0].isalpha() and not name.startswith("Column")
-    return bool(identifies or (counting and (is_named or steps.all())))
+    is_serial = is_named and values.min() >= max(1000, values.max() / 2) and steps.all()
+    return bool(identifies or is_serial or (counting and (is_named or steps.all())))

@@ -15,7 +15,7 @@ from fitlens.tables import text as delimited
 from fitlens.tables.body import TOTAL, Body, Chunk, Grid
 from fitlens.tables.cells import category, is_value
 from fitlens.tables.columns import Column, Context
-from fitlens.tables.layout import Layout, find_layout, runs_across, with_names_apart
+from fitlens.tables.layout import Layout, find_layout, runs_across, with_names_apart, with_upper_names
 from fitlens.tables.limits import MAX_ROWS, check_shape
 from fitlens.tables.options import LOG, Options
 from fitlens.tables.record import Ambiguity, Note, SkippedRow, TableError, UnreadCell
@@ -94,14 +94,15 @@ def _read(source: Source, options: Options, progress: Progress) -> Table:
     head = _head(source.chunks, options.get("header_row", 0))
     across = source.reading.get("separator") != LOG and runs_across(head.rows)
     variables_in = options.get("variables_in", "rows" if across else "columns")
+    written = list[str]()
     if variables_in == "rows":
         head = _transposed(head, source)
         source = source._replace(last_line=len(head.rows))
     elif source.beginning and options["edition"] > 1:
-        written = dict(enumerate(source.beginning.split("\n", int(head.lines.max(initial=0))), 1))
-        lines_as_written = [written.get(line, "") for line in head.lines.tolist()]
-        head = head._replace(rows=with_names_apart(head.rows, lines_as_written, source.separator))
-    layout, body = _gather(head, source, options, progress)
+        by_line = dict(enumerate(source.beginning.split("\n", int(head.lines.max(initial=0))), 1))
+        written = [by_line.get(line, "") for line in head.lines.tolist()]
+        head = head._replace(rows=with_names_apart(head.rows, written, source.separator))
+    layout, body = _gather(head, written, source, options, progress)
     names, columns = _read_columns(layout, body, source, options, progress)
 
     header_row = 0 if layout.header is None else int(head.lines[layout.header])
@@ -122,6 +123,8 @@ def _read(source: Source, options: Options, progress: Progress) -> Table:
 
     units = {c.name: c.unit or layout.units[at] for at, c in zip(names, columns, strict=True)}
     columns += _moments(columns)
+    if source.reading.get("separator") == LOG and columns[0].kind == "time":
+        columns[0].run_past_midnight()
     first, last = header_row or int(lines[0]), int(lines[-1])
     empty = [SkippedRow(line, "", "empty") for line in body.empty if first < line < last]
     hidden = source.sheet.hidden_lines if source.sheet else []
@@ -174,7 +177,7 @@ def _transposed(head: Chunk, source: Source) -> Chunk:
 
 
 def _gather(
-    head: Chunk, source: Source, options: Options, progress: Progress
+    head: Chunk, written: list[str], source: Source, options: Options, progress: Progress
 ) -> tuple[Layout, Body]:
     header_row = options.get("header_row")
     header = int(np.searchsorted(head.lines, header_row)) if header_row else None
@@ -184,6 +187,8 @@ def _gather(
         )
     headless = header_row == 0 or bool(source.names)
     layout = find_layout(head.rows, header, headless, source.separator, options["edition"])
+    if written and source.separator.startswith(" "):
+        layout = with_upper_names(layout, written)
     if source.names:
         layout = layout._replace(names=list(source.names), units=[""] * len(source.names))
     check_shape(source.last_line - layout.start, len(layout.names))

@@ -175,6 +175,26 @@ def test_far_rows_that_mask_each_other_are_reported_together():
     assert finding.remedies == (Remedy("without rows", rows=finding.rows),)
 
 
+def test_one_wild_row_is_not_joined_by_innocent_ones():
+    named = []
+    for seed in range(60):
+        errors = np.random.RandomState(seed).normal(size=30)
+        errors[15] = 9
+        found = check_fit(fit_linear(np.arange(30), errors))
+        named += [finding.rows for finding in found if finding.kind == "outlier"]
+    assert named.count((15,)) >= 0.9 * len(named) > 45
+
+
+def test_a_bend_and_an_outlier_are_found_among_very_many_rows():
+    x = np.tile(np.linspace(-1, 1, 1000), 250)
+    y = x**2 + np.random.RandomState(0).normal(0, 0.3, len(x))
+    y[123_456] += 4
+    curve, outlier = check_fit(fit_linear(x, y))
+    share = 1 - sm.OLS(y, np.vander(x, 3)).fit().ssr / sm.OLS(y, np.vander(x, 2)).fit().ssr
+    assert any(f"explains {share + error:.0%}" in curve.text for error in (-0.005, 0.005))
+    assert outlier.rows == (123_456,)
+
+
 def test_the_joint_cooks_distance_is_that_of_refitting():
     x, y = scatter(90).reshape(30, 3), scatter(30, 1)
     x[:3, 1] += 12

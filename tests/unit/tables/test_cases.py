@@ -20,7 +20,7 @@ CASES = {
     "names-shifted.txt": (["year", "mass", "sigma"], 4, [2004.5, 4.2, 1.1], []),
     "numeric-header.csv": (["h(cm)", "10", "20", "30"], 3, ["t3", 142, 201, 245], ["header_row"]),
     "two-line-header.txt": (
-        ["Year", "Glob", "-90N", "-24S"],
+        ["Year", "Glob", "24N-90N", "90S-24S"],
         4,
         [1993, 23, 27, 22],
         ["header_row"],
@@ -82,6 +82,12 @@ def test_a_file_opens_on_two_measured_columns(shared, path, pair):
     ("text", "pair"),
     [
         *((f"v,{name},i\n1,0.1,2\n2,0.2,5", "v i") for name in ("dv", "u(v)", "vErr", "SD", "± v")),
+        *((f"v,{name},i\n1,0.1,2\n2,0.2,5", "v i") for name in ("s_v", "errv", "v uncert.")),
+        ("Length,ΔL,Period\n1,0.1,2\n2,0.2,5", "Length Period"),
+        ("Trial,a,b\n1,5,2\n2,7,5\n3,6,4", "a b"),
+        ("Student Number,a,b\n20417,5,2\n20122,7,5\n21803,6,4", "a b"),
+        ("yr,mo,v\n90,11,3\n90,12,4\n91,1,6", "yr v"),
+        ("y_data,x_data\n1,2\n2,5", "x_data y_data"),
         ("day,month,year,v\n1,11,1990,3\n2,12,1990,4\n3,1,1991,6", "year v"),
         ("year,month,decimal,v\n1990,11,1990.87,3\n1991,1,1991.04,6", "year v"),
         ("year,month,v\n1990,1,3\n1990,2,6", "month v"),
@@ -101,13 +107,26 @@ def test_the_opening_pair(text, pair):
 @pytest.mark.parametrize(
     "line",
     ["T: {} C  H: {} %", "T = {}\nH = {}", "H:{1}\tT:{0}", "10:00:0{2}.120 -> T:{0},H:{1}",
-     "[2024-03-14 10:00:0{2}] T={0} H={1} status=OK", "T: {} *C, H: {}%", '"T:{}","H:{}"'],
+     "[2024-03-14 10:00:0{2}] T={0} H={1} status=OK", "T: {} *C, H: {}%", '"T:{}","H:{}"',
+     "{2}000,T:{0},H:{1}", "Mar 14 10:00:0{2} T={0} H={1}", "10:00:0{2},120 INFO T={0} H={1}"],
 )  # fmt: skip
 def test_labelled_values_are_put_in_their_columns(line):
     rows = [(20.5, 41, 1), (21.5, 43, 2), (23, 47, 3)]
     table = parse_table("\n".join(["Starting", *(line.format(*row) for row in rows)]))
     assert (table["T"].tolist(), table["H"].tolist()) == ([20.5, 21.5, 23], [41, 43, 47])
     assert [row.line for row in table.skipped_rows] == [1]
+
+
+@pytest.mark.parametrize("line", ["[ {}] {},{}", "{} ms: {}, {}", "{} -> {};{}"])
+def test_a_loggers_time_may_be_a_bare_number(line):
+    rows = [[1000, 20.5, 41], [2000, 21.5, 43], [3000, 23.5, 47]]
+    table = parse_table("\n".join(line.format(*row) for row in rows))
+    assert last_row(table) == rows[-1]
+
+
+def test_a_loggers_clock_runs_on_past_midnight():
+    table = parse_table("23:59:58 -> 1,2\n23:59:59 -> 2,3\n00:00:01 -> 3,5")
+    assert_allclose(table["Column 1"] * 86400, [86398, 86399, 86401], rtol=1e-12)
 
 
 def test_a_label_that_comes_only_once_is_reported():
@@ -128,6 +147,10 @@ def test_a_logs_names_need_not_name_its_time(header):
         ("% Some text\n% Year Month v\n1990 11 0.4\n1990 12 0.3", ("Year", "Month", "v")),
         ("   shoe size  h\n0         38  160\n1         42  180", ("Column 1", "shoe size", "h")),
         ("mass,50,100,200\nrun1,12,25,49\nrun2,13,24,50", ("mass", "50", "100", "200")),
+        ("      Mean  Max\nYear  temp  temp\n1990  4.1   7.2", ("Year", "Mean temp", "Max temp")),
+        ("Growth data\nday    mass\n1      4.1\n2      4.4", ("day", "mass")),
+        ("n,0.1,0.2,0.5\nA,12,25,61\nB,13,24,60\nC,11,26,63", ("n", "0.1", "0.2", "0.5")),
+        ("meal,at\n1,Mon 10:30\n2,Mon 11:30\n3,Mon 12:15", ("meal", "at")),
         ("Ann,10,20,30\nBob,12,25,29\nCy,8,14,50\nDi,9,22,31", tuple(NUMBERED)),
     ],
 )

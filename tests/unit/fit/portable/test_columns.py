@@ -57,6 +57,8 @@ def test_an_expression_has_a_value_for_each_row(text, expected):
         ("area %in% c(-1, 0, 2)", [1, 3]),
         ("0 < area ≤ 2", [0, 1]),
         ("missing(price) or is.na(Sale.Type)", [2, 3]),
+        ("missing(price) or Sale.Type == ''", [2, 3]),
+        ("not (missing(price) or not Sale.Type != '')", [0, 1]),
         ("day >= '1970-02-01'", [2, 3]),
     ],
 )

@@ -43,6 +43,12 @@ def reading(text, *columns):
         ("a + b ln x", "a + b·ln(x)"),
         ("a+blnx", "a + b·ln(x)"),
         ("Vmax x/(Km+x)", "Vmax·x/(Km + x)"),
+        ("a*x^2+bx", "a·x² + b·x"),
+        ("a*x^3+bx^2+cx+d", "a·x³ + b·x² + c·x + d"),
+        ("a*x*exp(-bx)", "a·x·exp(−b·x)"),
+        ("½ax²+vx", "0.5·a·x² + v·x"),
+        ("a√x+b√(x+c)", "a·sqrt(x) + b·sqrt(x + c)"),
+        ("a|x-d|+b|x|", "a·abs(x − d) + b·abs(x)"),
     ],
 )
 def test_letters_side_by_side_are_a_product(text, meaning):
@@ -63,6 +69,9 @@ def test_letters_side_by_side_are_a_product(text, meaning):
         ("b0+b1x*x", "b0 b1x"),
         ("A*(exp(-ke*x)-exp(-ka*x))", "A ke ka"),
         ("slope*x+max", "slope max"),
+        ("b0+bx*x", "b0 bx"),
+        ("a*exp(-(x-mx)^2/(2*sx^2))", "a mx sx"),
+        ("a*sin(kx*(x-dx))", "a kx dx"),
     ],
 )
 def test_a_coefficient_with_a_longer_name_stays_whole(text, names):
@@ -79,6 +88,8 @@ def test_a_coefficient_with_a_longer_name_stays_whole(text, names):
         ("m", "mx+b", "m b"),
         ("Rate", "a*exp(-rate*x)", "a rate"),
         ("t", "a*x+b*t^2", "a b"),
+        ("S", "Vmax*S/(KS+S)", "Vmax KS"),
+        ("t", "a*exp(-(t-dt)^2/wt)", "a dt wt"),
         ("t", "Ae^(-t/tau)+cost*t", "A tau cost"),
         ("t", "cost+b/t", "cost b"),
         ("t", "v0t+at^2/2", "v0 a"),

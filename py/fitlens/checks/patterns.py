@@ -17,7 +17,14 @@ from .dependence import (
     lag_correlation,
     variance_inflation,
 )
-from .odd_rows import LEAST_LONE_LEVERAGE, LONE_GROUP_DIVISOR, OddRows, find_odd_rows, find_outliers, lone_groups
+from .odd_rows import (
+    LEAST_LONE_LEVERAGE,
+    LONE_GROUP_DIVISOR,
+    OddRows,
+    find_odd_rows,
+    find_outliers,
+    lone_groups,
+)
 from .residuals import ROUNDING, Axis, Residuals
 
 CURVE_LEVELS = {1: 0.014, 2: 0.001, 4: 0.001}  # by the number of powers added

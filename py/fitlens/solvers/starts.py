@@ -17,6 +17,10 @@ from .twins import nearest_twin
 _SEARCH_ROWS = 1000  # Larger data are searched on a part, and only the last steps use every row.
 _SCAN_CELLS = 200_000
 _SECOND_THOUGHTS = 3  # Each may find one more peak or wave that the fit had missed.
+_DRIFTING = (
+    "the coefficients keep drifting, so the data may not have this curve's shape. "
+    "Try other starting values or a simpler curve."
+)
 
 
 def search_formula(problem: Problem, names: Sequence[str], start: Array) -> Outcome:
@@ -75,6 +79,8 @@ def search_grid(problem: Problem, names: Sequence[str], guesses: Array) -> Outco
 def _conclude(
     problem: Problem, small: Problem, ends: list[Outcome], names: Sequence[str], advice: str = ""
 ) -> Outcome:
+    if any(np.isinf(end.point).any() for end in ends) and math.isinf(_best(small, ends).root_sse):
+        raise ConvergenceError(f"The fit did not converge: {_DRIFTING}{advice}")
     if not ends or math.isinf((best := _best(small, ends)).root_sse):
         trials = [problem.residuals(np.full(problem.count, value)) for value in (0.7, -0.7, 1e-9)]
         hopeless = np.isfinite(trials).sum(axis=0) == 0
@@ -221,7 +227,4 @@ def _diagnosis(outcome: Outcome, names: Sequence[str]) -> str:
                 "have this curve's shape. Try a simpler curve."
             )
         return f"{names[index]} has no effect on the curve here. Try other starts or another curve."
-    return (
-        "the coefficients keep drifting, so the data may not have this curve's shape. "
-        "Try other starting values or a simpler curve."
-    )
+    return _DRIFTING

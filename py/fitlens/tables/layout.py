@@ -70,7 +70,7 @@ def with_names_apart(rows: list[Row], written: list[str], separator: str) -> lis
 
 
 def with_upper_names(layout: Layout, written: list[str]) -> Layout:
-    """Between spaces, a header's upper line is short. Give each word to the name that it is over."""
+    """Between spaces, a header's upper line is short. Give each word to the name under it."""
     if not layout.header or layout.header - 1 in layout.heading:
         return layout
     lines = written[layout.header - 1 : layout.header + 1]

@@ -21,8 +21,9 @@ _IDENTIFIER = (
     r"|.*[a-z]I[Dd]|[A-Z]ID"
 )
 _UNCERTAINTY = (
-    r"(?i)(^|[\W_]|^[xy])(err|error|sd|se|sem|st(d|dev|derr)|sigma|ci|unc|uncert\w*|fehler"
-    r"|unsicherheit|incert\w+)($|[\W_])|^\w{1,2}err\b|(?-i:[a-z](Err|SD|SE)\b)|±|\+/-|σ|standard dev"
+    r"(?i)(^|[\W_]|^[xy])(err|error|sd|se|sem|st(d|dev|derr)|sigma|ci|unc|uncert\w*"
+    r"|fehler|unsicherheit|incert\w+)($|[\W_])"
+    r"|^\w{1,2}err\b|(?-i:[a-z](Err|SD|SE)\b)|±|\+/-|σ|standard dev"
 )
 _MARKED = r"(?:delta|err|sig|[dδeus])[_ (]?(\w+)\)?"
 _SUBMITTED = (

@@ -15,7 +15,13 @@ from fitlens.tables import text as delimited
 from fitlens.tables.body import TOTAL, Body, Chunk, Grid
 from fitlens.tables.cells import category, is_value
 from fitlens.tables.columns import Column, Context
-from fitlens.tables.layout import Layout, find_layout, runs_across, with_names_apart, with_upper_names
+from fitlens.tables.layout import (
+    Layout,
+    find_layout,
+    runs_across,
+    with_names_apart,
+    with_upper_names,
+)
 from fitlens.tables.limits import MAX_ROWS, check_shape
 from fitlens.tables.options import LOG, Options
 from fitlens.tables.record import Ambiguity, Note, SkippedRow, TableError, UnreadCell

@@ -19,6 +19,20 @@ def test_random_problems_reach_the_minimum_that_scipy_finds_from_the_truth(kind)
     assert [seed for seed in range(6) if not is_solved(kind, seed)] == []
 
 
+@pytest.mark.parametrize("unit", [1e-11, 1e-8, 1e-2])
+def test_a_dose_may_be_written_through_its_logarithm(unit):
+    x = unit * np.logspace(-2, 2, 9)
+    y = 1 + 50 / (1 + (x / (0.1 * unit)) ** 1.2)
+    fit = fitlens.fit_curve("d+(a-d)/(1+exp(b*(ln(x)-ln(c))))", x, y)
+    assert fit.coefficients[-1] == pytest.approx(0.1 * unit, rel=1e-6, abs=0)
+
+
+def test_a_peak_that_runs_off_to_infinity_is_not_called_undefined():
+    x, y = [0.5, 1, 2, 4, 8, 16, 32], [1.21, 2.05, 3.31, 4.72, 6.02, 6.93, 7.55]
+    with pytest.raises(fitlens.ConvergenceError, match="curve's shape"):
+        fitlens.fit_curve("gaussian", x, y)
+
+
 @pytest.mark.parametrize("start", [None, *(dict.fromkeys("abcd", k) for k in (1, 2, 3))])
 def test_a_wave_is_the_smoothest_of_its_aliases_with_its_phase_reduced(start):
     fit = fitlens.fit_curve("a*sin(b*(x-c))+d", MONTHS, WARMTH, start=start)

@@ -1,5 +1,6 @@
 """A class of 500, from choosing the course site's zip to the table of marks."""
 
+import json
 import random
 
 from bench.jobs import downloading, timed
@@ -16,8 +17,10 @@ def class_zip(seed, variation):
     ids = [question["id"] for question in instructor.assignment.questions]
     link, draw, files = shared(instructor, base=False), random.Random(seed), {}
     for k in range(STUDENTS):
-        student = Student(link, f"s{k}").do("student_name", value=f"Student {k}")
-        student.answer(**{id: draw.randrange(300) / 100 for id in ids})
+        student = Student(link, f"s{k}")
+        answers = {id: str(draw.randrange(300) / 100) for id in ids}
+        typed = {"student_name": f"Student {k}", "answers": answers}
+        student.state = json.dumps(json.loads(student.state) | typed)
         files[f"Student {k}_{k}_assignsubmission_file_/work.txt"] = student.hand_in()
     return {"name": "class.zip", "mimeType": "application/zip", "buffer": zipped(files)}
 
@@ -30,7 +33,9 @@ def measure(seed):
 
             def mark(chosen=chosen):
                 app.root.get_by_label("Open submissions").set_input_files(chosen)
-                app.root.locator(f"[data-stat=students][data-value='{STUDENTS}']").wait_for()
+                app.root.locator(f"[data-stat=students][data-value='{STUDENTS}']").wait_for(
+                    timeout=120_000
+                )
 
             yield timed(f"Mark {STUDENTS} submissions on {data} data", mark, 10)
             for button in ("Download marks", "Download feedback"):

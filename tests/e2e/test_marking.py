@@ -32,6 +32,14 @@ def open_submissions(app, *paths):
     return app.settle()
 
 
+def drop(page, path):
+    """Drag a file or a folder from the desktop."""
+    session = page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": step, "x": 300, "y": 300, "data": data})
+
+
 def totals(app, folder):
     with save(app, folder, app.button("Download marks").click).open(encoding="utf-8-sig") as file:
         return {row["Student ID"]: float(row["Total"]) for row in csv.DictReader(file)}
@@ -119,6 +127,9 @@ def test_a_class_from_setting_to_the_gradebook(workbench, new_page, tmp_path):
     assert totals(app.reopen(name), tmp_path) == expected
 
     offline = App(new_page(offline=True)).open(saved.as_uri())
-    open_submissions(offline, hers, tmp_path / "class.zip")
+    zipfile.ZipFile(tmp_path / "class.zip").extractall(tmp_path / "unpacked")
+    drop(offline.page, tmp_path / "unpacked")
+    offline.button("Download marks").wait_for()
+    open_submissions(offline, hers)
     offline.page.goto("about:blank")
     assert totals(offline.open(saved.as_uri()), tmp_path) == {"007": 1, "8": 1, "": 0}

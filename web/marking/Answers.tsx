@@ -110,6 +110,9 @@ export function AnswerList({ rows, comments = [], onVisit }: ListProps) {
   );
 }
 
+/** The mark that is being typed stays in its box, and a phone's keyboard stays up. */
+const keepFocus = (event: Event) => event.preventDefault();
+
 export function Column({ question }: { question: string }) {
   const column = useAnswer({ id: "answer_column", question });
   const [holder, place] = [useRef<HTMLDivElement>(null), useRef(0)];
@@ -133,7 +136,7 @@ export function Column({ question }: { question: string }) {
           with its mark, choose it here or type its letter in a mark’s box.
         </p>
         {column.comments.map((one) => (
-          <button type="button" key={one.comment} onClick={() => give(one)}>
+          <button type="button" key={one.comment} onMouseDown={keepFocus} onClick={() => give(one)}>
             {one.letter && <kbd>{one.letter}</kbd>} <span>{one.comment}</span> <b>{one.earned}</b>
           </button>
         ))}

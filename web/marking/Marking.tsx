@@ -10,8 +10,10 @@ import type { MarkingView, MarksWanted } from "../engine/view";
 import { fromBase64 } from "../engine/wire";
 import { DownloadButton } from "../export/deliver";
 import { fileName } from "../export/Report";
+import { RecentWork } from "../share/RecentWork";
 import { until } from "../work/changes";
 import { create } from "../work/library";
+import { isEmbed } from "../work/mode";
 import { goTo } from "../work/navigation";
 import { nameOf } from "../work/record";
 import { store } from "../work/store";
@@ -125,9 +127,11 @@ export function Marking() {
   const title = document.name || view?.title || document.title || "Marking";
   useTitle(title);
   return (
-    <main class="marking stack" data-start tabIndex={-1}>
+    <main class="marking stack">
       <div class="group">
-        <h1>{title}</h1>
+        <h1 data-start tabIndex={-1}>
+          {title}
+        </h1>
         {reading > 0 && <progress aria-label="Reading" />}
         <Intake isFirst={!view?.rows.length} />
         {hasBegun && (
@@ -135,6 +139,7 @@ export function Marking() {
             New marking
           </button>
         )}
+        {isEmbed && <RecentWork />}
         {(hasBegun || document.peek("redo")) && (
           <div class="group">
             <UndoButton direction="undo" />

@@ -7,7 +7,7 @@ import { CopyButton } from "../export/deliver";
 import { packedName } from "../work/identity";
 import { fromSource } from "../work/library";
 import { queryOf, readLink } from "../work/links";
-import { goTo } from "../work/navigation";
+import { goTo, ownDocument } from "../work/navigation";
 import { notice } from "../work/notice";
 import { store } from "../work/store";
 import { useAnswer } from "../work/useAnswer";
@@ -73,9 +73,12 @@ export function BackToMarking() {
   if (store.route === "marking") return null;
   return (
     <aside class="other-work" aria-label="Marking">
-      <p>This is a student’s work, with your marks. Nothing that you do here changes them.</p>
+      <p>A student’s work. Nothing here changes their marks.</p>
       <button type="button" onClick={() => goTo("marking")}>
         Back to marking
+      </button>
+      <button type="button" onClick={() => goTo("workbench", ownDocument("workbench"))}>
+        Back to my work
       </button>
     </aside>
   );

@@ -4,6 +4,7 @@ import base64
 import csv
 import io
 import json
+import random
 import struct
 import zipfile
 
@@ -181,6 +182,9 @@ def test_the_instructors_own_assignment_outvotes_the_class():
     chosen = Marker().open(files).open(own=[unrelated], against=unrelated)
     assert set(chosen.totals.values()) == {1}  # Reversed, the data keep their R².
     assert chosen.view["notes"][0]["tone"] == "warning"
+    same = read_submission(unrelated, PAGE)
+    same = same._replace(state={**same.state, "selected": {"id": "rows", "index": 0}})
+    assert set(chosen.open(own=[same.link]).totals.values()) == {1}
     with pytest.raises(RefusedError, match="not the whole link"):
         chosen.open(own=[own[:50]], against=own[:50])
 
@@ -281,6 +285,15 @@ def test_a_zip_past_a_limit_is_refused_and_stops_nothing_else(monkeypatch, make,
     assert marker.totals == {"Ann": 2}
     ((_, problem),) = marker.view["unreadable"]
     assert cause in problem
+
+
+def test_a_damaged_zip_always_gives_an_entry():
+    whole, draw = zipped({"a/b.txt": "b" * 99, "c.zip": zipped({"d": "d"})}), random.Random(1)
+    for _ in range(2000):
+        damaged = bytearray(whole)
+        for place in draw.sample(range(len(whole)), 3):
+            damaged[place] = draw.choice([0, 255, draw.randrange(256)])
+        assert intake.Batch().entries("class.zip", bytes(damaged))
 
 
 def test_too_many_submissions_or_too_much_in_them_is_refused(monkeypatch):

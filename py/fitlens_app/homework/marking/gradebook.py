@@ -106,7 +106,8 @@ class Marker:
 
     def mark(self, works: list[Work]) -> None:
         """Mark those that are new."""
-        if not (new := [work for work in works if work.id not in self.marked]):
+        known = self.marked.keys() | self.failed.keys()
+        if not (new := [work for work in works if work.id not in known]):
             return
         with holding(self.version.file):
             for done, work in enumerate(new):
@@ -143,8 +144,7 @@ class Gradebook:
 
     def __init__(self, state: State) -> None:
         self.state, self.pile = state, pile_of(state)
-        offered = {version.id: version for version in self.pile.offered}
-        self.version = offered.get(AGAINST(state)) or next(iter(offered.values()), None)
+        self.version = self.pile.version(AGAINST(state))
         self.questions = self.version.assignment.questions if self.version else []
         self.out_of = self.version.assignment.total if self.version else 0
         self.title = (self.version and self.version.title) or "Homework"

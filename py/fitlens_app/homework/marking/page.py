@@ -79,8 +79,7 @@ def receive(state: State, action: Receive) -> State:
     given = Pile(as_lines([Entry("", action["against"], own=True)]).encode())
     if not given.own:
         raise FitlensError("That is not the whole link to an assignment that has questions.")
-    differences = given.own[0].assignment.differences
-    return AGAINST.set(state, next(v.id for v in pile.offered if not differences(v.assignment)))
+    return AGAINST.set(state, given.own[0].id)
 
 
 def setters(state: State, query: StoredStates) -> list[int]:

@@ -110,6 +110,14 @@ class Pile:
                 report_progress(READING_SHARE * done / len(self.entries))
         self.offered = self._offered()
 
+    def version(self, id: str) -> Version | None:
+        """The offered version that is the same as the one with an id, or else the likeliest."""
+        chosen = self._versions.get(id)
+        same = (
+            v for v in self.offered if chosen and not chosen.assignment.differences(v.assignment)
+        )
+        return next(same, next(iter(self.offered), None))
+
     def _read(self, entry: Entry) -> None:
         if entry.problem:
             raise FitlensError(entry.problem)
@@ -119,7 +127,7 @@ class Pile:
             self._room -= 0 if isinstance(error, StateError) else LARGEST_UNPACKED
             raise
         self._room -= len(submission.file) + len(json.dumps(submission.state))
-        version = self._version(submission)
+        version = self._version_in(submission)
         given = submission.name, submission.student_id, submission.answers
         if entry.own:
             self.own += [version] if version else []
@@ -130,7 +138,7 @@ class Pile:
         else:
             self.works.append(Work(digest(entry), entry, *given, version))
 
-    def _version(self, submission: Submission) -> Version | None:
+    def _version_in(self, submission: Submission) -> Version | None:
         state, file = submission.state, submission.file
         id = digest(class_state(base_of(state)), hashlib.sha256(file).hexdigest())
         if id not in self._versions:

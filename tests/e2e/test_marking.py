@@ -122,13 +122,16 @@ def test_a_class_from_setting_to_the_gradebook(workbench, new_page, tmp_path):
     saved = save(app, tmp_path)
     assert documents_in(saved.read_bytes()) == [b"{}\n\n"]
     assert b"Not for old cars" not in saved.read_bytes()
-    (name,) = [name for name in app.recent_names() if name.startswith("Marks for")]
+    assert "Marks for Homework: Used Honda Civics" in app.recent_names()
     app.click("New marking").button("Download marks").wait_for(state="detached")
-    assert totals(app.reopen(name), tmp_path) == expected
+    zipfile.ZipFile(tmp_path / "class.zip").extractall(tmp_path / "unpacked")
+    drop(page, tmp_path / "unpacked")
+    assert totals(app, tmp_path) == {"8": 1, "": 0}
+    app.recent_work().get_by_text("Marks for Homework").last.click()
+    assert totals(app.settle(), tmp_path) == expected
 
     offline = App(new_page(offline=True)).open(saved.as_uri())
-    zipfile.ZipFile(tmp_path / "class.zip").extractall(tmp_path / "unpacked")
-    drop(offline.page, tmp_path / "unpacked")
+    drop(offline.page, tmp_path / "class.zip")
     offline.button("Download marks").wait_for()
     open_submissions(offline, hers)
     offline.page.goto("about:blank")

@@ -82,14 +82,15 @@ def _is_whole(values: Array) -> bool:
 
 
 def _uncertainties(names: Iterable[str]) -> Iterator[str]:
-    """The names like v_err or SD after some other, or like dv or u(v) after a v or Velocity."""
-    earlier = list[str]()
-    for name in names:
-        marked = re.fullmatch(_MARKED, name.lower().split(" (")[0])
-        is_marked = earlier and marked and marked[1] in (*earlier, earlier[-1][:1])
-        if is_marked or (earlier and re.search(_UNCERTAINTY, name)):
+    """Names like v_err or SD after some other, dv beside v, or dL (m) beside Length (m)."""
+    parts = {name: name.lower().replace("（", "(").partition(" (") for name in names}
+    measured = {(stem[:1], unit) for stem, _, unit in parts.values() if unit}
+    stems = set(map(_bare, parts))
+    for place, (name, (stem, _, unit)) in enumerate(parts.items()):
+        marked = re.fullmatch(_MARKED, stem.strip())
+        is_marked = marked and (marked[1] in stems or (marked[1], unit) in measured)
+        if is_marked or (place and re.search(_UNCERTAINTY, name)):
             yield name
-        earlier.append(_bare(name))
 
 
 @quiet

@@ -83,7 +83,7 @@ def test_a_file_opens_on_two_measured_columns(shared, path, pair):
     [
         *((f"v,{name},i\n1,0.1,2\n2,0.2,5", "v i") for name in ("dv", "u(v)", "vErr", "SD", "± v")),
         *((f"v,{name},i\n1,0.1,2\n2,0.2,5", "v i") for name in ("s_v", "errv", "v uncert.")),
-        ("Length,ΔL,Period\n1,0.1,2\n2,0.2,5", "Length Period"),
+        ("dv,v,i\n0.1,1,2\n0.2,2,5", "v i"),
         ("Trial,a,b\n1,5,2\n2,7,5\n3,6,4", "a b"),
         ("Student Number,a,b\n20417,5,2\n20122,7,5\n21803,6,4", "a b"),
         ("yr,mo,v\n90,11,3\n90,12,4\n91,1,6", "yr v"),
@@ -102,6 +102,11 @@ def test_a_file_opens_on_two_measured_columns(shared, path, pair):
 )
 def test_the_opening_pair(text, pair):
     assert parse_table(text).default_pair() == tuple(pair.split())
+
+
+@pytest.mark.parametrize(("second", "y"), [("ΔT (s)", "v"), ("ΔT (°C)", "ΔT (°C)")])
+def test_an_initial_marks_an_uncertainty_only_in_the_same_unit(second, y):
+    assert parse_table(f"Time (s),{second},v\n1,0.1,2\n2,0.2,5").default_pair() == ("Time (s)", y)
 
 
 @pytest.mark.parametrize(

@@ -12,10 +12,10 @@ from fitlens.formatting import shortened
 from fitlens.tables import TableError
 
 from ...fields import Command, Part, State
-from ..analysis import X, Y, has_pair
+from ..analysis import NUMERIC, X, Y, has_pair
 from . import reshaping
 from .cells import read_cell, with_texts
-from .editing import with_usable_pair
+from .editing import with_any_pair
 from .edits import MOST_EDITS, is_missing
 from .listing import Holding, listed_rows
 from .points import RowEdit, with_rows
@@ -106,8 +106,14 @@ def paste(state: State, action: Paste) -> State:
         for k, column in enumerate(columns[:width])
     }
     # Names pasted down the first column of a new table send the axes to the next columns.
-    pasted = with_usable_pair(with_texts(state, texts))
-    if has_pair(state) and not has_pair(pasted):
+    kinds = () if sheet.has(int(X(state)), "text") else NUMERIC
+
+    def is_plotted(state: State) -> bool:
+        return has_pair(state) and sheet_of(state).has(int(X(state)), *kinds)
+
+    pasted = with_texts(state, texts)
+    pasted = pasted if is_plotted(pasted) else with_any_pair(pasted)
+    if is_plotted(state) and not is_plotted(pasted):
         return with_texts(state, texts, never_text=(int(X(state)), int(Y(state))))
     return pasted
 

@@ -17,9 +17,10 @@ export async function showPanel(id: string): Promise<HTMLElement | null> {
   await store.dispatch({ id: "open.shown", value: id });
   await new Promise(requestAnimationFrame);
   const panel = document.querySelector<HTMLElement>(`[data-panel="${id}"]`);
-  // On a phone it starts below the plot.
-  if (panel && panel.getBoundingClientRect().top > innerHeight * 0.7) {
-    (document.querySelector(".job-panels") ?? panel).scrollIntoView();
+  // On a phone the page scrolls, and the panel may start below the screen or under the pinned plot.
+  const start = document.querySelector(".job-panels") ?? panel;
+  if (start && (scrollY > 0 || start.getBoundingClientRect().top > innerHeight * 0.7)) {
+    start.scrollIntoView();
   }
   return panel;
 }

@@ -57,7 +57,11 @@ export function Workbench() {
   const isDue = view?.provisional && !store.dragging;
   useLayoutEffect(() => void (isDue && store.refresh()), [isDue]);
   // An embed that keeps the coefficients has always opened on them, even with no state to say so.
-  const owesSummary = isEmbed && view && !store.snapshot.state && store.shows("panel.summary");
+  // That waits for Python, which an embed starts only when it is touched.
+  const isAwake =
+    store.queue.engine.started && !store.pending.some(({ id }) => id === "open.shown");
+  const owesSummary =
+    isEmbed && isAwake && view && !store.snapshot.state && store.shows("panel.summary");
   useEffect(() => void (owesSummary && showPanel(ALL_OPEN)), [!!owesSummary]);
   const hasRoom = useMedia("(width >= 75rem)") && mode() === "page";
   const sheet = (

@@ -71,6 +71,20 @@ def test_a_table_is_typed_pasted_and_undone_as_in_a_spreadsheet(workbench):
     expect(cell(app, "x", "row 2")).to_have_value("3")
 
 
+def test_a_number_stays_whole_if_the_table_shrinks_while_it_is_typed(workbench):
+    x, y = [*range(60)], [k * k % 97 for k in range(60)]
+    app = workbench.open_file("long.csv", as_text(x=x, y=y)).panel("Data table")
+    app.root.locator("[data-cursor]").press("Control+End")
+    keys(app, "Tab 70 Tab 12")
+    rows = app.root.locator(".grid tbody tr")
+    for style, digits in [("max-height: 9rem", "34"), ("", "56")]:
+        before = rows.count()
+        app.root.locator(".table-body").evaluate("(box, style) => box.style = style", style)
+        expect(rows).not_to_have_count(before)
+        keys(app, digits)
+    keys(app, "Enter").expect_stats(**line([*x, 70], [*y, 123456]))
+
+
 def test_a_phone_types_rows_with_enter_alone(new_page, site):
     app = start_table(App(new_page(**PHONE)).open(f"{site}#/workbench"))
     keys(app, "1 Enter 10 Enter 2 Enter 20 Enter 3 Enter 33 Enter")

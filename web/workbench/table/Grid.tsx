@@ -52,6 +52,9 @@ export function Grid({ cursor, viewport, onMenu, onLeave }: GridProps) {
     reveal(page.selected_place);
   }
   lastSelected.current = page.selected_place;
+  // A cell that went out of sight would end its entry, and the rest of the number would be lost.
+  const isInSight = at.place >= viewport.top && at.place < viewport.top + viewport.rows;
+  if (cursor.draft !== null && at.place !== NAMES && !isInSight) cursor.isCalled = true;
   if (cursor.isCalled && at.place !== NAMES) reveal(at.place);
   if (
     cursor.isCalled &&
@@ -78,6 +81,7 @@ export function Grid({ cursor, viewport, onMenu, onLeave }: GridProps) {
     const observer = new ResizeObserver(([{ target }]) => {
       viewport.rows = Math.max(1, Math.floor(target.clientHeight / ROW_HEIGHT) - 1);
       viewport.width = target.clientWidth - 1;
+      cursor.isCalled ||= target.contains(document.activeElement) && isCell(document.activeElement);
       cursor.redraw();
     });
     observer.observe(scroller.current as Element);
@@ -159,7 +163,7 @@ export function Grid({ cursor, viewport, onMenu, onLeave }: GridProps) {
       onFocusOut={({ relatedTarget }) => {
         const isWindowLeft = !relatedTarget && hasFocus();
         const staysInCells = isCell(relatedTarget) && scroller.current?.contains(relatedTarget);
-        if (!isWindowLeft && !staysInCells) cursor.commit();
+        if (!isWindowLeft && !staysInCells && !cursor.isCalled) cursor.commit();
       }}
     >
       <div

@@ -21,7 +21,8 @@ def edited(content):
 
 def work(user):
     state = json.loads(user.state)
-    return {id: state[id] for id in state.keys() - {"version", "data", "shelved", "lost"}}
+    others = {"version", "data", "shelved", "lost", "open.shown"}
+    return {id: state[id] for id in state.keys() - others}
 
 
 def test_each_sheet_keeps_its_own_edits_and_options():

@@ -8,6 +8,7 @@ import { Figures, Matrix } from "../plot/Figures";
 import { FigurePanel, ReportPanel } from "./Export";
 import { OtherR2 } from "./OtherR2";
 import { PythonPanel } from "./PythonPanel";
+import { RPanel } from "./RPanel";
 import { FIRST_SCREEN, showPanel } from "./reveal";
 import { DataTable } from "./table/DataTable";
 
@@ -17,6 +18,7 @@ const PANEL_PARTS: Record<string, ComponentType | undefined> = {
   figure: FigurePanel,
   report: ReportPanel,
   python: PythonPanel,
+  r: RPanel,
   "other-r2": OtherR2,
 };
 

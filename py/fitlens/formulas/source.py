@@ -39,7 +39,13 @@ def r_name(name: str) -> str:
 
 
 def _r_quoted(text: str, mark: str) -> str:
-    return re.sub(r"[\x01-\x1f]", lambda match: f"\\x{ord(match[0]):02x}", quoted(text, mark))
+    """R refuses marks of writing direction unless they are escaped, and NUL even then."""
+
+    def escaped(letter: str) -> str:
+        return "".join(f"\\x{byte:02x}" for byte in letter.encode(errors="replace"))
+
+    letters = quoted(text.replace("\0", "\ufffd"), mark)
+    return "".join(letter if letter.isprintable() else escaped(letter) for letter in letters)
 
 
 class Typed(Text):

@@ -158,10 +158,12 @@ def more_parts() -> Iterator[Part]:
     from . import for_lessons
     from .data import rereading
     from .export import code, exports, report, sharing
+    from .export.r import script
 
     yield from rereading.PARTS
     yield from for_lessons.PARTS
     yield from code.PARTS
+    yield from script.PARTS
     yield from exports.PARTS
     yield from report.PARTS
     yield from sharing.PARTS

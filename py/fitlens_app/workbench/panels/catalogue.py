@@ -89,6 +89,7 @@ PANELS = [
         has_results=False,
     ),
     Listing("python", "Show the Python", "Report", has_results=False),
+    Listing("r", "Show the R", "Report", part_of="python", has_results=False),
 ]
 LISTINGS = {listing.name: listing for listing in (*PANELS, READING)}
 

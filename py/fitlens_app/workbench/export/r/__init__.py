@@ -1,0 +1,1 @@
+"""The analysis as a script for base R."""

@@ -1,0 +1,229 @@
+"""The R script, run in webR, prints the numbers that are on the screen."""
+
+import contextlib
+import json
+import random
+import re
+
+import numpy as np
+import pytest
+
+from fitlens_app.workbench.analysis import Analysis
+from sitebuild import tools
+from unit.checking.states import after, ask, typed, view
+from unit.checking.test_agreement import PREDICTING, random_model, random_state
+from unit.workbench.test_projects import control, normal_sales, start
+from unit.workbench.user import User, as_csv, parts
+
+BENCH = tools.ROOT / "tests/bench"
+CHECKED = re.compile(
+    r"(r2|chi2|chi2_p|f_groups|ec50_interval|(se_)?(b|quantity|difference)\d+(_interval)?"
+    r"|f_test\d+|predicted(_log)?\d+(_mean|_new)?)"
+)
+
+
+def expected_of(state):
+    """The files for R, and each number on the screen that R should print."""
+    answer = ask(state, "r-script")
+    files = {"script.R": answer["text"]}
+    if answer["file"]:
+        files[answer["file"]] = ask(state, "r-data")
+    shown, analysis = view(state | {"open.shown": "all"}), Analysis(state)
+    panels = ("summary", "terms", "predict", "derive") + ("groups",) * (not analysis.formula)
+    scenes = [one["scene"] for one in shown["panels"] if one["id"] in panels]
+    numbers = [
+        (cell["name"], cell[end])
+        for cell in parts([shown["scene"], scenes], "name")
+        for end in ("value", "upper")
+        if CHECKED.fullmatch(cell["name"]) and cell.get(end) is not None
+    ]
+    if analysis.fit and analysis.fit.log_fit and analysis.fit.y_name == analysis.y_name:
+        numbers = [one for one in numbers if one[0] != "se_b0"]  # R has the error of log a.
+    if analysis.inputs.is_stated and (tests := [n for n in numbers if "f_test" in n[0]]):
+        chi2 = [("χ² of a term", row.ss) for row in analysis.fit.term_tests]  # R prints F × df.
+        numbers = [one for one in numbers if one not in tests] + chi2
+    for _, own, _ in analysis.group_fits if analysis.fit else ():
+        numbers += [("group", b) for b in own.coefficients if b == b] if own else []
+    return files, numbers, analysis.problem
+
+
+def run_in_r(states, folder):
+    """`states` is read one at a time, since the workbench holds one file."""
+    cases = {name: expected_of(state) for name, state in states}
+    tools.fetch_node_packages(BENCH)
+    given, got = folder / "given.json", folder / "got.json"
+    given.write_text(json.dumps([files for files, *_ in cases.values()]))
+    tools.run("node", BENCH / "run_r.js", given, got)
+    results = json.loads(got.read_text("utf-8"))
+    return {name: (*case, ran) for (name, case), ran in zip(cases.items(), results, strict=True)}
+
+
+def state_of(user):
+    return {id: value for id, value in json.loads(user.state).items() if id != "version"}
+
+
+def projects(shared):
+    user = normal_sales(shared)[0].set("Use price", "Log").set("Use area", "Log")
+    user.set("More predictors", ["Neighborhood"]).set("Reference Neighborhood", "NAmes")
+    yield "ames", state_of(user.set("At area", "1500").set("At Neighborhood", "OldTown"))
+
+    user = start(shared("data/evals.csv"), "bty_avg", "score", "terms")
+    user.set("More predictors", ["gender"]).set("Interactions", ["bty_avg × gender"])
+    yield "two slopes", state_of(user)
+    others = "rank gender ethnicity language age cls_perc_eval cls_students cls_level cls_credits"
+    user.set("Interactions", []).set("More predictors", [*others.split(), "cls_profs"])
+    yield "eleven predictors", state_of(user)
+    yield "ten predictors", state_of(user.set(control(user, "Drop the weakest")["label"]))
+
+    pendulum = shared("cases/workbench/pendulum.csv")
+    user = start(pendulum, "L (m)", "T (s)", "options", "terms", "derive")
+    user.set("Uncertainties or weights", "dT (s)")
+    user.set("What does dT (s) hold?", "Standard deviations")
+    user.set("Use L (m)", "Square root").set("Through the origin", True)
+    yield "pendulum", state_of(user.set("Add a quantity", "g = 4π²/slope² (pendulum, T on √L)"))
+
+    user = User(shared("cases/workbench/replicates.csv").read_bytes())
+    user.do("column", type="stack", columns=[1, 2, 3]).set("Model", "Dose–response")
+    yield "replicates", state_of(user.show("summary")) | {"excluded": [4]}
+
+    user = start(shared("data/puromycin.csv"), "conc", "rate", "groups")
+    user.set("Model", "Michaelis–Menten").set("Compare the groups of", "state")
+    user.set("Reference state", "untreated").set("Shared by the groups", ["Km"])
+    yield "puromycin", state_of(user)
+
+
+ODD = [
+    'say "no"); stop("ran',
+    "`); stop('ran'); `",
+    "back\\slash\\",
+    "two\nlines # %d",
+    "µg/L 漢字 🙂 \u202eright",
+    "row.names",
+    "=1+1,-a",
+    "NA",
+    "w",
+    "data",
+    "if",
+    "a:b",
+]
+
+
+def odd_text(k, rows):
+    """The odd words as the names of x, y and the groups, and as the groups themselves."""
+    x_name, y_name, by, *levels = (ODD * 2)[k : k + 6]
+    x = np.linspace(1, 9, rows)
+    y = (5 + np.arange(rows) % 3) * x / (2 + x) + np.sin(7 * x) / 9
+    state = typed({x_name: x, y_name: y, by: (levels * rows)[:rows]}, at={"0": "3"}) | PREDICTING
+    rule = {"type": "rule", "test": "not in", "values": [levels[2]], "columns": [2]}
+    return state | [
+        {"also": ["2"], "filters": [[rule], []][k % 2], "open.terms": True},
+        {"model": "saturating", "group": "2", "separate": True, "together": True},
+        {"group": "2", "separate": True},
+    ][(k + rows // 100) % 3]
+
+
+def with_formula(state, text):
+    return after(state, {"id": "term.formula", "value": text})
+
+
+def own_cases():
+    for seed in range(50):
+        yield f"state {seed}", random_state(random.Random(seed))
+        yield f"model {seed}", random_model(random.Random(seed))
+    for k in range(len(ODD)):
+        yield f"odd text {k}", odd_text(k, 12)
+        yield f"odd text {k} in a file", odd_text(k, 150)
+    t = np.arange(60) / 10
+    v = np.clip(2 * t, 3, 9) + np.sin(37 * t) / 50
+    user = User(as_csv(t=t, v=v)).do("filter", type="box", x=[1.95, 4.05], y=None)
+    yield "a stretch of a trace", state_of(user)
+    base = typed({"t": t, "v": v, "g": [1e-4, 1e5, 3] * 20}, at={"0": "2", "2": "3"}) | PREDICTING
+    yield "a centred term", with_formula(base | {"excluded": [1]}, "v ~ I(t - mean(t)) + I(t > 3)")
+    yield "numbers as groups", with_formula(base, "log10(v) ~ t * factor(g)")
+    user = User(as_csv(t=t, v=v)).do("column", type="transform", column=1, transform="log")
+    yield "a logged column", state_of(user) | {"y": "2", "at": {"0": "2"}} | PREDICTING
+    days = [f"2024-03-{day:02}" for day in range(1, 21)]
+    dated = state_of(User(as_csv(day=days, v=v[15:35]))) | PREDICTING
+    yield "dates", dated | {"per": "week", "at": {"0": "2024-04-01"}}
+
+
+NAMES = [
+    *(f"{kind} {seed}" for kind in ("state", "model") for seed in range(50)),
+    *(f"odd text {k}{where}" for k in range(len(ODD)) for where in ("", " in a file")),
+    *("a stretch of a trace", "a centred term", "numbers as groups", "a logged column", "dates"),
+]
+
+
+def far_from_zero():
+    years = np.arange(2001, 2021)
+    columns = {"Year": years, "y": np.exp((years - 2000) / 9) + np.sin(years) / 5}
+    for model in ("cubic", "exponential"):
+        yield model, typed(columns, model=model, at={"0": "2022"}) | PREDICTING
+
+
+def expect_the_screen(files, numbers, problem, ran):
+    said = f"{files['script.R']}\n{ran['output']}"
+    assert ran["error"] == "", said
+    assert problem in ran["output"]
+    assert problem or numbers
+    printed = np.array(re.findall(r"-?\d+\.?\d*(?:e[-+]\d+)?", ran["output"]), dtype=float)
+    missing = [
+        (name, value)
+        for name, value in numbers
+        if not np.isclose(printed, value, 1e-4, 6e-6 if "f_test" in name else 1e-9).any()
+    ]  # R rounds F to five decimals.
+    assert not missing, said
+
+
+@pytest.fixture(scope="module")
+def ran(request, tmp_path_factory):
+    """One webR process runs every case. Those on others' files go without them if it must."""
+
+    def states():
+        yield from own_cases()
+        yield from far_from_zero()
+        with contextlib.suppress(pytest.skip.Exception):
+            yield from projects(request.getfixturevalue("shared"))
+
+    return run_in_r(states(), tmp_path_factory.mktemp("r"))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_r_prints_what_the_screen_shows(ran, name):
+    expect_the_screen(*ran[name])
+
+
+@pytest.mark.parametrize(
+    ("name", "published"),
+    [
+        ("ames", [0.630503, 0.0130668, 0.779244]),
+        ("two slopes", [0.0796186, 0.0712887, 6.01282]),
+        ("eleven predictors", [0.867458]),
+        ("ten predictors", []),
+        ("pendulum", [9.75055, 0.142938, 1.36817]),
+        ("replicates", []),
+        ("puromycin", [166.604, 0.0579718, 42.0260, 6.27214, 44.9433]),
+    ],
+)
+def test_r_finishes_a_project(ran, shared, name, published):
+    shared("data/ames.csv")
+    files, numbers, *rest = ran[name]
+    expect_the_screen(files, numbers + [("published", value) for value in published], *rest)
+
+
+@pytest.mark.parametrize("model", ["cubic", "exponential"])
+def test_r_fits_years_as_the_equation_does(ran, model):
+    files, numbers, *rest = ran[model]
+    assert "(Year - 20" in files["script.R"]
+    expect_the_screen(files, [one for one in numbers if "b" not in one[0]], *rest)
+
+
+def test_a_spreadsheet_runs_nothing_in_the_data_file(ran):
+    for k in range(len(ODD)):
+        text = ran[f"odd text {k} in a file"][0]["analysis.csv"]
+        assert not re.search(r'(^|[,\n])"?(=|-a)', text)
+
+
+def test_a_name_that_r_reserves_is_named():
+    state = typed({"...": [1, 2, 4], "y": [1, 3, 4]})
+    assert "Rename that column" in ask(state, "r-script")["text"]

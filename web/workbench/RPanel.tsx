@@ -1,0 +1,30 @@
+/** The same analysis as a script for base R, to copy or download. */
+import { CopyButton, DownloadButton } from "../export/deliver";
+import { store } from "../work/store";
+import { useAnswer } from "../work/useAnswer";
+
+export function RPanel() {
+  const script = useAnswer({ id: "r-script" });
+  if (script === null) return <p class="sentence note">Waiting for Python…</p>;
+  const { text, file } = script;
+  const data = async (name: string) =>
+    new File([await store.ask({ id: "r-data" })], name, { type: "text/csv" });
+  return (
+    <div class="stack python">
+      <p class="sentence note">
+        The same analysis in base R, with no packages.{" "}
+        {file ? `It reads your data from ${file}, so download that too.` : "Your data are in it."}
+      </p>
+      <textarea aria-label="R code" rows={18} wrap="off" readOnly value={text} />
+      <div class="group">
+        <CopyButton label="Copy the R code" clip={() => ({ text })}>
+          Copy
+        </CopyButton>
+        <DownloadButton file={() => new File([text], "analysis.R", { type: "text/plain" })}>
+          Download the script
+        </DownloadButton>
+        {file && <DownloadButton file={() => data(file)}>Download the data</DownloadButton>}
+      </div>
+    </div>
+  );
+}

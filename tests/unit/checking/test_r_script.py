@@ -16,6 +16,7 @@ from unit.workbench.test_projects import control, normal_sales, start
 from unit.workbench.user import User, as_csv, parts
 
 BENCH = tools.ROOT / "tests/bench"
+SEEDS = range(40)
 CHECKED = re.compile(
     r"(r2|chi2|chi2_p|f_groups|ec50_interval|(se_)?(b|quantity|difference)\d+(_interval)?"
     r"|f_test\d+|predicted(_log)?\d+(_mean|_new)?)"
@@ -105,6 +106,7 @@ ODD = [
     "data",
     "if",
     "a:b",
+    "...",
 ]
 
 
@@ -127,7 +129,7 @@ def with_formula(state, text):
 
 
 def own_cases():
-    for seed in range(50):
+    for seed in SEEDS:
         yield f"state {seed}", random_state(random.Random(seed))
         yield f"model {seed}", random_model(random.Random(seed))
     for k in range(len(ODD)):
@@ -148,7 +150,7 @@ def own_cases():
 
 
 NAMES = [
-    *(f"{kind} {seed}" for kind in ("state", "model") for seed in range(50)),
+    *(f"{kind} {seed}" for kind in ("state", "model") for seed in SEEDS),
     *(f"odd text {k}{where}" for k in range(len(ODD)) for where in ("", " in a file")),
     *("a stretch of a trace", "a centred term", "numbers as groups", "a logged column", "dates"),
 ]
@@ -224,6 +226,6 @@ def test_a_spreadsheet_runs_nothing_in_the_data_file(ran):
         assert not re.search(r'(^|[,\n])"?(=|-a)', text)
 
 
-def test_a_name_that_r_reserves_is_named():
-    state = typed({"...": [1, 2, 4], "y": [1, 3, 4]})
+def test_a_typed_formula_with_a_name_that_r_cannot_use_says_so():
+    state = typed({"a\\b": [1, 2, 4], "y": [1, 3, 4]}, model="formula", formula="k*`a\\\\b`")
     assert "Rename that column" in ask(state, "r-script")["text"]

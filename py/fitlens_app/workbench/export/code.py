@@ -1,45 +1,23 @@
 """The lines of Python that give the numbers on screen, and the table that they run on."""
 
 from collections.abc import Iterator
-from textwrap import indent
 from typing import TypedDict
 
 from fitlens.errors import FitlensError
-from fitlens.formulas.source import as_text
 from fitlens.tables import Kind
 
 from ...fields import Query, State
 from ...marks import Array
 from .. import settings
 from ..analysis import Analysis
-from ..calls import column_code, fit_code, fitting, input_lines
+from ..calls import column_code, fit_code, fitting, group_lines, input_lines, shaping_lines
 from ..data.edits import DELETED, blanked, rows_below
 from ..data.sheet import sheet_of
-from ..data.steps import Steps, steps_of
+from ..data.steps import steps_of
 from ..findings import checked_columns
-from ..literals import bracketed, entries, literal
+from ..literals import bracketed, literal
 from ..panels.catalogue import opened
 from ..quantities import derived
-
-
-def _shaping_lines(steps: Steps) -> Iterator[str]:
-    if steps.stack:
-        yield bracketed("table = table.stack(", [literal(part) for part in steps.stack], ")")
-    for name, expression in steps.computed.items():
-        arguments = [literal(name), literal(as_text(expression))]
-        yield bracketed("table = table.with_column(", arguments, ")")
-
-
-def _group_lines(analysis: Analysis, column: int) -> Iterator[str]:
-    values, fits = analysis.sheet.values(column), analysis.group_fits
-    levels = {group.name: values.item(group.rows[0]) for group, fit, _ in fits if fit}
-    yield bracketed("levels = {", entries(levels), "}")
-    yield "fits = {}"
-    yield "for name, level in levels.items():"
-    yield f"    own_y = np.where({column_code(analysis, column)} == level, y, np.nan)"
-    yield indent(fitting(analysis, "fits[name]", "own_y"), "    ")
-    yield "    print(name, fits[name].equation, fits[name].r2)"
-    yield from (f"print({literal(f'{group.name}: {why}')})" for group, _, why in fits if why)
 
 
 def _finding_lines(analysis: Analysis) -> Iterator[str]:
@@ -61,8 +39,7 @@ def _result_lines(analysis: Analysis) -> Iterator[str]:
     yield fitting(analysis, "fit")
     yield "print(fit)"
     yield "print(fit.anova)"
-    if analysis.group_fits and analysis.group_column is not None:
-        yield from _group_lines(analysis, analysis.group_column)
+    yield from group_lines(analysis)
     yield from _finding_lines(analysis)
     if any(analysis.fit.is_positive):
         yield f"print(fit.coefficient_intervals({settings.level(analysis.state)}))"
@@ -70,16 +47,21 @@ def _result_lines(analysis: Analysis) -> Iterator[str]:
         if not isinstance(found, FitlensError):
             level = settings.level(analysis.state)
             yield f"print({fit_code(analysis, group)}.derive({literal(expression)}, {level}))"
+
+
+def _panel_lines(analysis: Analysis) -> Iterator[str]:
     for listing in opened(analysis.state):
-        yield from listing.panel.code(analysis)
+        if lines := list(listing.panel.code(analysis)):
+            yield from ["", f"# {listing.label}", *lines]
 
 
 def _shown_code(state: State, query: object) -> str:
     analysis = Analysis(state)
     body = [
-        *_shaping_lines(steps_of(analysis.sheet)),
+        *shaping_lines(steps_of(analysis.sheet)),
         *input_lines(analysis),
         *_result_lines(analysis),
+        *_panel_lines(analysis),
     ]
     return "\n".join(["import numpy as np", "import fitlens", "", *body])
 

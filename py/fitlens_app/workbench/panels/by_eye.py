@@ -12,6 +12,7 @@ from ...marks import Array, Axis, Mark
 from ...results import NOTHING, STATISTICS
 from ...view import Scene, scene, sentence, stat
 from ..analysis import Analysis, varies
+from ..calls import fitting
 from ..data.columns import PerColumn
 from ..models import Polynomial, TypedLine
 from ..panel import Panel
@@ -108,9 +109,11 @@ def _scene(analysis: Analysis) -> Scene:
 
 def _code(analysis: Analysis) -> Iterator[str]:
     if both := _both(analysis):
-        intercept, slope = both[0].coefficients.tolist()
-        yield f"by_eye = fit.sample.y - ({intercept!r} + {slope!r} * fit.sample.single_x)"
-        yield 'print("Unweighted sum of squares about your line:", (by_eye**2).sum())'
+        yield fitting(analysis, "yours", model=_line(analysis, both[1]))
+        yield "print(yours.coefficients, yours.sse)"
+        if WITH_BEST(analysis.state):
+            yield fitting(analysis, "best", model=Polynomial())
+            yield "print(best.sse)"
 
 
 PANEL = Panel(_scene, [HEIGHTS, SQUARES, WITH_BEST, Command("eye", _move)], _overlays, _code)

@@ -22,7 +22,10 @@ from ...results import FIT
 from ...view import Control, Scene, Sentence, Stat, Table, fixed, scene, sentence, stat, table
 from .. import models, plots, terms, values
 from ..analysis import Analysis, remembered
+from ..calls import fitting
+from ..data.edits import Rows
 from ..inputs import Inputs, own_scale
+from ..literals import literal
 from ..models import Model, NamedCurve, Polynomial, TheilSen
 from ..panel import Panel, share
 
@@ -73,6 +76,10 @@ def _subsets(analysis: Analysis) -> dict[str, Model]:
     }
 
 
+def _chosen(analysis: Analysis) -> dict[str, Model]:
+    return _curves(analysis) if analysis.plot == "curve" else _subsets(analysis)
+
+
 class Rival(NamedTuple):
     """A model's scores, the rows that they are for, and the way to its curve and its whole fit."""
 
@@ -115,12 +122,9 @@ def _rivals(analysis: Analysis, inputs: Inputs, models: dict[str, Model]) -> Ite
 
 
 @remembered
-def _fitted(analysis: Analysis) -> tuple[dict[str, Rival], list[Sentence]]:
+def _fitted(analysis: Analysis) -> tuple[dict[str, Rival], list[Sentence], Rows]:
     """Scores compare only on the same rows, so all do without a row that one cannot use."""
-    chosen, inputs = (
-        _curves(analysis) if analysis.plot == "curve" else _subsets(analysis),
-        analysis.inputs,
-    )
+    chosen, inputs, lost = _chosen(analysis), analysis.inputs, np.empty(0, np.intp)
     outcomes = dict(zip(chosen, _rivals(analysis, inputs, chosen), strict=True))
     usable = {title: one.used for title, one in outcomes.items() if isinstance(one, Rival)}
     masks, notes = list(usable.values()), []
@@ -133,7 +137,7 @@ def _fitted(analysis: Analysis) -> tuple[dict[str, Rival], list[Sentence]]:
     notes += [
         sentence(f"{t}: {why}", "warning") for t, why in outcomes.items() if isinstance(why, str)
     ]
-    return {title: one for title, one in outcomes.items() if isinstance(one, Rival)}, notes
+    return {title: one for title, one in outcomes.items() if isinstance(one, Rival)}, notes, lost
 
 
 def _score_table(analysis: Analysis, rivals: dict[str, Rival]) -> Table:
@@ -182,7 +186,7 @@ class Comparison(NamedTuple):
 
 @remembered
 def _comparison(analysis: Analysis) -> Comparison:
-    rivals, notes = _fitted(analysis)
+    rivals, notes, _ = _fitted(analysis)
     curves = {title: rival.predict for title, rival in rivals.items() if rival.predict}
     ends = values.ends(analysis.x[next(iter(rivals.values())).used]) if curves else (0.0, 0.0)
     try:
@@ -222,7 +226,7 @@ def _overlays(analysis: Analysis) -> list[plots.Overlay]:
 
 
 def _scene(analysis: Analysis) -> Scene:
-    rivals, notes = _fitted(analysis)
+    rivals, notes, _ = _fitted(analysis)
     tables = [_score_table(analysis, rivals)] if rivals else []
     if analysis.plot != "curve":
         return scene(tables=tables, sentences=notes)
@@ -237,4 +241,23 @@ def _scene(analysis: Analysis) -> Scene:
     return scene(controls=controls, tables=tables, sentences=[*notes, sentence(NO_WINNER, "note")])
 
 
-PANEL = Panel(_scene, [RIVALS, values.AT], overlays=_overlays, is_slow=True)
+def _code(analysis: Analysis) -> Iterator[str]:
+    (rivals, _, lost), chosen = _fitted(analysis), _chosen(analysis)
+    if not rivals:
+        return
+    y = "common_y" if len(lost) else "y"
+    if len(lost):
+        yield f"{y} = y.copy()"
+        yield f"{y}[{literal(lost.tolist())}] = np.nan  # Not every model can use these."
+    yield "rivals = {}"
+    for title in rivals:
+        is_transformed = isinstance(chosen[title], models.LinearModel)
+        line = fitting(analysis, f"rivals[{literal(title)}]", y, model=chosen[title])
+        yield line + ".original_scale" * is_transformed
+    yield "for title, one in rivals.items():"
+    yield "    print(title, one.r2, one.adjusted_r2, one.predicted_r2, one.s, one.aic)"
+    if analysis.plot == "curve":
+        yield f"    print(one.predict({literal(_comparison(analysis).at.tolist())}))"
+
+
+PANEL = Panel(_scene, [RIVALS, values.AT], overlays=_overlays, code=_code, is_slow=True)

@@ -8,13 +8,17 @@ import fitlens
 from fitlens import Correlation
 from fitlens.errors import FitlensError
 from fitlens.formatting import format_list
+from fitlens.formulas.source import as_text
 
 from ... import marks, summaries
 from ...fields import Choice
 from ...view import MatrixCell, Scene, Stat, scene, sentence, stat, table
 from .. import settings, values
 from ..analysis import NUMERIC, Analysis, remembered
+from ..calls import column_code, kept_y_lines, predictor_code
 from ..data.columns import Columns
+from ..data.steps import steps_of
+from ..literals import bracketed, literal
 from ..panel import NEEDS_NUMBERS, NO_FIT, Panel, share
 from ..plots import column_axis
 from ..rows import row_style
@@ -53,13 +57,18 @@ def _plain(analysis: Analysis) -> dict[str, Correlation]:
     return {m: fitlens.correlate(x, y, m, level=level, y_name=analysis.y_name) for m in SYMBOLS}
 
 
+def _held(analysis: Analysis) -> list[int]:
+    pair = analysis.x_column, analysis.y_column
+    return [k for k in HELD_FIXED.columns(analysis.state) if analysis.sheet.has(k) and k not in pair]
+
+
 def _correlations(analysis: Analysis) -> Scene:
     if analysis.x_is_grouping:
         return NEEDS_NUMBERS
     state, sheet, level = analysis.state, analysis.sheet, settings.level(analysis.state)
     x, y, names = analysis.x, analysis.inputs.kept_y, (analysis.x_name, analysis.y_name)
     others = sheet.options(besides=(analysis.x_column, analysis.y_column))
-    given = {others[key]: sheet.values(int(key)) for key in HELD_FIXED(state) if key in others}
+    given = {sheet.names[k]: sheet.values(k) for k in _held(analysis)}
     rows, words = [], []
     try:
         rows = [_row(method, SYMBOLS[method], one) for method, one in _plain(analysis).items()]
@@ -146,12 +155,42 @@ def _scene(analysis: Analysis) -> Scene:
     return {**shown, "controls": [ASSOCIATION.control(analysis.state), *shown["controls"]]}
 
 
+def _correlation_code(analysis: Analysis) -> Iterator[str]:
+    sheet, level = analysis.sheet, settings.level(analysis.state)
+    rows = [row for shown in _scene(analysis)["tables"] for row in shown["rows"]]
+    if not rows:
+        return
+    yield from kept_y_lines(analysis)
+    yield f"pair = {predictor_code(analysis, analysis.x_column)}, kept_y"
+    yield f"for method in {literal([*SYMBOLS])}:"
+    yield f"    print(fitlens.correlate(*pair, method, level={level}))"
+    if partial := [*SYMBOLS][: len(rows) - len(SYMBOLS)]:
+        given = (f"{literal(sheet.names[k])}: {column_code(analysis, k)}" for k in _held(analysis))
+        yield bracketed("given = {", list(given), "}")
+        yield f"for method in {literal(partial)}:"
+        yield f"    print(fitlens.partial_correlation(*pair, given, method, level={level}))"
+
+
+def _matrix_code(analysis: Analysis) -> Iterator[str]:
+    sheet = analysis.sheet
+    yield f"names = {literal([sheet.names[k] for k in _matrix_columns(analysis)])}"
+    yield f"rows = np.ones({sheet.length}, dtype=bool)"
+    for test in steps_of(sheet).conditions:
+        yield f"rows &= table.meets({literal(as_text(test))})"
+    yield from [f"rows[{literal(sheet.excluded.tolist())}] = False"] * bool(len(sheet.excluded))
+    yield "columns = {name: table[name][rows] for name in names}"
+    yield f"matrix = fitlens.correlation_matrix(columns, {literal(COEFFICIENT(analysis.state))})"
+    yield 'print(matrix, matrix.p_values, sep="\\n")'
+
+
 def _code(analysis: Analysis) -> Iterator[str]:
-    if analysis.fit and analysis.fit.is_straight_line and analysis.fit.y_name == analysis.y_name:
-        level = settings.level(analysis.state)
-        yield f"for method in {(*SYMBOLS,)!r}:"
-        rows = "fit.sample.single_x, fit.sample.y"
-        yield f"    print(fitlens.correlate({rows}, method, level={level}))"
+    match ASSOCIATION(analysis.state):
+        case "r":
+            yield from _correlation_code(analysis)
+        case "matrix":
+            yield from _matrix_code(analysis)
+        case _ if analysis.fit:
+            yield 'print(*fit.r2_definitions, fit.r2_account, sep="\\n")'
 
 
 PANEL = Panel(_scene, [ASSOCIATION, HELD_FIXED, MATRIX, COEFFICIENT], code=_code)

@@ -1,5 +1,7 @@
 """The data table's actions, and what goes under it: each row that the fit leaves out, and why."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ...results import NOTHING
@@ -29,4 +31,10 @@ def _scene(analysis: Analysis) -> Scene:
     return scene(controls=controls, tables=[omitted])
 
 
-PANEL = Panel(_scene, parts=[*grid.PARTS, *pasting.PARTS, *reshaping.PARTS, *filtering.PARTS])
+def _code(analysis: Analysis) -> Iterator[str]:
+    if analysis.fit:
+        yield "for omitted in fit.left_out:"
+        yield "    print(np.add(omitted.rows, 1), omitted.reason)"
+
+
+PANEL = Panel(_scene, parts=[*grid.PARTS, *pasting.PARTS, *reshaping.PARTS, *filtering.PARTS], code=_code)

@@ -12,7 +12,9 @@ from ...marks import Array, Axis, Colour, Figure
 from ...results import FIT, NOTHING, STATISTICS, Reveals
 from ...view import Scene, Stat, scene, sentence, stat, table
 from ..analysis import Analysis, remembered
+from ..calls import column_code, kept_y_lines
 from ..data.columns import Column
+from ..literals import bracketed, literal
 from ..panel import Panel
 from ..rows import drawn_residuals, omitted_rows
 
@@ -66,11 +68,21 @@ def _histogram(values: Array, label: str, colour: Colour, reveals: Reveals) -> l
     return [marks.figure(f"Histogram of {label}.", across, up, [bars], reveals=reveals)]
 
 
+def _chosen(analysis: Analysis) -> list[int]:
+    """The column whose histogram is drawn, if there is one of numbers."""
+    wanted = *DESCRIBED.columns(analysis.state), analysis.y_column, analysis.x_column
+    return [k for k in wanted if analysis.sheet.has(k, "number")][:1]
+
+
+def _listed(analysis: Analysis) -> list[int]:
+    columns = dict.fromkeys([analysis.x_column, analysis.y_column, *_chosen(analysis)])
+    return [k for k in columns if analysis.sheet.has(k, "number")]
+
+
 @remembered
 def _scene(analysis: Analysis) -> Scene:
     sheet, state, pair = analysis.sheet, analysis.state, (analysis.x_column, analysis.y_column)
-    chosen = [k for k in (*DESCRIBED.columns(state), *pair[::-1]) if sheet.has(k, "number")][:1]
-    listed = [k for k in dict.fromkeys([*pair, *chosen]) if sheet.has(k, "number")]
+    chosen, listed = _chosen(analysis), _listed(analysis)
     values = {k: _in_fit(analysis, sheet.values(k)) for k in listed}
     keys = {pair[0]: "x", pair[1]: "y"}
     headings = [sheet.label(k) for k in listed]
@@ -92,11 +104,24 @@ def _scene(analysis: Analysis) -> Scene:
 
 
 def _code(analysis: Analysis) -> Iterator[str]:
+    sheet = analysis.sheet
     if analysis.fit:
-        yield "for name, values in {**fit.sample.x, fit.y_name: fit.sample.y}.items():"
-        yield "    if values.dtype == float:"
-        yield "        quartiles = np.quantile(values, [0, 0.25, 0.5, 0.75, 1])"
-        yield "        print(name, values.mean(), values.std(ddof=1), quartiles)"
+        yield "rows = fit.used"
+    else:
+        yield from kept_y_lines(analysis)
+        yield "rows = ~np.isnan(kept_y)"
+    described = [f"({literal(sheet.names[k])}, {column_code(analysis, k)})" for k in _listed(analysis)]
+    if any(own for _, own, _ in analysis.group_fits):
+        yield "residuals = np.fmax.reduce([own.residuals for own in fits.values()])"
+        described.append('("Residual", residuals)')
+    elif analysis.fit:
+        described.append('("Residual", fit.residuals)')
+    yield bracketed("for name, values in [", described, "]:")
+    yield "    values = values[rows & np.isfinite(values)]"
+    yield "    if len(values):"
+    yield "        sd = values.std(ddof=1) if len(values) > 1 else None"
+    yield "        quartiles = np.quantile(values, [0, 0.25, 0.5, 0.75, 1])"
+    yield "        print(name, len(values), values.mean(), sd, quartiles)"
 
 
 PANEL = Panel(_scene, [DESCRIBED], code=_code)

@@ -1,5 +1,7 @@
 """The rest of what a fit can say: intervals, further ANOVA tables and scores."""
 
+from collections.abc import Iterator
+
 from fitlens import Fit, LinearFit
 from fitlens.errors import FitlensError
 from fitlens.models.anova import AnovaRow
@@ -8,6 +10,7 @@ from ... import summaries
 from ...view import Scene, Stat, Table, fixed, scene, sentence, stat, table
 from .. import settings
 from ..analysis import Analysis, remembered
+from ..literals import bracketed, literal
 from ..panel import NO_FIT, share
 from ..rows import response
 from ..settings import LEVEL
@@ -121,3 +124,24 @@ def detail(analysis: Analysis) -> Scene:
         tables.append(_prefixed("log_", summaries.coefficient_table(fit.log_fit, caption)))
     tables.append(_scores(analysis, fit))
     return scene(tables=tables, sentences=[sentence(n, "note") for n in notes])
+
+
+def detail_code(analysis: Analysis, fit: Fit) -> Iterator[str]:
+    """The Python for those tables."""
+    yield f"print(fit.coefficient_intervals({settings.level(analysis.state)}))"
+    if isinstance(fit, LinearFit):
+        yield "print(fit.standardised_coefficients, fit.vif)"
+        if fit.rank > 2:
+            yield 'print(fit.sequential_anova("r"))'
+            yield 'print(fit.sequential_anova("climent"))'
+    yield from ["print(fit.lack_of_fit)"] * bool(fit.lack_of_fit)
+    yield from ["print(fit.log_fit)"] * bool(fit.log_fit)
+    yield "print(fit.multiple_r, fit.press, fit.predicted_r2)"
+    yield "print(fit.aic, fit.bic, fit.log_likelihood, fit.cv)"
+    if _on_excluded(analysis, fit):
+        rows, inputs = analysis.sheet.excluded, analysis.inputs
+        columns = {name: values[rows].tolist() for name, values in inputs.x.items()}
+        weights = [] if inputs.weights is None else [inputs.weights[rows].tolist()]
+        given = [columns, response(analysis, rows).tolist(), *weights]
+        yield "# The excluded rows, as new data."
+        yield bracketed("print(fit.score(", [literal(one) for one in given], "))")

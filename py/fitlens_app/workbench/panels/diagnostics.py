@@ -1,5 +1,7 @@
 """Plots that test a fit's assumptions, and the rows that matter most to it."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 import fitlens
@@ -11,6 +13,7 @@ from ...figures import added_variable_figure
 from ...marks import Array, Figure
 from ...view import Control, Scene, Selection, Stat, Table, fixed, scene, sentence, stat, table
 from ..analysis import Analysis, remembered
+from ..literals import literal
 from ..panel import NO_FIT, Panel
 from ..rows import of_each_row, row_name, row_style
 from ..selection import fit_without, selected_row
@@ -209,4 +212,25 @@ def _scene(analysis: Analysis) -> Scene:
     )
 
 
-PANEL = Panel(_scene, [TERM])
+def _code(analysis: Analysis) -> Iterator[str]:
+    if (fit := analysis.fit) is None:
+        return
+    rows, selected = _evidence(analysis)[2], selected_row(analysis)
+    is_selected = selected is not None and bool(fit.used[selected])
+    is_apart = any(own for _, own, _ in analysis.group_fits)
+    yield f"for row in {literal(list(dict.fromkeys([*rows, *[selected] * is_selected])))}:"
+    yield f"    for own in {'fits.values()' if is_apart else '[fit]'}:"
+    yield "        if own.used[row]:"
+    yield '            print("Row", row + 1, own.residuals[row], own.studentised_residuals[row])'
+    yield "            print(own.leverage[row], own.cooks_distance[row], own.dffits[row])"
+    if _with_and_without(analysis, fit, selected):
+        own = f"next(f for f in [*fits.values(), fit] if f.used[{selected}])" if is_apart else "fit"
+        yield f"print({own}.without({selected}))"
+    yield "# The plots show these against fit.fitted and the row number."
+    yield "residuals = fit.standardised_residuals"
+    yield "normal_quantiles = fitlens.normal_scores(residuals)"
+    if _added_variable_plots(analysis, fit)[1]:
+        yield f"added = [fit.added_variable(term) for term in {literal(_terms(fit))}]"
+
+
+PANEL = Panel(_scene, [TERM], code=_code)

@@ -167,7 +167,7 @@ def _scene(analysis: Analysis) -> Scene:
 
 
 def _code(analysis: Analysis) -> Iterator[str]:
-    if (by := _by(analysis)) is not None:
+    if analysis.fit and (by := _by(analysis)) is not None:
         name, level = literal(analysis.sheet.names[by]), settings.level(analysis.state)
         yield f"print(fitlens.compare_groups(fit, {name}, {level}))"
 

@@ -1,7 +1,10 @@
 """The panel that finds which calculation gives the R² that another tool reported."""
 
-from collections.abc import Iterator
-from typing import TypedDict
+from collections.abc import Iterator, Sequence
+from textwrap import indent
+from typing import NamedTuple, TypedDict
+
+import numpy as np
 
 from fitlens.checks.r2_variants import Rounded, read_rounded
 from fitlens.errors import FitlensError
@@ -9,7 +12,9 @@ from fitlens.errors import FitlensError
 from ...fields import Query, State, Text
 from ...view import Scene, Sentence, Stat, Table, fixed, scene, sentence, stat, table
 from ..analysis import Analysis
-from ..models import ON_LOGS, NamedCurve
+from ..calls import fitting, omission_entries, predictor_code
+from ..literals import bracketed, literal
+from ..models import ON_LOGS, GroupedCurve, NamedCurve
 from ..panel import Panel
 from .r2_search import Candidate, candidates
 
@@ -74,18 +79,25 @@ def _doubt(matches: list[Candidate], every: list[Candidate], typed: Rounded) -> 
         yield sentence("With so few digits this could be chance. Type more to be sure.", "note")
 
 
-def _search(analysis: Analysis) -> Scene:
+class Search(NamedTuple):
+    """What is shown, and the calculations that it lists."""
+
+    shown: Scene
+    listed: Sequence[Candidate] = ()
+
+
+def _search(analysis: Analysis) -> Search:
     typed = OTHER_R2(analysis.state).replace(":", "=").rpartition("=")[2].strip()
     if not OTHER_R2(analysis.state).strip():
-        return scene(sentences=[sentence(INVITATION, "note")])
+        return Search(scene(sentences=[sentence(INVITATION, "note")]))
     try:
         readings = read_rounded(typed)
     except FitlensError as error:
-        return scene(sentences=[sentence(str(error), "warning")])
+        return Search(scene(sentences=[sentence(str(error), "warning")]))
     every = candidates(analysis)
     if not every:
         nothing = sentence("No model gives these data an R² to compare with.", "warning")
-        return scene(sentences=[nothing])
+        return Search(scene(sentences=[nothing]))
     for reading in readings:
         if matches := [candidate for candidate in every if reading.matches(candidate.value)]:
             words = list(_explanation(analysis, matches[0], typed))
@@ -93,17 +105,15 @@ def _search(analysis: Analysis) -> Scene:
                 _doubt(matches, every, reading) if matches[0].distance or len(matches) > 3 else []
             )
             found = _listing("Matches", matches[:MOST_LISTED], max(reading.decimals, 2) + 2)
-            return scene(sentences=words, tables=[found])
+            return Search(scene(sentences=words, tables=[found]), matches[:MOST_LISTED])
     reading = readings[0]
     nearest = sorted(every, key=lambda candidate: abs(candidate.value - reading.value))[:3]
     verdict = (
         f"None of {len(every)} calculations gives {typed}. The other tool probably had other data "
         "or another model: compare its number of rows and its equation with those here."
     )
-    return scene(
-        sentences=[sentence(verdict)],
-        tables=[_listing("The nearest", nearest, max(reading.decimals, 2) + 1)],
-    )
+    found = _listing("The nearest", nearest, max(reading.decimals, 2) + 1)
+    return Search(scene(sentences=[sentence(verdict)], tables=[found]), nearest)
 
 
 class Searching(TypedDict):
@@ -113,11 +123,36 @@ class Searching(TypedDict):
 
 
 def _answer(state: State, query: Searching) -> Scene | None:
-    return None if query["dragging"] else _search(Analysis(state))
+    return None if query["dragging"] else _search(Analysis(state)).shown
+
+
+def _candidate_code(analysis: Analysis, candidate: Candidate) -> Iterator[str]:
+    inputs, model, names = candidate.data.inputs, candidate.model, analysis.sheet.names
+    by = model.by if isinstance(model, GroupedCurve) else None
+    x = {name: predictor_code(analysis, names.index(name)) for name in inputs.x if name != by}
+    numbers = inputs.x.get(analysis.x_name, analysis.x)
+    if not analysis.x_is_grouping and not np.array_equal(numbers, analysis.x, equal_nan=True):
+        x[analysis.x_name] = "np.arange(1, len(y) + 1)"
+    if left_out := omission_entries(analysis, inputs):
+        yield bracketed("leave_out = {", left_out, "}")
+    yield bracketed("x = {", [f"{literal(name)}: {source}" for name, source in x.items()], "}")
+    y = predictor_code(analysis, names.index(inputs.y_name))
+    yield fitting(analysis, "other", y, model=model, inputs=inputs)
+    label = literal(f"{_model_words(candidate)}: {candidate.definition.name}")
+    yield f"print({label}, r2_variants(other)[{literal(candidate.key)}])"
+
+
+def _code(analysis: Analysis) -> Iterator[str]:
+    if listed := _search(analysis).listed:
+        yield "from fitlens.checks.r2_variants import r2_variants"
+        yield "def other_calculations():"
+        yield from (indent(line, "    ") for one in listed for line in _candidate_code(analysis, one))
+        yield "other_calculations()"
 
 
 PANEL = Panel(
     lambda analysis: scene(controls=[OTHER_R2.control(analysis.state, "0.871 or 87.1%")]),
     [OTHER_R2, Query("other-r2", _answer)],
-    exported=lambda analysis: _search(analysis) if OTHER_R2(analysis.state).strip() else scene(),
+    code=_code,
+    exported=lambda analysis: _search(analysis).shown if OTHER_R2(analysis.state).strip() else scene(),
 )

@@ -100,6 +100,7 @@ class Candidate(NamedTuple):
     model: Model
     definition: Definition
     data: Data
+    key: str  # of the definition, in `r2_variants`
 
 
 def _data_variants(analysis: Analysis) -> Iterator[Data]:
@@ -172,7 +173,7 @@ def candidates(analysis: Analysis) -> list[Candidate]:
             is_usual = key == "uncentred" and isinstance(model, Polynomial) and not model.intercept
             total = distance + (0.1 if is_usual else definition.distance)
             if total <= MOST_DISTANCE:
-                found.append(Candidate(value, total, model, definition, data))
+                found.append(Candidate(value, total, model, definition, data, key))
     distinct: list[Candidate] = []
     for candidate in sorted(found, key=lambda candidate: candidate.distance):
         if all(abs(candidate.value - kept.value) > 1e-12 for kept in distinct):

@@ -1,5 +1,8 @@
 """Each remedy that the findings offer, before and after, and a record of those applied."""
 
+from collections.abc import Iterator
+from functools import partial
+from textwrap import indent
 from typing import NamedTuple, TypedDict
 
 import numpy as np
@@ -14,8 +17,11 @@ from ...fields import DRAGGING, Command, Field, State
 from ...marks import Figure
 from ...results import FIT
 from ...view import Scene, Table, proportion, scene, sentence, table
+from .. import calls
 from ..analysis import Analysis, remembered
+from ..data.steps import Steps, steps_of
 from ..findings import APPLY, RemedyButton, findings_of, offers
+from ..literals import literal
 from ..panel import Panel
 from ..remedies import remedied
 from ..rows import drawn_residuals, of_each_row
@@ -154,4 +160,30 @@ def _scene(analysis: Analysis) -> Scene:
     return trials | {"tables": [*trials["tables"], *record(analysis.state)]}
 
 
-PANEL = Panel(_scene, [APPLIED, Command(APPLY, _apply)], exported=_trials, is_slow=True)
+def _trial_code(before: Steps, trial: Analysis) -> Iterator[str]:
+    if trial.fit is None:
+        yield f"print({literal(trial.problem)})"
+        return
+    added = {k: v for k, v in steps_of(trial.sheet).computed.items() if k not in before.computed}
+    yield from calls.shaping_lines(Steps(None, added, []))
+    yield from calls.input_lines(trial)
+    yield calls.fitting(trial, "fit")
+    yield "print(fit)"
+    yield from calls.group_lines(trial)
+
+
+def _code(analysis: Analysis) -> Iterator[str]:
+    if not _trials(analysis)["tables"]:
+        return
+    for _, remedy, offer in _offered(analysis).values():
+        try:
+            with WORKSPACE.trial(analysis.state, partial(remedied, remedy=remedy)) as state:
+                lines = list(_trial_code(steps_of(analysis.sheet), Analysis(state)))
+        except FitlensError as error:
+            lines = [f"print({literal(str(error))})"]
+        yield "def remedied(table):"
+        yield indent("\n".join([f"print({literal(offer['label'])})", *lines]), "    ")
+        yield "remedied(table)"
+
+
+PANEL = Panel(_scene, [APPLIED, Command(APPLY, _apply)], code=_code, exported=_trials, is_slow=True)

@@ -11,10 +11,12 @@ from fitlens.resampling import Resampled
 
 from ... import figures, marks, shapes, summaries
 from ...fields import DRAGGING, Choice, Field
-from ...marks import Figure
+from ...marks import Array, Figure
 from ...view import Control, Scene, scene, sentence, stat
 from .. import settings
 from ..analysis import Analysis, remembered
+from ..calls import kept_y_lines, predictor_code
+from ..literals import bracketed
 from ..panel import NEEDS_NUMBERS, Panel
 from ..settings import LEVEL
 
@@ -42,11 +44,16 @@ def _histogram(drawn: Resampled, label: str, marked: tuple[float, float], legend
     return marks.figure(description, across, up, content)
 
 
+def _pairs(analysis: Analysis) -> tuple[Array, Array]:
+    x, y = analysis.x, analysis.inputs.kept_y
+    complete = ~np.isnan(x) & ~np.isnan(y)  # The first screen says which rows are left out.
+    return x[complete], y[complete]
+
+
 @remembered
 def _outcome(analysis: Analysis) -> Scene:
-    state, x, y = analysis.state, analysis.x, analysis.inputs.kept_y
-    complete = ~np.isnan(x) & ~np.isnan(y)  # The first screen says which rows are left out.
-    x, y, n = x[complete], y[complete], int(complete.sum())
+    state, (x, y) = analysis.state, _pairs(analysis)
+    n = len(x)
     count = min(int(RESAMPLES(state)), MOST_DRAWS // max(n, 1))
     if count < FEWEST_RESAMPLES:
         raise FitlensError(
@@ -122,15 +129,15 @@ def _scene(analysis: Analysis) -> Scene:
 
 
 def _code(analysis: Analysis) -> Iterator[str]:
-    state, fit = analysis.state, analysis.fit
-    if not (fit and analysis.is_line and fit.is_straight_line):
-        yield "# For the plain line: fitlens.bootstrap(x, y) and fitlens.permutation_test(x, y)."
+    if not _scene(analysis)["stats"]:
         return
+    state, x = analysis.state, predictor_code(analysis, analysis.x_column)
     function = "bootstrap" if RESAMPLING(state) == "bootstrap" else "permutation_test"
-    count = min(int(RESAMPLES(state)), MOST_DRAWS // fit.n)
-    how = f"{count}, {SEED(state)}, level={settings.level(state)}"
-    if count >= FEWEST_RESAMPLES and fit.r is not None and fit.n > 3:
-        yield f"print(fitlens.{function}(fit.sample.single_x, fit.sample.y, {how}))"
+    count = min(int(RESAMPLES(state)), MOST_DRAWS // len(_pairs(analysis)[0]))
+    how = [x, "kept_y", str(count), str(SEED(state)), f"level={settings.level(state)}"]
+    yield from kept_y_lines(analysis)
+    yield bracketed(f"drawn = fitlens.{function}(", how, ")")
+    yield f"print(drawn, drawn.{STATISTIC(state)}.observed)"
 
 
 PANEL = Panel(_scene, [RESAMPLING, STATISTIC, RESAMPLES, SEED], code=_code, is_slow=True)

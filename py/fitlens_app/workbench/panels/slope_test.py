@@ -59,6 +59,7 @@ def _scene(analysis: Analysis) -> Scene:
 def _code(analysis: Analysis) -> Iterator[str]:
     state, fit = analysis.state, analysis.fit
     if fit and math.isfinite(fit.standard_errors[k := hypothesis.tested_term(state, fit)]):
+        yield f"print(fit.derive({k}, {settings.level(state)}))"
         yield f"print(fit.test_coefficient({k}, {VALUE(state)!r}, {ALTERNATIVE(state)!r}))"
 
 

@@ -1,5 +1,7 @@
 """The coefficient and ANOVA tables."""
 
+from collections.abc import Iterator
+
 from fitlens import Fit
 
 from ... import summaries
@@ -35,4 +37,13 @@ def _scene(analysis: Analysis) -> Scene:
     }
 
 
-PANEL = Panel(_scene, [DETAIL], exported=_detail)  # Every export has the first two tables anyway.
+def _code(analysis: Analysis) -> Iterator[str]:
+    """Every script prints the first two tables anyway."""
+    if analysis.fit and DETAIL(analysis.state):
+        from .detail import detail_code
+
+        yield from detail_code(analysis, analysis.fit)
+
+
+# Every export has the first two tables anyway.
+PANEL = Panel(_scene, [DETAIL], code=_code, exported=_detail)

@@ -1,5 +1,7 @@
 """Each coefficient, R² and s, as a sentence about the data."""
 
+from collections.abc import Iterator
+
 from fitlens import LinearFit
 
 from ...results import EQUATION, STATISTICS
@@ -34,4 +36,10 @@ def _scene(analysis: Analysis) -> Scene:
     )
 
 
-PANEL = Panel(_scene)
+def _code(analysis: Analysis) -> Iterator[str]:
+    if analysis.fit:
+        yield "# The sentences put these numbers into words."
+        yield "print(fit.terms, fit.coefficients, fit.r2, fit.s)"
+
+
+PANEL = Panel(_scene, code=_code)

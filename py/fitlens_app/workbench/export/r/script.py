@@ -17,16 +17,20 @@ from fitlens.models.curve_groups import GroupedCurveFit
 from ....fields import Query, State
 from ... import settings
 from ...analysis import Analysis
+from ...data.edits import RENAMED
 from ...models import TheilSen
 from ...panels.catalogue import LISTINGS, opened
 from ...panels.predictions import answers
+from ...workspace import WORKSPACE
 from . import results
 from .data import FILE_NAME, columns_needed, csv_file, data_lines, needs_file, rows_used, without_rows
 from .fits import RFit
-from .literals import LINE_LENGTH, call, column, frame, literal, vector
+from .literals import LINE_LENGTH, call, frame, literal, vector
+from .plots import plot_lines
 
 # The panels whose main results the script gives. It names any others that are open.
 COVERED = ("data", "terms", "summary", "words", "predict", "derive")
+RESERVED = r"\.|\.\.\.|\.\.\d+"  # R gives these a meaning even in backquotes.
 
 
 def _fits(analysis: Analysis, fit: Fit) -> list[RFit]:
@@ -77,63 +81,6 @@ def _prediction_lines(analysis: Analysis, fits: list[RFit]) -> Iterator[str]:
     yield from (call("message", literal(problem)) for problem in problems)
 
 
-def _log_axes(analysis: Analysis) -> str:
-    if analysis.plot not in ("curve", "lines"):
-        return ""
-    axes = ("x", settings.LOG_X, analysis.x), ("y", settings.LOG_Y, analysis.y)
-    state, used = analysis.state, rows_used(analysis)
-    return "".join(axis for axis, is_log, v in axes if is_log(state) and (v[used] > 0).all())
-
-
-def _plot_lines(analysis: Analysis, fits: list[RFit]) -> Iterator[str]:
-    sheet, whole = analysis.sheet, fits[0]
-    x, y, label = column(analysis.x_name), column(analysis.y_name), sheet.label(analysis.x_column)
-    if analysis.plot == "fitted":
-        x, label = whole.predicted("data"), "Fitted value"
-    options = [f"xlab = {literal(label)}", f"ylab = {literal(sheet.label(analysis.y_column))}"]
-    if logs := _log_axes(analysis):
-        options.append(f"log = {literal(logs)}")
-    by = analysis.groupings[0] if analysis.plot == "lines" else None
-    by = analysis.group_column if by is None and analysis.groups else by
-    if is_coloured := by is not None and analysis.plot != "groups":
-        yield f"groups <- factor({column(sheet.names[by or 0])})"
-    yield call("plot", x, y, *options, *["col = groups"] * is_coloured)
-    if is_coloured:
-        key = "legend = levels(groups)", "col = seq_along(levels(groups))", "pch = 1"
-        yield call("legend", '"topleft"', *key, 'bty = "n"')
-    if (weighting := analysis.weighting) and weighting.is_deviation and analysis.plot != "groups":
-        sd = column(sheet.names[weighting.column])
-        yield call("segments", x, f"{y} - {sd}", f"y1 = {y} + {sd}")
-    if analysis.plot == "fitted":
-        yield "abline(0, 1)"
-    elif analysis.plot != "groups":
-        yield from _curve_lines(analysis, fits)
-    if whole.formula and whole.fit.df_residual:
-        yield 'plot(fitted(fit), rstandard(fit), xlab = "Fitted value", ylab = "Std. residual")'
-        yield "abline(h = 0)"
-
-
-def _curve_lines(analysis: Analysis, fits: list[RFit]) -> Iterator[str]:
-    x, grid_x = column(analysis.x_name), f"grid${r_name(analysis.x_name)}"
-    is_log = "x" in _log_axes(analysis)
-    yield f"span <- range(log({x}))" if is_log else f"span <- range({x})"
-    spaced = "seq(span[1], span[2], length.out = 500)"
-    spaced = f"exp({spaced})" if is_log else spaced
-    yield "grid <- " + frame({analysis.x_name: spaced})
-    if analysis.plot == "lines":
-        yield "for (k in seq_along(levels(groups))) {"
-        yield f"  grid${r_name(analysis.sheet.names[analysis.groupings[0]])} <- levels(groups)[k]"
-        yield f"  lines({grid_x}, {fits[0].predicted('grid')}, col = k)"
-        yield "}"
-        return
-    for one in fits[1:] or fits:
-        colour = []
-        if one.group and analysis.group_column is not None:
-            level = f"{one.column(analysis.sheet.names[analysis.group_column])}[1]"
-            colour = [f"col = match({level}, levels(groups))"]
-        yield call("lines", grid_x, one.predicted("grid"), *colour)
-
-
 def _left_to_fitlens(analysis: Analysis) -> str:
     listings = (one for one in opened(analysis.state) if one.has_results)
     covered = COVERED + ("groups",) * isinstance(analysis.fit, GroupedCurveFit)
@@ -143,20 +90,15 @@ def _left_to_fitlens(analysis: Analysis) -> str:
     return fill(words, LINE_LENGTH, initial_indent="# ", subsequent_indent="# ")
 
 
-def script(analysis: Analysis) -> str:
+def script(analysis: Analysis, fit: Fit) -> str:
     """Base R that gives the numbers on screen."""
-    if (fit := analysis.fit) is None:
-        return call("message", literal(f"There is no fit. {analysis.problem}")) + "\n"
-    for name in (analysis.sheet.names[k] for k in columns_needed(analysis)):
-        if re.fullmatch(r"\.|\.\.\.|\.\.\d+", name):
-            return call("message", literal(f"R reserves the name {name}. Rename that column.")) + "\n"
     fits = _fits(analysis, fit)
     failures = [call("message", literal(f"{g.name}: {why}")) for g, _, why in analysis.group_fits if why]
     sections = [
         *("\n".join(_fit_lines(one)) for one in fits),
         "\n".join(failures),
         "\n".join(_prediction_lines(analysis, fits)),
-        "\n".join(_plot_lines(analysis, fits)),
+        "\n".join(plot_lines(analysis, fits)),
     ]
     opening = [
         "# Written by Fitlens, for R 4.1 or later. It needs no packages.\n"
@@ -175,10 +117,35 @@ class RScript(TypedDict):
     file: str | None
 
 
+def _new_names(analysis: Analysis) -> dict[str, str]:
+    """nls() and drop1() paste names into source, so even escaped ones must be harmless there."""
+    sheet, new = analysis.sheet, dict[str, str]()
+    for position in filter(sheet.has, columns_needed(analysis)):
+        old = sheet.names[position]
+        name = "".join(c if c.isprintable() and c not in "`\\" else "_" for c in old)
+        while re.fullmatch(RESERVED, name) or (name != old and name in (*sheet.names, *new.values())):
+            name += "_"
+        if name != old:
+            new[str(position)] = name
+    return new
+
+
+def _with_new_names(analysis: Analysis, fit: Fit, names: dict[str, str]) -> str:
+    with WORKSPACE.trial(analysis.state, lambda s: {**s, RENAMED.id: RENAMED(s) | names}) as state:
+        other = Analysis(state)
+        if other.fit and other.fit.sse == fit.sse:  # A typed formula may have the old name.
+            return "# Characters that R cannot have in a column's name are now _.\n" + script(other, other.fit)
+    old = format_list(analysis.sheet.names[int(position)] for position in names)
+    return call("message", literal(f"R cannot use the name {old}. Rename that column.")) + "\n"
+
+
 def _script(state: State, query: object) -> RScript:
     analysis = Analysis(state)
-    has_file = analysis.fit is not None and needs_file(analysis)
-    return {"text": script(analysis), "file": FILE_NAME if has_file else None}
+    if (fit := analysis.fit) is None:
+        return {"text": call("message", literal(f"No fit. {analysis.problem}")), "file": None}
+    names = _new_names(analysis)
+    text = _with_new_names(analysis, fit, names) if names else script(analysis, fit)
+    return {"text": text, "file": FILE_NAME if needs_file(analysis) else None}
 
 
 def _file(state: State, query: object) -> str:

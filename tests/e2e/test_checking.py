@@ -1,5 +1,6 @@
 """Findings, the search for another tool's R², and the user's own Python."""
 
+import re
 import shutil
 
 from playwright.sync_api import expect
@@ -103,3 +104,16 @@ def test_own_python_runs_offline_on_a_click_and_cannot_harm_the_page(new_page, t
     run("import os\nos._exit(1)")
     expect(output).to_contain_text("Python ended")
     app.click("Undo").expect_stats(**CIVICS)
+
+
+def test_the_r_script_follows_the_fit_and_comes_with_large_data(workbench):
+    script = workbench.panel("Show the R").root.get_by_label("R code")
+    expect(script).to_have_value(re.compile(r"data <- data\.frame"))
+    expect(workbench.button("Download the data")).to_have_count(0)
+    content = "a,b\n" + "".join(f"{k},{k * k % 17}\n" for k in range(300))
+    workbench.open_file("large.csv", content).panel("Show the R")
+    expect(script).to_have_value(re.compile(r"lm\(b ~ a"))
+    for what, expected in (("script", script.input_value()), ("data", content)):
+        with workbench.page.expect_download() as download:
+            workbench.click(f"Download the {what}")
+        assert download.value.path().read_text("utf-8") == expected

@@ -41,7 +41,9 @@ def input_lines(analysis: Analysis) -> Iterator[str]:
     if analysis.time_unit:
         yield f"# The table counts time in days; the fit counts it in {analysis.time_unit}s."
     own = [k for k in analysis.predictors if names[k] != by]
-    yield bracketed("x = {", [f"{literal(names[k])}: {predictor_code(analysis, k)}" for k in own], "}")
+    yield bracketed(
+        "x = {", [f"{literal(names[k])}: {predictor_code(analysis, k)}" for k in own], "}"
+    )
     yield f"y = {column_code(analysis, analysis.y_column)}"
     if analysis.weighting:
         yield f"w = {column_code(analysis, analysis.weighting.column)}"

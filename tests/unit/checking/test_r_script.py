@@ -16,10 +16,16 @@ from unit.workbench.test_projects import control, normal_sales, start
 from unit.workbench.user import User, as_csv, parts
 
 BENCH = tools.ROOT / "tests/bench"
+MORE_PANELS = {
+    **{f"open.{name}": True for name in ("describe", "correlation", "diagnostics", "slope-test")},
+    "test.value": 0.25,
+    "test.alternative": "less",
+}
 SEEDS = range(40)
 CHECKED = re.compile(
     r"(r2|chi2|chi2_p|f_groups|ec50_interval|(se_)?(b|quantity|difference)\d+(_interval)?"
-    r"|f_test\d+|predicted(_log)?\d+(_mean|_new)?)"
+    r"|f_test\d+|predicted(_log)?\d+(_mean|_new)?|pearson(_interval)?|spearman|kendall"
+    r"|test_[tp]|(mean|sd|q1)_y|(cooks|dffits)_row\d+)"
 )
 
 
@@ -30,14 +36,16 @@ def expected_of(state):
     if answer["file"]:
         files[answer["file"]] = ask(state, "r-data")
     shown, analysis = view(state | {"open.shown": "all"}), Analysis(state)
-    panels = ("summary", "terms", "predict", "derive") + ("groups",) * (not analysis.formula)
-    scenes = [one["scene"] for one in shown["panels"] if one["id"] in panels]
+    disclaimed = answer["text"].rpartition("\n\n")[2].replace("\n# ", " ")
+    scenes = [one["scene"] for one in shown["panels"] if f'"{one["title"]}"' not in disclaimed]
     numbers = [
         (cell["name"], cell[end])
         for cell in parts([shown["scene"], scenes], "name")
         for end in ("value", "upper")
         if CHECKED.fullmatch(cell["name"]) and cell.get(end) is not None
     ]
+    if analysis.formula:  # A linear model's differences are among its coefficients.
+        numbers = [one for one in numbers if "difference" not in one[0]]
     if analysis.fit and analysis.fit.log_fit and analysis.fit.y_name == analysis.y_name:
         numbers = [one for one in numbers if one[0] != "se_b0"]  # R has the error of log a.
     if analysis.inputs.is_stated and (tests := [n for n in numbers if "f_test" in n[0]]):
@@ -45,7 +53,7 @@ def expected_of(state):
         numbers = [one for one in numbers if one not in tests] + chi2
     for _, own, _ in analysis.group_fits if analysis.fit else ():
         numbers += [("group", b) for b in own.coefficients if b == b] if own else []
-    return files, numbers, analysis.problem
+    return files, numbers * bool(analysis.fit), analysis.problem
 
 
 def run_in_r(states, folder):
@@ -117,11 +125,14 @@ def odd_text(k, rows):
     y = (5 + np.arange(rows) % 3) * x / (2 + x) + np.sin(7 * x) / 9
     state = typed({x_name: x, y_name: y, by: (levels * rows)[:rows]}, at={"0": "3"}) | PREDICTING
     rule = {"type": "rule", "test": "not in", "values": [levels[2]], "columns": [2]}
-    return state | [
-        {"also": ["2"], "filters": [[rule], []][k % 2], "open.terms": True},
-        {"model": "saturating", "group": "2", "separate": True, "together": True},
-        {"group": "2", "separate": True},
-    ][(k + rows // 100) % 3]
+    return (
+        state
+        | [
+            {"also": ["2"], "filters": [[rule], []][k % 2], "open.terms": True},
+            {"model": "saturating", "group": "2", "separate": True, "together": True},
+            {"group": "2", "separate": True},
+        ][(k + rows // 100) % 3]
+    )
 
 
 def with_formula(state, text):
@@ -130,7 +141,7 @@ def with_formula(state, text):
 
 def own_cases():
     for seed in SEEDS:
-        yield f"state {seed}", random_state(random.Random(seed))
+        yield f"state {seed}", random_state(random.Random(seed)) | MORE_PANELS
         yield f"model {seed}", random_model(random.Random(seed))
     for k in range(len(ODD)):
         yield f"odd text {k}", odd_text(k, 12)

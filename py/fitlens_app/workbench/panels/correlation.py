@@ -59,7 +59,9 @@ def _plain(analysis: Analysis) -> dict[str, Correlation]:
 
 def _held(analysis: Analysis) -> list[int]:
     pair = analysis.x_column, analysis.y_column
-    return [k for k in HELD_FIXED.columns(analysis.state) if analysis.sheet.has(k) and k not in pair]
+    return [
+        k for k in HELD_FIXED.columns(analysis.state) if analysis.sheet.has(k) and k not in pair
+    ]
 
 
 def _correlations(analysis: Analysis) -> Scene:

@@ -37,4 +37,6 @@ def _code(analysis: Analysis) -> Iterator[str]:
         yield "    print(np.add(omitted.rows, 1), omitted.reason)"
 
 
-PANEL = Panel(_scene, parts=[*grid.PARTS, *pasting.PARTS, *reshaping.PARTS, *filtering.PARTS], code=_code)
+PANEL = Panel(
+    _scene, parts=[*grid.PARTS, *pasting.PARTS, *reshaping.PARTS, *filtering.PARTS], code=_code
+)

@@ -110,7 +110,9 @@ def _code(analysis: Analysis) -> Iterator[str]:
     else:
         yield from kept_y_lines(analysis)
         yield "rows = ~np.isnan(kept_y)"
-    described = [f"({literal(sheet.names[k])}, {column_code(analysis, k)})" for k in _listed(analysis)]
+    described = [
+        f"({literal(sheet.names[k])}, {column_code(analysis, k)})" for k in _listed(analysis)
+    ]
     if any(own for _, own, _ in analysis.group_fits):
         yield "residuals = np.fmax.reduce([own.residuals for own in fits.values()])"
         described.append('("Residual", residuals)')

@@ -146,7 +146,9 @@ def _code(analysis: Analysis) -> Iterator[str]:
     if listed := _search(analysis).listed:
         yield "from fitlens.checks.r2_variants import r2_variants"
         yield "def other_calculations():"
-        yield from (indent(line, "    ") for one in listed for line in _candidate_code(analysis, one))
+        yield from (
+            indent(line, "    ") for one in listed for line in _candidate_code(analysis, one)
+        )
         yield "other_calculations()"
 
 
@@ -154,5 +156,7 @@ PANEL = Panel(
     lambda analysis: scene(controls=[OTHER_R2.control(analysis.state, "0.871 or 87.1%")]),
     [OTHER_R2, Query("other-r2", _answer)],
     code=_code,
-    exported=lambda analysis: _search(analysis).shown if OTHER_R2(analysis.state).strip() else scene(),
+    exported=lambda analysis: (
+        _search(analysis).shown if OTHER_R2(analysis.state).strip() else scene()
+    ),
 )

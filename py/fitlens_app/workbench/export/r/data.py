@@ -85,7 +85,9 @@ def _source_lines(analysis: Analysis) -> Iterator[str]:
         yield "data <- " + frame({name: vector(x.tolist()) for name, x in columns.items()})
         return
     coded = {name: levels for name, x in columns.items() if (levels := _coded_levels(x))}
-    classes = ("numeric" if x.dtype == float or k in coded else "character" for k, x in columns.items())
+    classes = (
+        "numeric" if x.dtype == float or k in coded else "character" for k, x in columns.items()
+    )
     yield f"# Put {FILE_NAME}, which comes with this script, in getwd()."
     yield "data <- " + call(
         "read.csv",

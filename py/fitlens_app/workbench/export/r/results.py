@@ -12,7 +12,6 @@ from fitlens.formulas.source import as_r, r_name
 from fitlens.models.curve_groups import GroupedCurveFit
 from fitlens.models.transformed import Transform
 
-
 from ...analysis import Analysis
 from ...models import NamedCurve
 from ...panels.catalogue import LISTINGS
@@ -71,7 +70,9 @@ def _score_lines(one: RFit) -> Iterator[str]:
         yield _printed(label, f"1 - sse / sum({times}(y - {mean})^2)")
 
     if formula is None:
-        yield from r_squared("R-squared:", one.column(y_name), f"({one.predicted(one.data)})", weights)
+        yield from r_squared(
+            "R-squared:", one.column(y_name), f"({one.predicted(one.data)})", weights
+        )
     elif is_stated or not formula.intercept or not formula.effects:
         y = as_r(formula.response, one.column)
         yield from r_squared("R-squared, about the mean:", y, f"fitted({one.name})", weights)
@@ -97,14 +98,19 @@ def summary_lines(one: RFit) -> Iterator[str]:
     else:
         yield f"print(summary({name}))"
         if fit.df_residual:
-            yield f"print(confint({name}, level = level))" if one.formula else f"print(estimate({name}))"
+            yield (
+                f"print(confint({name}, level = level))"
+                if one.formula
+                else f"print(estimate({name}))"
+            )
     for k in np.flatnonzero(fit.is_positive).tolist():
         yield "# This coefficient cannot be negative, so its interval is found on a log scale."
         yield f'print(exp(estimate({name}, function(b) log(b[{k + 1}]))[, c("lwr", "upr")]))'
     yield from _score_lines(one)
 
 
-def _test(analysis: Analysis) -> list[str]:
+def _test_options(analysis: Analysis) -> list[str]:
+    """The arguments for drop1() and anova(). Stated errors are not estimated from the scatter."""
     return ["scale = 1", 'test = "Chisq"'] if analysis.inputs.is_stated else ['test = "F"']
 
 
@@ -119,14 +125,14 @@ def term_lines(one: RFit, formula: ModelFormula) -> Iterator[str]:
     if not (is_wanted and formula.effects and one.fit.df_inference):
         return
     yield "# Each term, given all the others."
-    yield call("print", call("drop1", one.name, *_test(one.analysis)))
+    yield call("print", call("drop1", one.name, *_test_options(one.analysis)))
     for effect in formula.effects:
         if higher := [other for other in formula.effects if set(effect) < set(other)]:
             yield "# Row 2 is the type II test of a term that is in an interaction."
             smaller = _without(one.name, [*higher, effect]), _without(one.name, higher)
             yield f"without <- {smaller[0]}"
             yield f"with_it <- {smaller[1]}"
-            yield f"print({call('anova', 'without', 'with_it', one.name, *_test(one.analysis))})"
+            yield f"print({call('anova', 'without', 'with_it', one.name, *_test_options(one.analysis))})"
 
 
 def difference_lines(one: RFit, fit: GroupedCurveFit) -> Iterator[str]:
@@ -157,7 +163,7 @@ def _coefficients(one: RFit) -> dict[str, Node]:
     nodes = [variable(str(place)) for place in places]
     if isinstance(one.analysis.model, NamedCurve) and fit.log_fit:
         nodes[0] = apply("exp", nodes[0])
-    kinds = {kind: node for kind, node in zip(fit.term_kinds, nodes, strict=True)}
+    kinds = dict(zip(fit.term_kinds, nodes, strict=True))
     return {k: kinds[k] for k in ("intercept", "slope") if k in kinds} | dict(
         zip(fit.terms, nodes, strict=True)
     )

@@ -23,19 +23,30 @@ from ...panels.catalogue import LISTINGS, opened
 from ...panels.predictions import answers
 from ...workspace import WORKSPACE
 from . import results
-from .data import FILE_NAME, columns_needed, csv_file, data_lines, needs_file, rows_used, without_rows
+from .data import (
+    FILE_NAME,
+    columns_needed,
+    csv_file,
+    data_lines,
+    needs_file,
+    rows_used,
+    without_rows,
+)
 from .fits import RFit
 from .literals import LINE_LENGTH, call, frame, literal, vector
+from .panels import PANEL_LINES
 from .plots import plot_lines
 
-# The panels whose main results the script gives. It names any others that are open.
+# The panels whose main results every script gives.
 COVERED = ("data", "terms", "summary", "words", "predict", "derive")
 RESERVED = r"\.|\.\.\.|\.\.\d+"  # R gives these a meaning even in backquotes.
 
 
 def _fits(analysis: Analysis, fit: Fit) -> list[RFit]:
     own = [(group.name, one) for group, one, _ in analysis.group_fits if one]
-    numbered = (RFit(analysis, one, f"fit{k}", f"data{k}", name) for k, (name, one) in enumerate(own, 1))
+    numbered = (
+        RFit(analysis, one, f"fit{k}", f"data{k}", name) for k, (name, one) in enumerate(own, 1)
+    )
     return [RFit(analysis, fit), *numbered]
 
 
@@ -81,24 +92,34 @@ def _prediction_lines(analysis: Analysis, fits: list[RFit]) -> Iterator[str]:
     yield from (call("message", literal(problem)) for problem in problems)
 
 
-def _left_to_fitlens(analysis: Analysis) -> str:
-    listings = (one for one in opened(analysis.state) if one.has_results)
-    covered = COVERED + ("groups",) * isinstance(analysis.fit, GroupedCurveFit)
-    titles = [f'"{one.label}"' for one in listings if one.name not in covered]
+def _panel_sections(whole: RFit) -> Iterator[str]:
+    """The lines for each open panel that has some, and then words on all that is left out."""
+    covered = COVERED + ("groups",) * isinstance(whole.fit, GroupedCurveFit)
+    others = []
+    for listing in opened(whole.analysis.state):
+        if listing.has_results and listing.name not in covered:
+            write = PANEL_LINES.get(listing.name)
+            if lines := list(write(whole)) if write else []:
+                yield "\n".join([f"# {listing.label}", *lines])
+            else:
+                others.append(f'"{listing.label}"')
     words = "Base R has nothing like Fitlens's findings or its limits of detection."
-    words += f" Nor does this script repeat {format_list(titles)}." * bool(titles)
-    return fill(words, LINE_LENGTH, initial_indent="# ", subsequent_indent="# ")
+    words += f" Nor does this script repeat {format_list(others)}." * bool(others)
+    yield fill(words, LINE_LENGTH, initial_indent="# ", subsequent_indent="# ")
 
 
 def script(analysis: Analysis, fit: Fit) -> str:
     """Base R that gives the numbers on screen."""
     fits = _fits(analysis, fit)
-    failures = [call("message", literal(f"{g.name}: {why}")) for g, _, why in analysis.group_fits if why]
+    failures = [
+        call("message", literal(f"{g.name}: {why}")) for g, _, why in analysis.group_fits if why
+    ]
     sections = [
         *("\n".join(_fit_lines(one)) for one in fits),
         "\n".join(failures),
         "\n".join(_prediction_lines(analysis, fits)),
         "\n".join(plot_lines(analysis, fits)),
+        *_panel_sections(fits[0]),
     ]
     opening = [
         "# Written by Fitlens, for R 4.1 or later. It needs no packages.\n"
@@ -107,7 +128,7 @@ def script(analysis: Analysis, fit: Fit) -> str:
         results.THEIL_SEN * isinstance(analysis.model, TheilSen),
         results.estimate_function(analysis) * any("estimate(" in text for text in sections),
     ]
-    return "\n\n".join(filter(None, [*opening, *sections, _left_to_fitlens(analysis)])) + "\n"
+    return "\n\n".join(filter(None, [*opening, *sections])) + "\n"
 
 
 class RScript(TypedDict):
@@ -123,7 +144,9 @@ def _new_names(analysis: Analysis) -> dict[str, str]:
     for position in filter(sheet.has, columns_needed(analysis)):
         old = sheet.names[position]
         name = "".join(c if c.isprintable() and c not in "`\\" else "_" for c in old)
-        while re.fullmatch(RESERVED, name) or (name != old and name in (*sheet.names, *new.values())):
+        while re.fullmatch(RESERVED, name) or (
+            name != old and name in (*sheet.names, *new.values())
+        ):
             name += "_"
         if name != old:
             new[str(position)] = name
@@ -134,7 +157,9 @@ def _with_new_names(analysis: Analysis, fit: Fit, names: dict[str, str]) -> str:
     with WORKSPACE.trial(analysis.state, lambda s: {**s, RENAMED.id: RENAMED(s) | names}) as state:
         other = Analysis(state)
         if other.fit and other.fit.sse == fit.sse:  # A typed formula may have the old name.
-            return "# Characters that R cannot have in a column's name are now _.\n" + script(other, other.fit)
+            return "# Characters that R cannot have in a column's name are now _.\n" + script(
+                other, other.fit
+            )
     old = format_list(analysis.sheet.names[int(position)] for position in names)
     return call("message", literal(f"R cannot use the name {old}. Rename that column.")) + "\n"
 

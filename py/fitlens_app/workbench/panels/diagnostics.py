@@ -13,6 +13,7 @@ from ...figures import added_variable_figure
 from ...marks import Array, Figure
 from ...view import Control, Scene, Selection, Stat, Table, fixed, scene, sentence, stat, table
 from ..analysis import Analysis, remembered
+from ..calls import fitting
 from ..literals import literal
 from ..panel import NO_FIT, Panel
 from ..rows import of_each_row, row_name, row_style
@@ -224,8 +225,13 @@ def _code(analysis: Analysis) -> Iterator[str]:
     yield '            print("Row", row + 1, own.residuals[row], own.studentised_residuals[row])'
     yield "            print(own.leverage[row], own.cooks_distance[row], own.dffits[row])"
     if _with_and_without(analysis, fit, selected):
-        own = f"next(f for f in [*fits.values(), fit] if f.used[{selected}])" if is_apart else "fit"
-        yield f"print({own}.without({selected}))"
+        used = (g.name for g, own, _ in analysis.group_fits if own and own.used[selected])
+        group = next(used, None)
+        own_rows = "fit.used" if group is None else f"fits[{literal(group)}].used"
+        yield f"others_y = np.where({own_rows}, y, np.nan)"
+        yield f"others_y[{selected}] = np.nan"
+        yield fitting(analysis, "without", "others_y")
+        yield "print(without)"
     yield "# The plots show these against fit.fitted and the row number."
     yield "residuals = fit.standardised_residuals"
     yield "normal_quantiles = fitlens.normal_scores(residuals)"

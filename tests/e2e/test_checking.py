@@ -109,11 +109,11 @@ def test_own_python_runs_offline_on_a_click_and_cannot_harm_the_page(new_page, t
 def test_the_r_script_follows_the_fit_and_comes_with_large_data(workbench):
     script = workbench.panel("Show the R").root.get_by_label("R code", exact=True)
     expect(script).to_have_value(re.compile(r"data <- data\.frame"))
-    expect(workbench.button("Download the data")).to_have_count(0)
+    expect(workbench.button("Download data")).to_have_count(0)
     content = "a,b\n" + "".join(f"{k},{k * k % 17}\n" for k in range(300))
     workbench.open_file("large.csv", content).panel("Show the R")
     expect(script).to_have_value(re.compile(r"lm\(b ~ a"))
     for what, expected in (("script", script.input_value()), ("data", content)):
         with workbench.page.expect_download() as download:
-            workbench.click(f"Download the {what}")
+            workbench.click(f"Download {what}")
         assert download.value.path().read_text("utf-8") == expected

@@ -21,9 +21,9 @@ export function RPanel() {
           Copy
         </CopyButton>
         <DownloadButton file={() => new File([text], "analysis.R", { type: "text/plain" })}>
-          Download the script
+          Download script
         </DownloadButton>
-        {file && <DownloadButton file={() => data(file)}>Download the data</DownloadButton>}
+        {file && <DownloadButton file={() => data(file)}>Download data</DownloadButton>}
       </div>
     </div>
   );

@@ -254,10 +254,12 @@ def _code(analysis: Analysis) -> Iterator[str]:
         is_transformed = isinstance(chosen[title], models.LinearModel)
         line = fitting(analysis, f"rivals[{literal(title)}]", y, model=chosen[title])
         yield line + ".original_scale" * is_transformed
+    yield 'print("Model, R², adjusted, predicted, s, AIC")'
     yield "for title, one in rivals.items():"
     yield "    print(title, one.r2, one.adjusted_r2, one.predicted_r2, one.s, one.aic)"
     if analysis.plot == "curve":
-        yield f"    print(one.predict({literal(_comparison(analysis).at.tolist())}))"
+        at = literal(_comparison(analysis).at.tolist())
+        yield f'    print("It predicts", one.predict({at}))'
 
 
 PANEL = Panel(_scene, [RIVALS, values.AT], overlays=_overlays, code=_code, is_slow=True)

@@ -118,6 +118,7 @@ def _code(analysis: Analysis) -> Iterator[str]:
         described.append('("Residual", residuals)')
     elif analysis.fit:
         described.append('("Residual", fit.residuals)')
+    yield 'print("Column, n, mean, SD, [minimum, quartiles, maximum]")'
     yield bracketed("for name, values in [", described, "]:")
     yield "    values = values[rows & np.isfinite(values)]"
     yield "    if len(values):"

@@ -136,8 +136,8 @@ def detail_code(analysis: Analysis, fit: Fit) -> Iterator[str]:
             yield 'print(fit.sequential_anova("climent"))'
     yield from ["print(fit.lack_of_fit)"] * bool(fit.lack_of_fit)
     yield from ["print(fit.log_fit)"] * bool(fit.log_fit)
-    yield "print(fit.multiple_r, fit.press, fit.predicted_r2)"
-    yield "print(fit.aic, fit.bic, fit.log_likelihood, fit.cv)"
+    yield 'for score in "multiple_r press predicted_r2 aic bic log_likelihood cv".split():'
+    yield "    print(score, getattr(fit, score))"
     if _on_excluded(analysis, fit):
         rows, inputs = analysis.sheet.excluded, analysis.inputs
         columns = {name: values[rows].tolist() for name, values in inputs.x.items()}

@@ -34,8 +34,9 @@ def _each(analysis: Analysis, result: str) -> Array:
 def _residual_plots(analysis: Analysis, fit: Fit) -> list[Figure]:
     style = row_style(analysis)
     residuals, label = _each(analysis, "standardised_residuals"), "Standardised residual"
+    spread = 1.0
     if np.isnan(residuals).all():
-        residuals, label = _each(analysis, "residuals"), "Residual"
+        residuals, label, spread = _each(analysis, "residuals"), "Residual", fit.s or 0
     reach = np.fmax.reduce(np.abs(residuals), initial=0.0)
     up = marks.axis(label, -reach, reach, pad=0.1)
 
@@ -48,10 +49,7 @@ def _residual_plots(analysis: Analysis, fit: Fit) -> list[Figure]:
 
     scores = fitlens.normal_scores(residuals)
     across = marks.axis("Normal quantile", scores)
-    ends, spread = (
-        marks.across(across, 2),
-        (fit.s or 0) if label == "Residual" else 1,
-    )
+    ends = marks.across(across, 2)
     normal = marks.figure(
         "Normal quantile plot of the residuals. Normal errors lie along the line.",
         across,
@@ -219,6 +217,7 @@ def _code(analysis: Analysis) -> Iterator[str]:
     rows, selected = _evidence(analysis)[2], selected_row(analysis)
     is_selected = selected is not None and bool(fit.used[selected])
     is_apart = any(own for _, own, _ in analysis.group_fits)
+    yield 'print("Row, residual, studentised; leverage, Cook, DFFITS")'
     yield f"for row in {literal(list(dict.fromkeys([*rows, *[selected] * is_selected])))}:"
     yield f"    for own in {'fits.values()' if is_apart else '[fit]'}:"
     yield "        if own.used[row]:"

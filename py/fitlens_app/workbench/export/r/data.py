@@ -88,7 +88,7 @@ def _source_lines(analysis: Analysis) -> Iterator[str]:
     classes = (
         "numeric" if x.dtype == float or k in coded else "character" for k, x in columns.items()
     )
-    yield f"# Put {FILE_NAME}, which comes with this script, in getwd()."
+    yield f"# Put {FILE_NAME} in R's working directory."
     yield "data <- " + call(
         "read.csv",
         literal(FILE_NAME),

@@ -39,7 +39,9 @@ def _correlations(one: RFit) -> Iterator[str]:
 
 def _diagnostics(one: RFit) -> Iterator[str]:
     if one.formula and one.fit.df_residual > 1 and not one.analysis.group_fits:
-        measures = (f"{f} = {f}(fit)" for f in ("rstudent", "hatvalues", "cooks.distance", "dffits"))
+        measures = (
+            f"{f} = {f}(fit)" for f in ("rstudent", "hatvalues", "cooks.distance", "dffits")
+        )
         yield "influence <- " + call("data.frame", *measures)
         yield "print(head(influence[order(-influence$cooks.distance), ], 5))"
         yield "qqnorm(rstandard(fit))"

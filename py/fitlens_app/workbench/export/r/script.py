@@ -122,7 +122,7 @@ def script(analysis: Analysis, fit: Fit) -> str:
         *_panel_sections(fits[0]),
     ]
     opening = [
-        "# Written by Fitlens, for R 4.1 or later. It needs no packages.\n"
+        "# Written by Fitlens, for base R 4.1 or later.\n"
         f"level <- {settings.level(analysis.state)}  # of every interval",
         "\n".join(data_lines(analysis, fit)),
         results.THEIL_SEN * isinstance(analysis.model, TheilSen),

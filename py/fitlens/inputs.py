@@ -107,7 +107,7 @@ def as_number(value: Any, name: str) -> float:
 
 
 def as_numbers(values: Any, name: str) -> Array:
-    """A private copy as floats, with NaN where missing. Numerals in text are read."""
+    """`as_column`, as floats. Numerals in text are read."""
     column = as_column(np.asarray(values) if _is_categorical(values) else values, name)
     return _cells_as_numbers(column.tolist(), name) if is_text(column) else column
 
@@ -122,7 +122,10 @@ def as_labels(values: Any, name: str) -> Column:
 
 
 def as_column(values: Any, name: str) -> Column:
-    """A private copy: floats with NaN where missing, or text with "" where missing."""
+    """Floats with NaN where missing, or text with "" where missing.
+
+    It is a private copy, unless the values are floats that nobody can change, as a file's are.
+    """
     if _is_categorical(values):
         groups = getattr(values, "array", values)
         return _labelled(as_labels(groups.categories, name).tolist(), groups.codes)
@@ -136,7 +139,7 @@ def as_column(values: Any, name: str) -> Column:
         )
     kind = array.dtype.kind
     if kind in "fiub":
-        return array.astype(float)
+        return array.astype(float, copy=not _is_locked(array))
     if kind in "Mm":
         elapsed = array - np.datetime64("1970-01-01") if kind == "M" else array
         return np.asarray(elapsed / np.timedelta64(1, "D"))
@@ -144,6 +147,12 @@ def as_column(values: Any, name: str) -> Column:
     if kind == "U" or set(map(type, cells := array.tolist())) in ({str}, {_OrderedLabel}):
         return array.astype(object)
     return _from_cells([None if _is_missing(cell) else cell for cell in cells], name)
+
+
+def _is_locked(array: Any) -> bool:
+    """Whether nothing can write to it. A read-only view changes with the array that it shows."""
+    is_locked = isinstance(array, np.ndarray) and not array.flags.writeable
+    return is_locked and (array.base is None or _is_locked(array.base))
 
 
 def as_array(values: Any, name: str) -> Column:

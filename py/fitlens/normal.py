@@ -56,7 +56,7 @@ def normal_quantile(p: Array) -> Array:
 
 def normal_scores(values: Values) -> Array:
     """Where each value belongs on a normal quantile plot, as in R's qqnorm. NaN stays NaN."""
-    column = as_numbers(values, "values")
+    column = as_numbers(values, "values").copy()
     n = int(np.count_nonzero(~np.isnan(column)))
     offset = 3 / 8 if n <= 10 else 1 / 2
     shares = (np.arange(1, n + 1) - offset) / (n + 1 - 2 * offset)

@@ -28,6 +28,12 @@ class FieldOptions(TypedDict, total=False):
     personal: bool
 
 
+class NewValue(TypedDict, Generic[T]):
+    """The action that gives a field a value."""
+
+    value: T
+
+
 class Field(Generic[T]):
     """One value in a state. Unless `update` is overridden, its action is {id, value}."""
 

@@ -37,17 +37,18 @@ def p_value(name: str, p: float | None) -> Stat:
 def coefficient_table(fit: Fit, caption: str = "Coefficients") -> Table:
     """Each term's estimate and its test."""
     columns = fit.terms, fit.coefficients, fit.standard_errors, fit.t_values, fit.p_values
+    ratio = "z" if fit.sample.has_sigma else "t"
     rows: list[list[str | Stat]] = [
         [
             term,
             stat(f"b{k}", "Estimate", estimate, reveals=EQUATION),
             stat(f"se_b{k}", "Standard error", error),
-            stat(f"t_b{k}", "t", t),
+            stat(f"t_b{k}", ratio, t),
             p_value(f"p_b{k}", p),
         ]
         for k, (term, estimate, error, t, p) in enumerate(zip(*columns, strict=True))
     ]
-    return table(caption, ["Term", "Estimate", "Std. error", "t", "p"], rows)
+    return table(caption, ["Term", "Estimate", "Std. error", ratio, "p"], rows)
 
 
 def anova_table(anova: Iterable[AnovaRow], caption: str = "Analysis of variance") -> Table:

@@ -23,7 +23,7 @@ import numpy as np
 
 import fitlens_app
 from fitlens_app import engine, routes
-from fitlens_app.fields import Command, Field
+from fitlens_app.fields import Command, Field, NewValue
 from fitlens_app.page import Page
 
 OUTPUT = Path(__file__).parents[2] / "web/engine/contract.d.ts"
@@ -79,6 +79,8 @@ class Declarations:
                 for key, part in self.hints(hint).items()
             )
             return "{\n" + "".join(keys) + "}"
+        if origin is NewValue:
+            return f"{{ value: {self.type(parts[0])} }}"
         if origin in UNIONS:
             return " | ".join(map(json.dumps if origin is Literal else self.type, parts))
         if origin in (Required, NotRequired):

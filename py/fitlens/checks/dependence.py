@@ -74,7 +74,7 @@ def find_dependence(own: Residuals, unbent: Residuals, y: Array) -> Dependence |
         is_left = left.influence.root_sse >= LEAST_SHARE_LEFT**0.5 * own.influence.root_sse
         return left.can_be_tested and is_left and _is_correlated(left.influence, level)
 
-    axes = [axis for name, axis in own.axes.items() if name is not None]
+    axes = [own.along(name) for name in own.axes if name is not None]
     if is_sorted(y) and not any(map(_sets_the_order, axes)):
         return None
     if not persists(unbent, DEPENDENCE_LEVEL / own.among):

@@ -45,13 +45,15 @@ def check_fit(
     subject = Subject(fit, fit, names)
     if binary := tuple(_binary(subject)):
         return binary
-    effects = MainEffects(subject)
     named: Any = groups if is_named(groups) else {} if groups is None else {"group": groups}
+    effects = MainEffects(subject)
     reversals = tuple(reversal(effects, named, list(fits.values())))
+    repeats = () if fits else tuple(collinear(effects))
+    del effects  # It is as large as the data, and the tests of the residuals need the room.
     if fits:
         subjects = {str(group): Subject(own, fit, names) for group, own in fits.items()}
         return (*reversals, *_of_each_group(subjects, among * len(fits)))
-    faults = _faults(effects, among)
+    faults = (*_faults(subject, among), *repeats)
     return (*reversals, *(f for f in faults if not (reversals and f.kind in _MIMICKED_BY_GROUPS)))
 
 
@@ -66,16 +68,16 @@ def _checked_names(row_names: Values | None, fit: Fit) -> Column | None:
     return names
 
 
-def _faults(effects: MainEffects, among: int) -> Iterator[Finding]:
-    yield from list(_too_many_terms(effects.subject)) or in_residuals(effects.subject, among)
-    yield from collinear(effects)
+def _faults(subject: Subject, among: int) -> list[Finding]:
+    return list(_too_many_terms(subject)) or list(in_residuals(subject, among))
 
 
 def _of_each_group(subjects: Mapping[str, Subject], among: int) -> Iterator[Finding]:
     """One finding of each kind, for the first group that has it, naming the others that do."""
     by_kind: dict[FindingKind, list[Finding]] = {}
     for group, subject in subjects.items():
-        for finding in list(_binary(subject)) or _faults(MainEffects(subject), among):
+        binary = list(_binary(subject))
+        for finding in binary or (*_faults(subject, among), *collinear(MainEffects(subject))):
             by_kind.setdefault(finding.kind, []).append(finding._replace(group=group))
     for first, *others in by_kind.values():
         also = f" This kind of fault is also in {listed([other.group for other in others], 12)}."

@@ -10,7 +10,7 @@ from ..numerics import Array, Indices, deviations, length, squared_ratio
 from .dependence import Dependence, lag_correlation
 from .finding import Finding, Remedy, advice
 from .patterns import Curve, Fan, Patterns, find_patterns
-from .residuals import Axis, Residuals, to_unit_range
+from .residuals import Axis, Residuals
 from .subject import Subject
 
 OFF_TREND_LEVEL = 0.01
@@ -49,7 +49,7 @@ def _residuals(subject: Subject, among: int) -> Residuals:
     axes.update(subject.numeric.items())
     return Residuals(
         subject.influence,
-        {name: to_unit_range(axis) for name, axis in axes.items()},
+        axes,
         subject.sample.weighted(np.ones(subject.fit.n)),
         min(2, subject.influence.rank) if subject.has_intercept else 0,
         among,

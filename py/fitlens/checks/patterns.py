@@ -64,7 +64,8 @@ def find_curve(residuals: Residuals, correlation: float = 0.0) -> Curve | None:
     if not residuals.can_be_tested:
         return None
     levels = CURVE_LEVELS if len(residuals.axes) == 1 else {1: sum(CURVE_LEVELS.values())}
-    for name, axis in residuals.axes.items():
+    for name in residuals.axes:
+        axis = residuals.along(name)
         left, reach = influence.weighted_residuals / influence.root_sse, np.zeros(len(axis))
         for count, (power, direction) in enumerate(
             residuals.new_powers(axis, residuals.most_powers), 1
@@ -111,8 +112,9 @@ def find_fan(residuals: Residuals, correlation: float = 0.0) -> Fan | None:
     sizes = _sizes(residuals)
     evened = np.cbrt(sizes * sizes)
     evened -= mean(evened)
-    for name, axis in residuals.axes.items():
-        along = axis - mean(axis)
+    for name in residuals.axes:
+        along = residuals.along(name)
+        along -= mean(along)
         spread = length(along) * length(evened)
         if spread < ROUNDING:
             continue
@@ -128,7 +130,7 @@ def find_fan(residuals: Residuals, correlation: float = 0.0) -> Fan | None:
 
 def _local_scatter(residuals: Residuals, fan: Fan) -> Array:
     """The scatter at each row as a multiple of s, from a line through the residuals' sizes."""
-    sizes, along = _sizes(residuals) / _MEAN_SIZE, deviations(residuals.axes[fan.axis])
+    sizes, along = _sizes(residuals) / _MEAN_SIZE, deviations(residuals.along(fan.axis))
     return np.asarray(np.fmax(mean(sizes) + along * (along.dot(sizes) / along.dot(along)), 0.2))
 
 
@@ -180,7 +182,7 @@ def find_patterns(own: Residuals, y: Array) -> Patterns:
     calm = calm_unbent = own.calmed(odd.all)
     plain_curve = find_curve(calm)
     if curve := plain_curve or (_bend_to_far_rows(own, calm) if len(odd.influential) > 1 else None):
-        unbent = own.bent(own.axes[curve.axis], own.most_powers)
+        unbent = own.bent(own.along(curve.axis), own.most_powers)
         # A plain bend excuses the rows that lie on it, but not those that it must pass through.
         excuses = (
             plain_curve and own.influence.leverage[odd.influential].sum() < LEAST_LONE_LEVERAGE
@@ -190,8 +192,8 @@ def find_patterns(own: Residuals, y: Array) -> Patterns:
         calm_unbent = unbent.calmed(odd.all)
         calm, curve = _measured_again(own, odd, calm, curve)
 
-    is_in_sight = lag_correlation(own.influence.weighted_residuals) >= LEAST_CORRELATION
-    dependence = find_dependence(calm, calm_unbent, np.delete(y, odd.all)) if is_in_sight else None
+    is_evident = lag_correlation(own.influence.weighted_residuals) >= LEAST_CORRELATION
+    dependence = find_dependence(calm, calm_unbent, np.delete(y, odd.all)) if is_evident else None
     r = dependence.correlation if dependence else 0.0
     if dependence and curve and curve.share < PLAIN_CURVE_SHARE and not find_curve(calm, r):
         curve, unbent, odd = None, own, odd_in_own

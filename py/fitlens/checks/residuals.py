@@ -21,7 +21,7 @@ class Residuals(NamedTuple):
     """Weighted residuals, with the axes along which a pattern is looked for."""
 
     influence: Influence
-    axes: dict[Axis, Array]  # each runs from −1 to 1
+    axes: dict[Axis, Array]  # in their own units
     root_weights: Array
     next_power: int  # the lowest power of an axis that the model may lack
     among: float  # how many fits share the false alarms
@@ -36,6 +36,10 @@ class Residuals(NamedTuple):
     def most_powers(self) -> int:
         """How many new powers of an axis make up a bend."""
         return min(4 if len(self.axes) == 1 else 1, self.influence.df - 1)
+
+    def along(self, name: Axis) -> Array:
+        """An axis from −1 to 1. It is not kept, since all of them take as much room as the data."""
+        return to_unit_range(self.axes[name])
 
     def without(self, rows: Indices, most: float = math.inf) -> "Residuals":
         """What the same model leaves when it is fitted to the other rows, or to `most` of them.
@@ -54,7 +58,7 @@ class Residuals(NamedTuple):
         qr = factorise(self.influence.qr.qt.take(kept, axis=1))
         return self._replace(
             influence=_refitted(qr, self.influence.weighted_residuals[kept]),
-            axes={name: to_unit_range(axis[kept]) for name, axis in self.axes.items()},
+            axes={name: axis[kept] for name, axis in self.axes.items()},
             root_weights=self.root_weights[kept],
             set_aside=rows,
         )

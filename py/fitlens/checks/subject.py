@@ -67,7 +67,7 @@ class Subject:
 
     def log_y(self) -> tuple[Remedy, ...]:
         """The logarithm of y as a remedy, if y has one and the model can take it."""
-        is_plain = not self.scale and getattr(self.fit, "original_scale", self.fit) is self.fit
+        is_plain = not self.scale and self.fit.original_scale is self.fit
         applies = self.takes_terms and is_plain and self._whole.sample.y.min() > 0
         return (Remedy("log y", self.fit.y_name),) if applies else ()
 

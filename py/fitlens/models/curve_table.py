@@ -40,6 +40,8 @@ class NamedCurve(NamedTuple):
     conventional: Callable[..., tuple[float, ...]] | None = None  # the same curve, as reported
     caution: Callable[..., str | None] | None = None  # a note, given x and the coefficients
     positive: tuple[str, ...] = ()  # coefficients whose intervals are found on a log scale
+    derived: tuple[str, ...] = ()  # what is most often worked out from it, as it would be typed
+    opens_on_log_axis: bool = False
 
 
 def _rates(u: Array) -> list[list[float]]:
@@ -86,6 +88,7 @@ CURVES = {
         "a*exp(b*x)",
         ("a", "b"),
         on_logs=True,
+        derived=("Doubling time = ln(2)/b", "Half-life = -ln(2)/b", "Time constant = -1/b"),
         working=WorkingForm(
             "Y*(A*exp(B*((x-X0)/W)))",
             ("A*exp(B*((O-X0)/W)+ln(Y))", "B/W"),
@@ -114,6 +117,7 @@ CURVES = {
         "L/(1+exp(-k*(x-x0)))",
         ("L", "k", "x0"),
         working=WorkingForm("Y*(A/(1+exp(B*(C-(x-X0)/W))))", ("Y*A", "B/W", "X0+W*C"), _steps),
+        derived=("Steepest slope = L*k/4",),
     ),
     "saturating": NamedCurve(
         "Michaelis–Menten",
@@ -126,6 +130,7 @@ CURVES = {
             lambda low, high: (0.0, high if high > -low else low),
         ),
         caution=_pole,
+        derived=("Efficiency = Vmax/Km",),
     ),
     "approach": NamedCurve(
         "Approach to a level",
@@ -139,6 +144,7 @@ CURVES = {
             moved="a*exp(-k*(x-O))+c",
         ),
         caution=_moves_away,
+        derived=("Half-life = ln(2)/k", "Time constant = 1/k", "Starting value = a + c"),
     ),
     "dose-response": NamedCurve(
         "Dose–response",
@@ -148,15 +154,19 @@ CURVES = {
         conventional=_top_above_bottom,
         caution=_beyond_the_doses,
         positive=("EC50",),
+        derived=("log10 EC50 = log10(EC50)", "EC90 = EC50*9^(1/abs(hill))", "Span = top - bottom"),
+        opens_on_log_axis=True,
     ),
     "gaussian": NamedCurve(
         "Gaussian peak",
         "height*exp(-((x-centre)/sd)^2/2)+baseline",
         ("height", "centre", "sd", "baseline"),
+        derived=("FWHM = 2*sqrt(2*ln(2))*abs(sd)", "Area = height*abs(sd)*sqrt(2*pi)"),
     ),
     "sine": NamedCurve(
         "Sine",
         "amplitude*sin(2*pi*(x-shift)/period)+midline",
         ("amplitude", "period", "shift", "midline"),
+        derived=("Frequency = 1/period", "Angular frequency = 2*pi/period"),
     ),
 }

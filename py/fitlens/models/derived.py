@@ -47,6 +47,7 @@ class Derived(NamedTuple):
     interval: tuple[float, float] | None
     level: float
     df: float
+    expression: Node  # a tree of the coefficients, which go by their index
 
     def test(self, value: float = 0.0, alternative: Alternative = "two-sided") -> CoefficientTest:
         """Test that the quantity equals `value`, against "two-sided", "less" or "greater"."""
@@ -107,7 +108,7 @@ def derive(estimates: Estimates, expression: str | int | Node, level: float) -> 
     if error is not None and node.kind == "coefficient" and node.value in estimates.positive:
         low, high = on_log_scale(value, t * error).tolist()
         interval = low, high
-    return Derived(name, value, error, interval, level, estimates.df)
+    return Derived(name, value, error, interval, level, estimates.df, node)
 
 
 def _read(estimates: Estimates, expression: str | int | Node) -> tuple[str, Node]:

@@ -10,7 +10,7 @@ import numpy as np
 from ..errors import ConvergenceError, FitlensError
 from ..formatting import Summary, format_list, format_number, format_p, state_p
 from ..formulas.equation import Equation, Latex, Spreadsheet, Text, default_cell
-from ..formulas.expressions import evaluate, shifted
+from ..formulas.expressions import Node, evaluate, shifted
 from ..inputs import Values, as_numbers
 from ..notes import Note
 from ..numerics import Array, finite_or_nan, is_constant, lazy, length, quiet
@@ -167,6 +167,11 @@ class Fit(Coefficients):
         """The regression on the logs, or on another function of y, if the model was fitted so."""
         return None
 
+    @property
+    def original_scale(self) -> "Fit | None":
+        """The fit as it predicts y itself: this one, unless its formula is as in log(y) ~ x."""
+        return self
+
     @quiet
     def distance_to(self, y: Array) -> float:
         """√SSE of this model when fitted to other values of y, one for each usable row."""
@@ -217,6 +222,16 @@ class Fit(Coefficients):
     def equation(self) -> str:
         """The equation, with enough digits to give the predictions."""
         return f"{self.y_name} = {self._equation.write(Text(self._digits))}"
+
+    @property
+    def expression(self) -> Node:
+        """ŷ as a tree of the predictors and of the coefficients, which go by their index."""
+        return self._equation.expression
+
+    @property
+    def equations(self) -> dict[str, str]:
+        """Each group's own equation, where a curve is fitted to groups together."""
+        return {}
 
     @quiet
     def predict_as_written(self, x: Any) -> Array:

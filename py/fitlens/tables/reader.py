@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fitlens.formatting import shortened
-from fitlens.numerics import quiet
+from fitlens.numerics import quiet, read_only
 from fitlens.tables import logs, notes
 from fitlens.tables import text as delimited
 from fitlens.tables.body import TOTAL, Body, Chunk, Grid
@@ -154,7 +154,7 @@ def _read(source: Source, options: Options, progress: Progress) -> Table:
     }
     progress(1.0)
     return Table(
-        {column.name: column.values[: len(lines)] for column in columns},
+        {column.name: read_only(column.values)[: len(lines)] for column in columns},
         kinds={column.name: column.kind for column in columns},
         units=units,
         notes=[

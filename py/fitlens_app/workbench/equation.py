@@ -21,11 +21,6 @@ class EquationPiece(TypedDict):
     stat: NotRequired[str]
 
 
-def _of_groups(fit: Fit) -> dict[str, str]:
-    """Each group's own equation, if this is a curve that is fitted to groups together."""
-    return getattr(fit, "equations", {})
-
-
 def is_folded(fit: Fit) -> bool:
     """Whether the equation is too long to read as one."""
     return len(fit.terms) > MOST_TERMS
@@ -33,7 +28,7 @@ def is_folded(fit: Fit) -> bool:
 
 def equation(fit: Fit) -> Sentence:
     """The equation or, if it is folded, what it is made of."""
-    if _of_groups(fit):
+    if fit.equations:
         return sentence(
             f"{fit.y_name} = a curve for each {fit.predictors[-1]}", "equation", EQUATION
         )
@@ -43,7 +38,7 @@ def equation(fit: Fit) -> Sentence:
 
 def folded_equation(fit: Fit) -> list[Table]:
     """The terms of a folded equation, or the equations of groups."""
-    if own := _of_groups(fit):
+    if own := fit.equations:
         curves = [[group, text.removeprefix(f"{fit.y_name} = ")] for group, text in own.items()]
         columns = [fit.predictors[-1], fit.y_name]
         return [table("Each group’s equation", columns, curves, prose=True, reveals=EQUATION)]

@@ -1,16 +1,16 @@
 """The test of one coefficient: that the slope is zero, unless the user asks for another."""
 
 import math
-from typing import Any
 
 from fitlens import Fit
 from fitlens.formatting import format_number
+from fitlens.formulas.expressions import coefficient
 from fitlens.models.derived import Alternative, CoefficientTest, Derived
 from fitlens.tables import parse_cell
 
 from .. import shapes
 from ..controls import TextControl
-from ..fields import Choice, Field, Part, State
+from ..fields import Choice, Field, NewValue, Part, State
 from ..results import NUMBERS
 from ..view import Stat, stat
 from . import settings
@@ -21,7 +21,7 @@ SIGNS: dict[Alternative, str] = {"two-sided": "≠", "less": "<", "greater": ">"
 class TypedNumber(Field[float]):
     """A number that is typed into a box. An empty box gives the default."""
 
-    def update(self, state: State, action: Any) -> State:
+    def update(self, state: State, action: NewValue[str]) -> State:
         value = float(parse_cell(str(action["value"])))
         return self.set(state, self.default if math.isnan(value) else value)
 
@@ -52,10 +52,11 @@ def estimate(state: State, fit: Fit, k: int) -> Derived:
     """A coefficient with its standard error and interval, where the fit has them."""
     value, error = float(fit.coefficients[k]), float(fit.standard_errors[k])
     level = settings.level(state)
+    bare = Derived(fit.terms[k], value, None, None, level, fit.df_inference, coefficient(k))
     if not math.isfinite(error):
-        return Derived(fit.terms[k], value, None, None, level, fit.df_inference)
+        return bare
     low, high = fit.coefficient_intervals(level)[k].tolist()
-    return Derived(fit.terms[k], value, error, (low, high), level, fit.df_inference)
+    return bare._replace(standard_error=error, interval=(low, high))
 
 
 def test(state: State, estimated: Derived, is_chosen: bool = True) -> CoefficientTest:

@@ -53,7 +53,7 @@ class Outcome(NamedTuple):
 
 def own_scale(fit: Fit) -> Fit:
     """A fit as it predicts y itself, where its model is of log(y) or the like."""
-    return getattr(fit, "original_scale", None) or fit
+    return fit.original_scale or fit
 
 
 class Inputs(NamedTuple):

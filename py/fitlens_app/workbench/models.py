@@ -12,7 +12,7 @@ from fitlens.models.curve_table import CURVES
 from fitlens.tables import parse_cell
 
 from .. import shapes
-from ..fields import Choice, Part, Several, Slider, State, Text, Toggle
+from ..fields import Choice, NewValue, Part, Several, Slider, State, Text, Toggle
 from .data.columns import MOST_COLUMNS, ColumnField, PerColumn
 from .data.shaping import Formula
 from .data.sources import NAME
@@ -43,10 +43,10 @@ SHARED = Several("shared", "Shared by the groups", shapes.text(LONGEST_FORMULA),
 class Kind(Choice):
     """Choosing a model for doses puts them on a log axis."""
 
-    def update(self, state: State, action: Any) -> State:
-        kind = action["value"]
-        if "dose-response" in (kind, self(state)):
-            state = LOG_X.set(state, kind == "dose-response")
+    def update(self, state: State, action: NewValue[str]) -> State:
+        kind, logged = action["value"], [k for k, one in CURVES.items() if one.opens_on_log_axis]
+        if kind in logged or self(state) in logged:
+            state = LOG_X.set(state, kind in logged)
         return self.set(state, kind)
 
 

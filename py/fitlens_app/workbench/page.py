@@ -85,6 +85,7 @@ def _listed(listing: Listing, state: State, shown: Callable[[Listing], Scene]) -
 
 def _fitted_view(state: State) -> WorkbenchView:
     chosen = Analysis(state)
+    cards = findings.cards(chosen)  # These need the most memory, so they come before other fits.
     without, caption = selection(chosen, overlays)
     columns = {X: chosen.sheet.options(), Y: chosen.sheet.options(*NUMERIC)}
     return {
@@ -97,7 +98,7 @@ def _fitted_view(state: State) -> WorkbenchView:
         "equation": pieces(chosen.fit),
         "caption": caption,
         "provisional": DRAGGING(state) and any(one.panel.is_slow for one in drawing(state)),
-        "findings": findings.cards(chosen),
+        "findings": cards,
         "tally": changes.tally(state),
         "panels": [_listed(one, state, lambda one: one.panel.scene(chosen)) for one in PANELS],
         "shown": SHOWN(state),
@@ -145,6 +146,7 @@ def _with_homework(state: State, shown: WorkbenchView) -> WorkbenchView:
 
 def view(state: State, place: str) -> WorkbenchView:
     """All that the workbench shows of a state."""
+    WORKSPACE.make_room(state)
     shown = _file_view(state) if sources.is_read_from_file(state) else _fitted_view(state)
     if "homework" in (BASE(state) or state):
         shown = _with_homework(state, shown)

@@ -57,6 +57,7 @@ class Workspace:
         self.file: bytes | None = None
         self._results: dict[Hashable, Result] = {}
         self._wanted: set[Hashable] = set()
+        self._shown: State = {}
 
     def hold(self, file: bytes | None) -> None:
         """Take another file, and forget every result."""
@@ -93,6 +94,14 @@ class Workspace:
             yield other
         finally:
             self._results, self._wanted = kept
+
+    def make_room(self, state: State) -> None:
+        """Before a state is shown, free the last one's results that it puts out of date."""
+        last, self._shown = self._shown, state
+        changed = {id for id in {*last, *state} if last.get(id, ...) is not state.get(id, ...)}
+        for key, kept in list(self._results.items()):
+            if kept.fields & changed and kept.holds_in(last) and not kept.holds_in(state):
+                del self._results[key]
 
     def tidy(self, state: State) -> None:
         """Free the results that are out of date, and that nothing has wanted since last time."""

@@ -302,3 +302,12 @@ def test_one_exponential_is_nested_in_two_although_the_second_rate_is_then_free(
     y = 9 * np.exp(-0.8 * x) + 3 * np.exp(-0.1 * x) + np.random.RandomState(0).normal(0, 0.02, 40)
     one, two = (fitlens.fit_curve(f"a*exp(-k*x){more}", x, y) for more in ("", "+b*exp(-m*x)"))
     close(compare(one, two).f, (one.sse - two.sse) / 2 / two.s**2)
+
+
+def test_a_fit_shares_only_the_columns_that_cannot_change():
+    table = fitlens.read_table(b"x,y\n1,2\n2,3\n3,5\n")
+    assert np.shares_memory(fitlens.fit_linear(table["x"], table["y"]).sample.y, table["y"])
+    y = np.array([2.0, 3.0, 5.0])
+    fit = fitlens.fit_linear(table["x"], fitlens.Table({"y": y})["y"])
+    y[0] = 99
+    assert fit.sample.y.tolist() == [2, 3, 5]

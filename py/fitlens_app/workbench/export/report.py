@@ -174,7 +174,7 @@ def _model(analysis: Analysis) -> Scene:
     lines += formula_reading(analysis) if fit else []
     if fit is None:
         return scene(sentences=[*lines, sentence(analysis.problem, "warning", NOTHING)])
-    equations = getattr(fit, "equations", {"": fit.equation}).items()
+    equations = (fit.equations or {"": fit.equation}).items()
     written = [sentence(named(group, text), "equation", EQUATION) for group, text in equations]
     return scene(
         sentences=[*written, *lines, *fit_notes(analysis, fit)],

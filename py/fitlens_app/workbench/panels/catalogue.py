@@ -1,10 +1,10 @@
 """The panels, by the job that each serves. A panel's module is imported only once it is opened."""
 
 from importlib import import_module
-from typing import Any, Literal, TypedDict
+from typing import Literal, TypedDict
 
 from ... import shapes
-from ...fields import Command, Field, State, Toggle
+from ...fields import Command, Field, NewValue, State, Toggle
 from ...results import ANY_RESULT, NOTHING, Reveals
 from ..analysis import Analysis
 from ..panel import Panel
@@ -51,7 +51,7 @@ class Listing(Toggle):
         """Whether it is on the screen."""
         return self(state) and SHOWN(state) in (self.name, ALL_OPEN)
 
-    def update(self, state: State, action: Any) -> State:
+    def update(self, state: State, action: NewValue[bool]) -> State:
         """Opened by its own field, it is shown with all the others that are open."""
         state = super().update(state, action)
         is_unseen = self(state) and not self.is_in_sight(state)

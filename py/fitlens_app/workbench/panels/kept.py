@@ -91,7 +91,13 @@ def _kept(analysis: Analysis) -> Candidate | None:
     if KEPT(analysis.state) is None:
         return None
     fields = KEPT.fields(analysis.state)
-    with WORKSPACE.trial(analysis.state, lambda state: {**state, **fields}) as state:
+    # A default that is written out would count as a change, and the same model be fitted twice.
+    own = {one.id: fields[one.id] for one in MODEL_FIELDS if fields[one.id] != one.default}
+
+    def with_kept(state: State) -> State:
+        return {id: value for id, value in state.items() if id not in fields} | own
+
+    with WORKSPACE.trial(analysis.state, with_kept) as state:
         try:
             return _candidate(Analysis(state))
         except FitlensError as error:

@@ -32,6 +32,7 @@ def test_a_clicker_alone_gives_a_lesson(new_page, site):
     expect(page.locator(".verdict")).to_have_count(0)
     page.keyboard.press("PageDown")
     expect(page.locator(".verdict")).to_contain_text("Answer:Four times as much")
+    expect(page.locator(".asked")).to_contain_text("How much does it add to SSE?")
     assert app.settle().page.evaluate(FAULTS) == violations(page) == []
 
     app.reload()
@@ -62,6 +63,12 @@ def test_a_clicker_alone_gives_a_lesson(new_page, site):
     expect(page.locator(".marker")).to_be_visible()
     app.click("Leave projector mode").reload()
     expect(page.locator("html")).to_have_attribute("data-mode", "page")
+
+    # The button stays under the pointer, as it does for the second half of a double click.
+    app.go(f"lessons/least-squares/{second}")
+    for detail in (1, 2):
+        page.locator(".explaining .group button").first.dispatch_event("click", {"detail": detail})
+        expect(app.settle().page.locator(".lesson")).to_have_attribute("data-phase", "answer")
 
 
 def test_next_skips_the_papers_steps_and_puts_the_focus_at_the_top(new_page, site):
@@ -129,6 +136,13 @@ def test_on_a_phone_the_plot_stays_in_sight_under_one_row(new_page, site):
     page.get_by_role("link", name="Step 2").tap()
     expect(app.button("Share")).to_be_hidden()
     expect(page.locator(".words h2")).to_be_in_viewport()
+
+    # Where the last tap fell, no option of the next question is shaded.
+    option = app.go("lessons/reading-a-line/slope").page.locator(".question button").first
+    plain = option.evaluate("(button) => getComputedStyle(button).backgroundColor")
+    option.hover()
+    expect(option).to_have_css("background-color", plain)
+    expect(page.locator(".point-tools")).to_contain_text("Drag the diamond")
     for route in ("", "workbench"):
         assert app.go(route).page.locator(".masthead").bounding_box()["height"] <= 48
 

@@ -129,7 +129,7 @@ export function Asking({ step, view }: WordsProps) {
 
 /** Beside the figures, the explanation takes the question's place. Under them, it follows it. */
 export function Explaining({ step, view }: WordsProps) {
-  const { title, explanation, derivation, paper } = step;
+  const { title, question, explanation, derivation, paper } = step;
   const phase = phaseOf(step, view);
   const isOpen = phase === "answer";
   const [aside, setAside] = useState<string>();
@@ -138,6 +138,11 @@ export function Explaining({ step, view }: WordsProps) {
   return (
     <div class="stack explaining" ref={start}>
       <div class="stack" role="status">
+        {isOpen && question && answerIn(view) === null && (
+          <div class="asked">
+            <Prose html={question.prompt} view={view} />
+          </div>
+        )}
         {isOpen && <Verdict step={step} view={view} />}
         {isOpen && <Prose html={explanation} view={view} />}
       </div>
@@ -145,9 +150,12 @@ export function Explaining({ step, view }: WordsProps) {
         <button
           type="button"
           class={{ question: "quiet", experiment: "primary", answer: undefined }[phase]}
-          onClick={() => store.dispatch({ id: view.explained_field, value: !isOpen })}
+          // The second half of a double click would close what the first has opened.
+          onClick={({ detail }) =>
+            detail < 2 && store.dispatch({ id: view.explained_field, value: !isOpen })
+          }
         >
-          {isOpen ? "Back to the question" : "Show the explanation"}
+          {!isOpen ? "Show the explanation" : `Back to the ${question ? "question" : "task"}`}
         </button>
         {isOpen && derivation && (
           <button type="button" onClick={() => setAside(derivation)}>

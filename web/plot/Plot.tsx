@@ -27,6 +27,7 @@ import {
   pointOf,
   withMoves,
 } from "./picking";
+import { DIAMOND } from "./points";
 import { contains, type Drawing } from "./shapes";
 import { type Surface, useSurface } from "./surface";
 import { withZoom } from "./zoom";
@@ -110,7 +111,9 @@ export function Plot({ figure: given, tools = "inside", onTouch }: PlotProps) {
   const hovered = store.dragging ? undefined : gestures.hovered;
   const named = hovered?.mark.id ? pointOf(figure, { ...hovered, id: hovered.mark.id }) : hovered;
   const interactive = pointMarks(figure).some((mark) => mark.id);
-  const hint = tools === "after" ? "Drag a point, or tap it" : undefined;
+  const isDiamond = pointMarks(figure).every((mark) => !mark.id || mark.symbol === DIAMOND);
+  const movable = isDiamond ? "the diamond" : "a point";
+  const hint = tools === "after" ? `Drag ${movable}, or tap it` : undefined;
   const buttons = drawing && interactive && <PointTools gestures={gestures} hint={hint} />;
   const aiming = gestures.tool || figure.draw;
 

@@ -5,6 +5,8 @@ import { at, contains, type Raster, type Shape, type Stamps } from "./shapes";
 
 export const CROWD = 400;
 const MOST_SYMBOLS = 2500;
+/** The symbol of a handle. */
+export const DIAMOND = 3;
 const CELL = 2;
 /** A square this many cells wide, with at most `SPARSE` points in it, shows them as symbols. */
 const NEIGHBOURHOOD = 8;

@@ -214,11 +214,16 @@ def remedies(state: State) -> Step:
                 one.x[fit.used][:1], 10, ["One x is left: no slope"], "accent", reveals=FIT
             )
         )
-    plot = one.figure("", *curves, excluded=np.array(left_out * REPAIR(state)))
+    plots = [one.figure(f"Set {one.name}", *curves, excluded=np.array(left_out * REPAIR(state)))]
+    if one.name != "D" and not has_predicted(state, "remedies"):
+        plots.append(sets["D"].figure("Set D"))  # The question is about it.
     repaired: WorkbenchModel = {"excluded": left_out} if left_out else {"model": "quadratic"}
     slope_d = tried["D"][1].coefficients[1]
     return Step(
-        figures=[plot | {"x": one.across | {"label": "x"}, "y": one.up | {"label": "y"}}],
+        figures=[
+            plot | {"x": plot["x"] | {"label": "x"}, "y": plot["y"] | {"label": "y"}}
+            for plot in plots
+        ],
         stats=[
             *statistics(one.fit, "r2", "s", "slope"),
             *(after if REPAIR(state) else map(unknown, after)),

@@ -142,7 +142,7 @@ def no_freedom(state: State) -> Step:
     """A cubic through four points leaves nothing to test it with."""
     four = FourPoints(state, FREE_POINTS)
     cubic = four.fits[3]
-    freedom = stat("df", "Degrees of freedom left", cubic.df_residual)
+    freedom = stat("df", "df left", cubic.df_residual)
     lost = [*statistics(cubic, "s", "adjusted_r2"), summaries.p_value("p", cubic.p_value)]
     if cubic.df_residual:
         outcome = (

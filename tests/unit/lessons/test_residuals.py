@@ -40,7 +40,7 @@ def panels(reader):
 
 
 def test_only_the_named_plot_is_real_and_it_stays_put_among_new_decoys():
-    reader, some = at("line-up"), ENGEL[::4]
+    reader, some = at("line-up"), ENGEL[ENGEL.income < 2000]
     residuals, real = ols(some.foodexp, some.income).resid, "ABCDEF".index(reader.values["real"])
     for _ in range(3):
         plots = panels(reader.do("redraw"))
@@ -49,6 +49,13 @@ def test_only_the_named_plot_is_real_and_it_stays_put_among_new_decoys():
         ]
         assert plots.std(axis=1) == pytest.approx(plots[real].std())
         assert plots @ some.income == pytest.approx(0, abs=0.05)
+
+
+def test_the_real_plot_stands_out_from_its_decoys():
+    reader = at("line-up")
+    x = ENGEL.income[ENGEL.income < 2000]
+    fans = [np.corrcoef(x, np.abs(plot))[0, 1] for plot in panels(reader)]
+    assert fans.pop("ABCDEF".index(reader.values["real"])) > 0.5 and max(fans) < 0.15
 
 
 def test_a_tap_answers_the_line_up_once():

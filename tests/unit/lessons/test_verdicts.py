@@ -130,3 +130,8 @@ def test_the_explanation_drops_the_cheapest_cars_price():
     was, now = (reader.marks("points")[0]["y"] for reader in (before, after))
     assert np.flatnonzero(now < was).tolist() == [was.argmin()]
     assert after.stats["log_r2"] < after.stats["r2"] - 0.1
+
+
+def test_the_set_that_the_question_is_about_is_on_show():
+    figures = Reader("anscombe", "remedies", predicted=False).scene["figures"]
+    assert "Set D" in [figure["title"] for figure in figures]

@@ -10,11 +10,20 @@ import fitlens
 from ... import figures, marks
 from ...fields import Movable, State
 from ...view import Stat, Table
-from ..shared.cloud import FARTHEST, Cloud
+from ..shared.cloud import FARTHEST, Cloud, StillCloud
 from ..shared.lesson import Slot, Step, source_note, veiled
 from ..shared.own_data import OWN_DATA, Pair, UnsuitedError, chosen
 from ..shared.readouts import by_name, stat_table
-from .one_point import EXPERIMENTS, RESPONSE, cloud_control, cloud_of, six_trials, trial, with_room
+from .one_point import (
+    EXPERIMENTS,
+    RESPONSE,
+    candidates,
+    cloud_control,
+    cloud_of,
+    six_trials,
+    trial,
+    with_room,
+)
 from .trial import BASE, CLOUDS, Trial, counterpart, example, row_measures
 
 FEW, MANY = 10, 100
@@ -131,7 +140,10 @@ def six_in_a_table(state: State) -> Step:
         return found
 
     columns = ["Added", "Slope", "R²", "Residual", "Leverage", "Cook’s distance"]
+    cloud = StillCloud(example(RESPONSE(state)))
+    places = candidates(six_trials(cloud).values(), "accent")
     return Step(
+        figures=[cloud.figure("six more", [figures.curve(cloud.fit, cloud.across)], places)],
         controls=cloud_control(state),
         tables=[stat_table("Six points, added one at a time", columns, rows(RESPONSE(state)))],
         sentences=[source_note(example("Y").source)],
@@ -142,7 +154,7 @@ def six_in_a_table(state: State) -> Step:
 
 def own_rows(state: State) -> Step:
     """Which of the reader's own rows pulls hardest. They stay put, as the question is of them."""
-    cloud = Cloud({}, CORNER, chosen(state, example("Y")))
+    cloud = StillCloud(chosen(state, example("Y")))
     fit, pulls = cloud.fit, cloud.fit.cooks_distance
     if np.isnan(pulls).any() or len(pulls) < 5:
         raise UnsuitedError(
@@ -153,19 +165,14 @@ def own_rows(state: State) -> Step:
     top, *others = list(dict.fromkeys([*suspects, *np.argsort(-pulls)[:3]]))[:3]
     marked = dict(zip("ABC", sorted([top, *others], key=lambda row: cloud.x[row]), strict=True))
     x, y = cloud.x[list(marked.values())], cloud.y[list(marked.values())]
-    content = [
-        figures.curve(fit, cloud.across),
-        marks.points(cloud.x, cloud.y),
-        marks.points(x, y, "accent", 1.5, 3),
-        marks.labels(x, y, list(marked), "accent"),
-    ]
+    over = [marks.points(x, y, "accent", 1.5, 3), marks.labels(x, y, list(marked), "accent")]
     rows: list[list[str | Stat]] = [
         [name, *veiled(*row_measures(cloud, fit, int(row), f"_{name}"))]
         for name, row in marked.items()
     ]
     columns = ["Point", "Residual", "Leverage", "Cook’s distance"]
     return Step(
-        figures=[cloud.figure("three of them marked", []) | {"marks": content}],
+        figures=[cloud.figure("three of them marked", [figures.curve(fit, cloud.across)], over)],
         tables=[stat_table("The marked points", columns, rows)],
         sentences=[cloud.note()],
         data=cloud.table(),

@@ -1,5 +1,7 @@
 """Add one point to a cloud: at six places, anywhere by hand, and everywhere on a map."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 import fitlens
@@ -65,6 +67,15 @@ def cloud_control(state: State) -> list[Control]:
     return only_if(not OWN_DATA(state), RESPONSE.control(state))
 
 
+def candidates(trials: Collection[Trial], colour: marks.Colour) -> list[Mark]:
+    """The places of some added points, each with its coordinates."""
+    x, y = np.hstack([one.added for one in trials])
+    return [
+        marks.points(x, y, colour, 0.9, 3, opacity=0.6),
+        marks.labels(x, y, [one.place for one in trials]),
+    ]
+
+
 def small_figure(one: Trial) -> Figure:
     """One of the six plots that are shown together."""
     across, up = one.across | {"label": ""}, one.up | {"label": ""}
@@ -105,13 +116,8 @@ def experiments(state: State) -> Step:
     if shows_all:
         plots = [small_figure(each) for each in six.values()]
         return step._replace(figures=plots, stats=pairs[::2], model={"excluded": [len(one.x) - 1]})
-    x, y = np.hstack([each.added for each in six.values()])
-    candidates = [
-        marks.points(x, y, "guide", 0.9, 3, opacity=0.5),
-        marks.labels(x, y, list(places.values())),
-    ]
     return step._replace(
-        figures=[one.figure(ADDED, *candidates, asked=True)],
+        figures=[one.figure(ADDED, *candidates(six.values(), "guide"), asked=True)],
         stats=[veiled(part)[0] if k % 2 else part for k, part in enumerate(pairs)],
     )
 

@@ -31,7 +31,7 @@ Place = tuple[float, float]
 
 def example(name: str) -> Pair:
     """The loose cloud or the tight one."""
-    x, y = Variable("X", "", BASE["X"], (0, 15)), Variable("Y", "", BASE[name], (-1, 19))
+    x, y = Variable("x", "", BASE["X"], (0, 15)), Variable("y", "", BASE[name], (-1, 19))
     return Pair(x, y, "Constructed by J. L. Climent")
 
 

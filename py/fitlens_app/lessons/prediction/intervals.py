@@ -58,7 +58,7 @@ def mean(state: State) -> Step:
     lift, tilt = noise(2, 40)
     slopes = fit.coefficients[1] + fit.standard_errors[1] * tilt
     heights = cloud.y.mean() + (fit.s or 0) / fit.n**0.5 * lift
-    others = lines(cloud.across, heights - slopes * cloud.x.mean(), slopes, "fit", opacity=0.15)
+    others = lines(cloud.across, heights - slopes * cloud.x.mean(), slopes, "fit", opacity=0.35)
     (bar, _), (interval, _) = _at(fit, cloud, x)
     under = [
         *veiled(others, confidence_band(fit, cloud.across)),

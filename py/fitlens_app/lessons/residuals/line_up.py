@@ -45,8 +45,9 @@ FIELDS = (PICK, NEW_DECOYS)
 def line_up(state: State) -> Step:
     """The decoys have the same x and the same SSE as the real residuals."""
     households = example("engel", "household")
-    quarter = rows_of(households, slice(0, None, 4), f"One in four of the {households.source}")
-    pair = with_scatter(chosen(state, quarter), 8)
+    # The richest few would squeeze the rest, and their fan, into a corner of each small plot.
+    source = f"{households.source}. Incomes below 2,000 francs"
+    pair = with_scatter(chosen(state, rows_of(households, households.x.values < 2000, source)), 8)
     if (every := -(-len(pair.x.values) // MOST_POINTS)) > 1:
         some = rows_of(pair, slice(0, None, every), f"{pair.source}; one in {every} is drawn")
         pair = some if np.ptp(some.x.values) and np.ptp(some.y.values) else pair
@@ -65,7 +66,7 @@ def line_up(state: State) -> Step:
         marks.rectangles(x0, y0, x1, y1, "guide", opacity=0.06),
         *veiled(marks.rectangles(x0[real], y0[real], x1[real], y1[real], "accent", opacity=0.15)),
         marks.segments(LEFT + 0.05, TOP - 0.5, LEFT + 0.95, TOP - 0.5, "fit", 1),
-        marks.points(across.ravel(), up.ravel(), "residual", 0.75),
+        marks.points(across.ravel(), up.ravel(), "residual", 0.75 if len(x) < 100 else 0.55),
         marks.labels(LEFT + 0.06, TOP - 0.18, list(LETTERS)),
     ]
     figure = marks.figure(

@@ -90,7 +90,7 @@ def fan(state: State) -> Step:
             2 * local,
             "accent",
             opacity=0.25,
-            legend="±2 × the window’s",
+            legend="±2s in the window",
         ),
     ]
     description = f"Residuals against {cloud.pair.x.name}, with a window on a quarter of them."

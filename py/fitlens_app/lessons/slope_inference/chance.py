@@ -75,7 +75,7 @@ def samples(state: State) -> Step:
     x, ys = world.samples(noise(MOST_SAMPLES, int(SIZE.high), 2)[:count, :n])
     found, ends = fitlens.fit_lines(x, ys), marks.across(cloud.across, 2)
     content = [
-        lines(cloud.across, found.intercept[:-1], found.slope[:-1], "fit", opacity=0.12),
+        lines(cloud.across, found.intercept[:-1], found.slope[:-1], "fit", opacity=0.28),
         marks.points(x, ys[-1]),
         marks.path(ends, world.mean(ends), "total", dashed=True, legend="Population"),
         marks.path(ends, found.intercept[-1] + found.slope[-1] * ends, legend="This sample"),
@@ -140,7 +140,7 @@ def shuffle(state: State) -> Step:
     steep = abs(real) - 1e-9 * spread  # A tie counts, despite rounding.
     intercepts = y.mean() - slopes * cloud.x.mean()
     content = [
-        lines(cloud.across, intercepts, slopes, "guide", opacity=0.1),
+        lines(cloud.across, intercepts, slopes, "guide", opacity=0.3),
         marks.points(cloud.x, y, opacity=0.8),
         figures.curve(cloud.fit, cloud.across, "accent", legend="Real slope"),
     ]

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from e2e.driver import App
 from e2e.examples import CIVICS, HOURS, SCORE, STUDY
+from e2e.screens import FAULTS, on_each_screen
 from e2e.sharing import link_of
 
 ROWS = "".join(f"{7 * k % 5},{x},{y}\n" for k, (x, y) in enumerate(zip(HOURS, SCORE, strict=True)))
@@ -42,3 +43,14 @@ def test_a_lesson_runs_on_a_file_apart_from_its_example(new_page, site):
     app.click("Use your data").page.get_by_label("From the workbench").select_option(index=1)
     choose_columns(app)
     app.go("lessons/least-squares/check").expect_stats(slope=STUDY["slope"])
+
+
+def test_long_names_and_numbers_fit_every_screen(new_page, site):
+    rows = "".join(f"{1e4 * x},{1e4 * y}\n" for x, y in zip(HOURS, SCORE, strict=True))
+    app = App(new_page()).open(f"{site}#/lessons/r-squared").click("Use your data")
+    app.open_file("homes.csv", f"Household income before tax,Market value of the home\n{rows}")
+    expect(app.click("Start the lesson").page.get_by_text("for Market value")).to_be_visible()
+    for step in "cross-term", "curves", "check":
+        app.go(f"lessons/r-squared/{step}")
+        for screen in on_each_screen(app.page):
+            assert app.page.evaluate(FAULTS) == [], (step, screen)

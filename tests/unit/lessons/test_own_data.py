@@ -167,3 +167,13 @@ def test_what_is_shared_and_what_is_begun_again_keep_the_data(query):
     reader = Reader("least-squares", "balance", data=data)
     assert json.loads(reader.page.ask(reader.state, {"id": query})) == {"version": 1, "own": data}
     assert reader.move("cars", 0, 3, 3).do("reset").do("again").state == {"own": data}
+
+
+@pytest.mark.parametrize("step", ["three-measures", "corner", "map", "sample-size"])
+def test_an_added_point_is_clear_of_the_plots_edge(step):
+    x, y = TABLES["rising"]
+    data = json.loads(lesson_data({"Girth": x, "Yield": y})["state"])["own"]
+    plot = Reader("influence", step, data=data).scene["figures"][0]
+    for axis in "xy":
+        low, high = plot[axis]["min"], plot[axis]["max"]
+        assert 0.03 < (plot["marks"][-1][axis][0] - low) / (high - low) < 0.97

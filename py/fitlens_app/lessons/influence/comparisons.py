@@ -16,6 +16,7 @@ from ..shared.own_data import OWN_DATA, Pair, UnsuitedError, chosen
 from ..shared.readouts import by_name, stat_table
 from .one_point import (
     EXPERIMENTS,
+    FAR_BELOW,
     RESPONSE,
     candidates,
     cloud_control,
@@ -106,7 +107,7 @@ def sample_size(state: State) -> Step:
     """One stray point, among few and among many."""
     many = with_room(chosen(state, crowd(MANY)))
     pairs = {FEW: few_of(many) if many.is_own else crowd(FEW), MANY: many}
-    x, y = STRAY.apply(state, *counterpart(many, (14, 4)))
+    x, y = STRAY.apply(state, *counterpart(many, FAR_BELOW))
     trials = {str(n): Trial(Cloud(state, CROWDS[n], pairs[n]), x[0], y[0]) for n in pairs}
     small, large = trials.values()
     counts = [f"{one.before.n:,}" for one in trials.values()]

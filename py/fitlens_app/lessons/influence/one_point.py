@@ -22,6 +22,7 @@ EXPERIMENTS: dict[str, Place] = {
     f"({x:g}, {y:g})": (x, y) for x, y in [(7.5, 15), (10, 6), (5, 9), (13, 9), (1, 9), (1, 1)]
 }
 ALL = "all"
+FAR_BELOW = (14, 4)
 
 OTHERS = {name: Movable(f"others.{name}", FARTHEST) for name in CLOUDS}
 ADDED, FREE, PROBE = (Movable(id, FARTHEST) for id in ("added", "free", "probe"))
@@ -36,10 +37,11 @@ FIELDS: list[Part] = [*OTHERS.values(), ADDED, FREE, FAR_OUT, PROBE, RESPONSE, E
 
 
 def with_room(pair: Pair) -> Pair:
-    """The reader's data, on axes that hold all six experiments."""
+    """The reader's data, on axes that hold every added point."""
     if not pair.is_own:
         return pair
-    places = np.transpose([counterpart(pair, place) for place in EXPERIMENTS.values()])
+    added = (*EXPERIMENTS.values(), FAR_BELOW)
+    places = np.transpose([counterpart(pair, place) for place in added])
     axes = (marks.axis("", one.values, more) for one, more in zip(pair[:2], places, strict=True))
     x, y = ((axis["min"], axis["max"]) for axis in axes)
     return pair._replace(x=pair.x._replace(ends=x), y=pair.y._replace(ends=y))

@@ -6,7 +6,6 @@ from itertools import product
 import numpy as np
 
 import fitlens
-from fitlens.formatting import shortened
 
 from ... import figures, marks
 from ...fields import Slider, State, Toggle
@@ -83,7 +82,7 @@ def ladder(state: State) -> Step:
     u, v = _placed(x.values, x, p), _placed(y.values, y, q)
     residuals, share = leftover(u, v), bend_in(u, v).share
 
-    x_name, y_name = (_named(shortened(one.name, 20), k) for one, k in ((x, p), (y, q)))
+    x_name, y_name = (_named(one.name, k) for one, k in ((x, p), (y, q)))
     across, up = (marks.axis(name, -0.05, 1.05, ticks=False, pad=0) for name in (x_name, y_name))
     grid_x, grid_y = (
         _placed(np.linspace(one.values.min(), one.values.max(), 11), one, k)

@@ -88,7 +88,7 @@ class Cloud:
     @property
     def names(self) -> dict[str, str]:
         """Givens for the words: {{x}}, {{y}}, and {{case}}, which is what one row is called."""
-        x, y = (shortened(variable.name, 24) for variable in self.pair[:2])
+        x, y = (shortened(variable.name, 40) for variable in self.pair[:2])
         return {"x": x, "y": y, "case": self.pair.case}
 
     def squares(self, fitted: ArrayLike, **style: Unpack[marks.Style]) -> Mark:

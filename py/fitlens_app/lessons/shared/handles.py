@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from fitlens.formatting import shortened
+
 from ... import marks
 from ...controls import SliderControl
 from ...fields import Command, Move, Slider, State
@@ -47,4 +49,5 @@ class Along(Slider):
 
     def slider(self, state: State, cloud: Cloud) -> SliderControl:
         """The control, in x's own name and digits."""
-        return self.control(state, self.text(state, cloud)) | {"label": cloud.names["x"]}
+        label = shortened(cloud.pair.x.name, 24)
+        return self.control(state, self.text(state, cloud)) | {"label": label}

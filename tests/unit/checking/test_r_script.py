@@ -158,12 +158,25 @@ def own_cases():
     days = [f"2024-03-{day:02}" for day in range(1, 21)]
     dated = state_of(User(as_csv(day=days, v=v[15:35]))) | PREDICTING
     yield "dates", dated | {"per": "week", "at": {"0": "2024-04-01"}}
+    curve = base | {"model": "formula"}
+    yield "a kink", curve | {"formula": "a + b*abs(t - c)", "derived": "k = b*c"}
+    yield "two predictors", curve | {"formula": "data*exp(k*t) + pi*c*g", "also": ["2"]}
+    together = {"model": "logistic", "group": "2", "separate": True, "together": True}
+    yield "curves for numbers as groups", base | together | {"shared": ["k"]}
+    yield "a curve on dates", dated | {"model": "logistic", "at": {"0": "2024-04-01"}}
+    user = User(as_csv(t=t, a=v, b=v**1.1, c=v + t / 9)).do(
+        "column", type="stack", columns=[1, 2, 3]
+    )
+    user.do("filter", type="condition", formula="Replicate != 'b' or t > mean(t)", place=0)
+    yield "a filtered stack", state_of(user) | {"deleted": [3], "excluded": [0, 20]}
 
 
 NAMES = [
     *(f"{kind} {seed}" for kind in ("state", "model") for seed in SEEDS),
     *(f"odd text {k}{where}" for k in range(len(ODD)) for where in ("", " in a file")),
     *("a stretch of a trace", "a centred term", "numbers as groups", "a logged column", "dates"),
+    *("a kink", "two predictors", "curves for numbers as groups", "a curve on dates"),
+    "a filtered stack",
 ]
 
 

@@ -125,14 +125,15 @@ def term_lines(one: RFit, formula: ModelFormula) -> Iterator[str]:
     if not (is_wanted and formula.effects and one.fit.df_inference):
         return
     yield "# Each term, given all the others."
-    yield call("print", call("drop1", one.name, *_test_options(one.analysis)))
+    test = ", ".join([one.name, *_test_options(one.analysis)])
+    yield f"print(drop1({test}))"
     for effect in formula.effects:
         if higher := [other for other in formula.effects if set(effect) < set(other)]:
             yield "# Row 2 is the type II test of a term that is in an interaction."
             smaller = _without(one.name, [*higher, effect]), _without(one.name, higher)
             yield f"without <- {smaller[0]}"
             yield f"with_it <- {smaller[1]}"
-            yield f"print({call('anova', 'without', 'with_it', one.name, *_test_options(one.analysis))})"
+            yield f"print(anova(without, with_it, {test}))"
 
 
 def difference_lines(one: RFit, fit: GroupedCurveFit) -> Iterator[str]:

@@ -95,7 +95,7 @@ function Paper({ view, contents }: { view: WorkbenchView; contents: Contents }) 
         {others.map((figure, place) => (
           <Drawn key={place} figure={figure} width={WIDTH} height={170} />
         ))}
-        <Tables tables={view.scene.tables} />
+        <Tables tables={model.tables} />
       </section>
       {sections.map(({ title, scene }) => (
         <SectionView key={title} title={title} scene={revealed(scene)} />

@@ -43,9 +43,11 @@ function numberTicks({ min, max }: Axis, count: number): Tick[] {
 function logTicks(axis: Axis, count: number): Tick[] {
   if (axis.max / axis.min < 10) return numberTicks(axis, count);
   const scale = scaleLog([axis.min, axis.max], [0, 1]);
-  const format = scale.tickFormat(count, axis.max > 1e7 || axis.min < 1e-4 ? "~e" : ",~r");
-  const ticks = scale.ticks(count).map((value) => ({ value, text: format(value) }));
-  return ticks.filter(({ text }) => text);
+  const format = scale.tickFormat(Infinity, axis.max > 1e7 || axis.min < 1e-4 ? "~e" : ",~r");
+  const perDecade = count / Math.log10(axis.max / axis.min);
+  const digits = perDecade > 2.4 ? "125" : perDecade > 1.6 ? "13" : "1";
+  const values = scale.ticks(count).filter((value) => digits.includes(value.toExponential(0)[0]));
+  return values.map((value) => ({ value, text: format(value) }));
 }
 
 /** Hours, which may pass 24, and minutes; then seconds to so many decimals, unless that is −1. */

@@ -7,6 +7,7 @@ from fitlens.errors import FitlensError
 from fitlens.formatting import format_list, format_number, listed
 
 from .. import summaries
+from ..datasets import with_unit
 from ..results import EQUATION, NOTHING
 from ..view import Scene, Stat, scene, sentence, stat
 from . import models, settings
@@ -41,6 +42,12 @@ def _set_aside(analysis: Analysis) -> Iterator[str]:
             f"{title} takes one predictor, so {listed(names)} {'are' if names[1:] else 'is'} set "
             "aside until you choose a line, a polynomial or a formula."
         )
+    waiting = "" if WEIGHTS(state) else settings.UNEXPLAINED(state)
+    if waiting and sheet.has(int(waiting), "number") and analysis.model.takes_weights:
+        yield (
+            f"{sheet.names[int(waiting)]} is set aside. If it is the uncertainty or weight of "
+            f"{analysis.y_name}, say so under Model."
+        )
     if WEIGHTS(state) and not analysis.model.takes_weights:
         yield f"The {title} takes no weights, so yours are set aside."
     elif WEIGHTS(state).startswith("1/") and analysis.x_is_grouping:
@@ -48,22 +55,25 @@ def _set_aside(analysis: Analysis) -> Iterator[str]:
 
 
 def _ec50(analysis: Analysis, fit: Fit) -> Iterator[Stat]:
+    from .units import Units
     from .values import plain_interval
 
     level = settings.level(analysis.state)
     for k, term in enumerate(fit.terms):
         if fit.is_positive[k]:
             ec50, key = fit.derive(k, level), "ec50" + f"_b{k}" * (sum(fit.is_positive) > 1)
-            yield stat(key, term, ec50.value, reveals=EQUATION)
+            unit = Units(analysis, fit).of(ec50.expression)
+            yield stat(key, with_unit(term, unit), ec50.value, reveals=EQUATION)
             label = f"{settings.LEVEL(analysis.state)}% interval for {term}"
             yield plain_interval(f"{key}_interval", ec50.interval) | {"label": label}
 
 
 def _derived(analysis: Analysis) -> Iterator[Stat]:
-    from .quantities import derived
+    from .quantities import derived, unit_of
 
-    for k, (name, _, _, found) in enumerate(derived(analysis)):
-        if not isinstance(found, FitlensError):
+    for k, one in enumerate(derived(analysis)):
+        if not isinstance(found := one.found, FitlensError):
+            name = with_unit(one.name, unit_of(analysis, one))
             error = f" ± {format_number(found.standard_error, 3)}" * bool(found.standard_error)
             yield stat(f"derived{k}", name, found.value, format_number(found.value) + error)
 

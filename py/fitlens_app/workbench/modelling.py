@@ -10,7 +10,7 @@ from fitlens.formulas.model_formula import ModelFormula, Product
 from ..fields import State
 from . import models, terms
 from .analysis import ALSO, NUMERIC, Analysis, X, Y
-from .settings import LOG_X, LOG_Y, ZOOM
+from .settings import LOG_X, LOG_Y, ZOOM, with_uncertainties_rechecked
 
 LOGARITHMS = ("ln", "log10", "log2")
 
@@ -49,6 +49,12 @@ def _has_log_axes(analysis: Analysis) -> dict[str, bool]:
     }
 
 
+def with_log_axes(before: State, after: State) -> State:
+    """An axis gains or loses its log scale as the model gains or loses that logarithm."""
+    were, are = _has_log_axes(Analysis(before)), _has_log_axes(Analysis(after))
+    return {**after, **{id: is_log for id, is_log in are.items() if is_log != were[id]}}
+
+
 def with_formula(state: State, formula: ModelFormula) -> State:
     """Fit a formula. One that is only a line or a polynomial goes by that name."""
     before = Analysis(state)
@@ -71,10 +77,8 @@ def with_formula(state: State, formula: ModelFormula) -> State:
             models.RESPONSE.id: [[terms.tied(formula.response, sheet)]],
             models.TERMS.id: [[terms.tied(part, sheet) for part in one] for one in formula.effects],
         }
-    after = Analysis(named)
-    were, are = _has_log_axes(before), _has_log_axes(after)
-    axes = {id: is_log for id, is_log in are.items() if is_log != were[id]}
-    return {**named, **axes, ZOOM.id: ZOOM(state) if after.plot == before.plot else None}
+    named = with_log_axes(state, with_uncertainties_rechecked(state, named))
+    return {**named, ZOOM.id: ZOOM(state) if Analysis(named).plot == before.plot else None}
 
 
 def with_effects(state: State, effects: Iterable[Product]) -> State:

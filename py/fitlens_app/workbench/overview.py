@@ -1,5 +1,7 @@
 """The first screen: the plots, one sentence and a few numbers."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from fitlens import Fit, LinearFit
@@ -20,7 +22,7 @@ from .panel import share
 from .panels.catalogue import overlays
 from .rows import omitted_rows, why_omitted
 from .settings import LEVEL, LOG_X, LOG_Y, PREDICTION
-from .variables import coefficient_units, variable
+from .variables import slope_unit, variable
 
 OF_LINES = ("slope", "intercept", "r")
 
@@ -61,7 +63,7 @@ def _slope_stats(analysis: Analysis, fit: Fit) -> list[Stat]:
     if not slope.standard_error:
         return []
     result = hypothesis.test(state, slope, hypothesis.tested_term(state, fit) == k)
-    label = with_unit(f"Slope’s {LEVEL(state)}% interval", coefficient_units(analysis, fit)[k])
+    label = with_unit(f"Slope’s {LEVEL(state)}% interval", slope_unit(analysis, fit))
     p = summaries.p_value("p_slope", result.p_value)
     return [
         hypothesis.interval("slope_interval", label, slope),
@@ -69,7 +71,8 @@ def _slope_stats(analysis: Analysis, fit: Fit) -> list[Stat]:
     ]
 
 
-def _headline_stats(analysis: Analysis) -> list[Stat]:
+def _headline_stats(analysis: Analysis, more: Sequence[Stat]) -> list[Stat]:
+    """A few numbers. The less telling ones make way for `more`, such as χ² and EC50."""
     fit = analysis.fit
     if fit is None:
         used = int(np.count_nonzero(~np.isnan(analysis.x + analysis.inputs.kept_y)))
@@ -77,7 +80,7 @@ def _headline_stats(analysis: Analysis) -> list[Stat]:
         return [one | {"reveals": NOTHING} for one in undefined]
     has_intercept = not isinstance(fit, LinearFit) or fit.has_intercept
     tests = _slope_stats(analysis, fit) if fit.is_straight_line else []
-    names = ["r2", "adjusted_r2", "n", "s"]
+    names = ["r2", *["adjusted_r2"] * (not more), "n", *["s"] * (not fit.sample.has_sigma)]
     if fit.is_straight_line:
         names = ["slope", *["intercept"] * has_intercept, "r", "r2", "n", *["s"] * (not tests)]
     stats = dict(zip(names, statistics(analysis, fit, *names), strict=True))
@@ -89,7 +92,7 @@ def _headline_stats(analysis: Analysis) -> list[Stat]:
     # What other tools call R² in these two cases.
     others = [] if has_intercept else [share("uncentred_r2", "Uncentred R²", fit.uncentred_r2)]
     others += [share("log_r2", "R² of the logs", fit.log_fit.r2)] if fit.log_fit else []
-    return [*stats.values(), *tests, *others]
+    return [*stats.values(), *tests, *others, *more]
 
 
 def _reading_notes(analysis: Analysis) -> list[str]:
@@ -165,8 +168,11 @@ def fit_notes(analysis: Analysis, fit: Fit) -> list[Sentence]:
         notes.append(sentence(fit.origin_note, "note", EQUATION))
     if any(own for _, own, _ in analysis.group_fits):
         notes.append(sentence("The equation and numbers above are for all rows together.", "note"))
+    # Where only a diagnostic is undefined, as for a group of one row, there is no cause for alarm.
+    is_whole = fit.r2 is not None and fit.sse and np.isfinite(fit.standard_errors).all()
+    alarming = ("dropped term",) if is_whole else ("dropped term", "undefined")
     return notes + [
-        sentence(note, "warning" if note.kind in ("undefined", "dropped term") else "note")
+        sentence(note, "warning" if note.kind in alarming else "note")
         for note in fit.notes
         if note.kind != "left out"  # `omitted_rows` has those.
     ]
@@ -207,7 +213,7 @@ def overview(analysis: Analysis, without: Fit | None = None) -> Scene:
             plots.main_plot(analysis, overlays, without),
             plots.residual_plot(analysis, overlays),
         ),
-        stats=[*_headline_stats(analysis), *more["stats"]],
+        stats=_headline_stats(analysis, more["stats"]),
         sentences=[*formula_reading(analysis), *words, *more["sentences"], *notes],
         tables=[*(folded_equation(fit) if fit else []), *group_tables(analysis)],
     )

@@ -131,15 +131,9 @@ def main_plot(analysis: Analysis, overlays: Overlays, without: Fit | None) -> Fi
                 over.append(curve(without, marks.across(across), up, "accent", 1.5, dashed=True))
     over += unusable_points(analysis)
     over += [mark for overlay in added for mark in overlay.draw(across, up)]
-    points = marks.points(x, analysis.y, **style)
-    content = [
-        *under,
-        *error_bars(analysis, x, analysis.y, across, up),
-        points,
-        *over,
-        *key,
-        *labels(analysis, x, across, up),
-    ]
+    bars = error_bars(analysis, x, analysis.y, across, up)
+    points = marks.points(x, analysis.y, size=0.65 if bars else 1, **style)  # Short bars must show.
+    content = [*under, *bars, points, *over, *key, *labels(analysis, x, across, up)]
     description = f"Scatter plot of {analysis.y_name} against {against}"
     description += f": {fit.n} points, and the fit {fit.equation}." if fit else "."
     return marks.figure(description, across, up, content, zoom=ZOOM.id, reveals=reveals)

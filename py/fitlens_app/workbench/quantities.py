@@ -7,6 +7,7 @@ from fitlens.errors import FitlensError
 
 from . import settings
 from .analysis import Analysis, remembered
+from .units import Units
 
 
 class Quantity(NamedTuple):
@@ -16,6 +17,15 @@ class Quantity(NamedTuple):
     expression: str
     group: str
     found: Derived | FitlensError
+
+
+def unit_of(analysis: Analysis, quantity: Quantity) -> str:
+    """The unit that follows from the columns', unless the name gives one, as "g (m/s²)" does."""
+    name, expression, group, found = quantity
+    label = name.removesuffix(f", {group}")
+    if isinstance(found, FitlensError) or (label != expression and label.endswith((")", "]"))):
+        return ""
+    return Units(analysis, analysis.fits[group]).of(found.expression)
 
 
 @remembered

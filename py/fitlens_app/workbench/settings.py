@@ -6,7 +6,7 @@ from typing import TypedDict
 from .. import shapes
 from ..fields import Choice, Part, State, Text, Toggle
 from . import models
-from .analysis import ALSO, TIME_UNIT, X, Y
+from .analysis import ALSO, DEVIATIONS, TIME_UNIT, WEIGHTS, X, Y
 from .data.columns import Column, ColumnField
 from .models import LOG_X as LOG_X
 
@@ -16,6 +16,15 @@ PREDICTION = Toggle("prediction", "Prediction band")
 LEVEL = Choice("level", "Intervals", {level: f"{level}%" for level in ("90", "95", "99")}, "95")
 QUANTITIES = Text("derived", "Quantities to derive")
 LABELS = Column("labels", "", "", "row", label="Label points by")
+# A column that has been chosen, and is not used until the user says what it means.
+UNEXPLAINED = Column("unexplained", "", "", cosmetic=True)
+
+
+def with_uncertainties_rechecked(before: State, after: State) -> State:
+    """Standard deviations are those of one Y, so for another the user is asked again."""
+    if Y(after) == Y(before) or not (WEIGHTS(after).isdigit() and DEVIATIONS(after)):
+        return after
+    return {**after, WEIGHTS.id: "", UNEXPLAINED.id: WEIGHTS(after)}
 
 
 class Window(TypedDict):
@@ -67,7 +76,10 @@ class Zoom(ColumnField[KeptWindow | None]):
 
 
 ZOOM = Zoom()
-PARTS: list[Part] = [LOG_X, LOG_Y, CONFIDENCE, PREDICTION, LEVEL, LABELS, QUANTITIES, ZOOM]
+PARTS: list[Part] = [
+    *(LOG_X, LOG_Y, CONFIDENCE, PREDICTION, LEVEL, LABELS),
+    *(QUANTITIES, UNEXPLAINED, ZOOM),
+]
 
 
 def level(state: State) -> float:

@@ -4,8 +4,8 @@ import math
 import re
 from typing import NamedTuple
 
-from fitlens import Fit, LinearFit
-from fitlens.formatting import MINUS, format_number, superscript
+from fitlens import Fit
+from fitlens.formatting import MINUS, format_number
 from fitlens.formulas.expressions import Node
 
 from .analysis import Analysis
@@ -102,33 +102,28 @@ def _of_node(analysis: Analysis, node: Node, name: str) -> Variable:
     return of_column(analysis, column)
 
 
-def variable(analysis: Analysis, fit: Fit, name: str) -> Variable:
-    """The response or a variable of a fit, by the name that the fit gives it."""
+def node_named(analysis: Analysis, fit: Fit, name: str) -> Node:
+    """The response or a variable of a fit, such as log(area), by the name that the fit gives it."""
     node = Node("variable", value=name)
-    if name not in analysis.sheet.names:
-        from fitlens.formulas.model_formula import part_text
-        from fitlens.models.model import ModelFit
+    if name in analysis.sheet.names:
+        return node
+    from fitlens.formulas.model_formula import part_text
+    from fitlens.models.model import ModelFit
 
-        if isinstance(fit, ModelFit):
-            parts = [
-                fit.formula.response,
-                *(one for effect in fit.formula.effects for one in effect),
-            ]
-            node = {part_text(part): part for part in parts}.get(name, node)
-    return _of_node(analysis, node, name)
+    if not isinstance(fit, ModelFit):
+        return node
+    parts = [fit.formula.response, *(one for effect in fit.formula.effects for one in effect)]
+    return {part_text(part): part for part in parts}.get(name, node)
 
 
-def coefficient_units(analysis: Analysis, fit: Fit) -> list[str]:
-    """Each coefficient's unit, or "" unless every variable in its term has one."""
-    if not isinstance(fit, LinearFit):
-        return [""] * len(fit.terms)
-    above = variable(analysis, fit, fit.y_name).fitted_unit
+def variable(analysis: Analysis, fit: Fit, name: str) -> Variable:
+    """The response or a variable of a fit, as a sentence speaks of it."""
+    return _of_node(analysis, node_named(analysis, fit, name), name.replace("`", ""))
 
-    def unit(powers: tuple[tuple[str, int], ...]) -> str:
-        below = [(variable(analysis, fit, name).fitted_unit, power) for name, power in powers]
-        if not above or not all(one for one, _ in below):
-            return ""
-        whole = [(f"({one})" if re.search(r"[/\s²³^]", one) else one, k) for one, k in below]
-        return "/".join([above, *(singular(one) + superscript(k) * (k > 1) for one, k in whole)])
 
-    return [unit(term.powers) for term in fit.design.terms]
+def slope_unit(analysis: Analysis, fit: Fit) -> str:
+    """A line's, for the first screen, which does without `units.py` so as to start sooner."""
+    names = fit.y_name, fit.terms[-1]
+    above, below = (variable(analysis, fit, name).fitted_unit for name in names)
+    below = f"({below})" if re.search(r"[/·\s²³^]", below) else singular(below)
+    return f"{above}/{below}" if above and below else ""

@@ -92,7 +92,7 @@ def test_a_term_that_another_contains_is_never_the_weakest(user):
 def test_text_can_be_x(user):
     user.set("X variable", "g").set("Reference g", "c").show("summary", "predict")
     means = DATA.groupby("g").y.mean()
-    user.expect(b0=means.c, b1=means.a - means.c, predicted0=means.a)
+    user.expect(b0=means.c, b1=means.a - means.c, predicted0=means.c)
     assert user.figure()["x"]["levels"] == ["a", "b", "c"]
     assert user.marks("segments")[0]["y0"] == pytest.approx(means)
     with pytest.raises(RefusedError, match="text"):

@@ -60,6 +60,20 @@ def test_ames_predicts_a_price_in_dollars(shared):
     assert "log(price) ~ log(area) + Neighborhood" in report(user)
 
 
+def test_ames_is_reported_without_repeating_itself(shared):
+    user = normal_sales(shared)[0].show("data", "figure")
+    user.set("Use price", "Log").set("Use area", "Log").set("More predictors", ["Neighborhood"])
+    user.set("Reference Neighborhood", "NAmes").set("Write the results ± their errors on it", True)
+    assert control(user, "At Neighborhood")["value"] == "NAmes"
+    (leverage,) = (one for one in user.view["scene"]["sentences"] if "Leverage" in one["text"])
+    assert leverage["tone"] == "note"
+    written = report(user)
+    assert "29 terms in area and Neighborhood" in written and "[Neighborhood = " not in written
+    assert "Not in the fit" not in written and ": 517 rows." in written
+    results = [one["text"] for one in ask(json.loads(user.state), "printed")["results"]]
+    assert results[1:-1] == ["Coefficient of log(area) = 0.631 ± 0.013"]
+
+
 def test_ames_predicts_in_dollars_from_computed_columns_too(shared):
     user, _, house = normal_sales(shared)
     for name, axis in (("price", "Y"), ("area", "X")):
@@ -108,6 +122,9 @@ def test_a_pendulum_gives_g_with_its_stated_error(shared):
     bars = user.marks("segments")[0]
     assert (bars["y1"] - bars["y0"]) / 2 == pytest.approx([0.02] * 3 + [0.03] * 2 + [0.04] * 2)
     assert "9.751 ± 0.143" in report(user)
+    headline = [one["name"] for one in user.view["scene"]["stats"]]
+    assert headline == ["r2", "n", "uncentred_r2", "chi2", "chi2_p", "derived0"]
+    assert "For each increase of 1 in sqrt(L (m))," in user.words
     user.set("What does dT (s) hold?", "Standard deviations, scaled to the scatter")
     user.expect(PRINTED, derived0=9.75055, se_quantity0=0.142938 * (1.36817 / 6) ** 0.5)
 
@@ -147,3 +164,26 @@ def test_puromycin_changes_vmax(shared):
     residuals = next(m for m in user.view["scene"]["figures"][1]["marks"] if m["kind"] == "points")
     assert residuals["y"] == pytest.approx(data.rate - curves, abs=1e-3)
     assert len(user.marks("path")) == 2
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        {"id": "swap"},
+        {"id": "choose.y", "value": "4"},
+        {"id": "term.formula", "value": "`L (m)` ~ `T (s)`"},
+    ],
+)
+def test_the_uncertainties_of_one_y_are_not_taken_for_those_of_another(shared, action):
+    user = start(shared("cases/workbench/pendulum.csv"), "L (m)", "T (s)", "options", "terms")
+    user.do("column", type="transform", column=1, transform="square").do("choose.y", value="1")
+    user.set("Uncertainties or weights", "dT (s)")
+    user.set("What does dT (s) hold?", "Standard deviations").do(**action)
+    assert "chi2" not in [one["name"] for one in user.view["scene"]["stats"]]
+    assert not user.marks("segments") and "dT (s) is set aside" in user.words
+
+
+def test_a_log_axis_goes_with_the_logarithm_that_brought_it(shared):
+    user = start(shared("data/mammals.csv"), "body", "brain", "terms").set("Use brain", "Log")
+    assert user.do("swap").figure()["y"]["scale"] == "linear"
+    assert user.do("swap").figure()["y"]["scale"] == "log"

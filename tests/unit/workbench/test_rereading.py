@@ -115,3 +115,10 @@ def test_the_strip_offers_other_encodings():
     user = User("Доза,Ответ\n1,2\n2,4\n3,7\n".encode("cp1251"))
     assert "Windows-1252" in user.view["reading"]["summary"]
     assert "Ответ = " in user.set("Character set", "Cyrillic").words
+
+
+def test_a_text_x_outlasts_a_change_of_reading():
+    user = User("Site;Depth;Mass\na;1;2.5\nb;2;4.5\na;3;3.5\nb;4;7.5\nb;5;-9")
+    user.set("X variable", "Site").set("Y variable", "Mass").do("read:missing:2", value="-9")
+    user.show("summary").expect(n=4, b0=3, b1=3)
+    user.do("read:separator", value=",").do("read:separator", value="").expect(n=4, b0=3, b1=3)

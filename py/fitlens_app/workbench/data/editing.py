@@ -10,7 +10,8 @@ from fitlens.tables import TableError
 from ... import datasets
 from ...fields import SELECTED, Command, Field, Part, Query, State
 from ..analysis import NUMERIC, X, Y, has_pair, varies
-from ..settings import ZOOM
+from ..models import KIND
+from ..settings import ZOOM, with_uncertainties_rechecked
 from . import points, shaping, sources
 from .edits import EDITS
 from .sheet import sheet_of
@@ -132,11 +133,21 @@ def reset(state: State, action: object) -> State:
     return with_usable_pair({**state, **{field.id: field.default for field in fields}})
 
 
+def _with_variables(state: State, chosen: dict[str, str]) -> State:
+    """Another X or Y, without what suited only the last one."""
+    after = with_uncertainties_rechecked(state, {**state, **chosen})
+    if KIND(state) != "terms" or not has_pair(state):
+        return after
+    from ..modelling import with_log_axes
+
+    return with_log_axes(state, after)
+
+
 def swap(state: State, action: object) -> State:
     """Exchange X and Y."""
     if sheet_of(state).has(int(X(state)), "text"):
         raise FitlensError("The X variable is text, and the Y variable must be numbers.")
-    return {**state, X.id: Y(state), Y.id: X(state)}
+    return _with_variables(state, {X.id: Y(state), Y.id: X(state)})
 
 
 class ChooseColumn(TypedDict):
@@ -153,7 +164,7 @@ def chooser(axis: Field[str], other: Field[str]) -> Command:
             return swap(state, action)
         sheet, column = sheet_of(state), int(action["value"])
         if axis is X and sheet.has(column, "text"):
-            return axis.set(state, action["value"])
+            return _with_variables(state, {axis.id: action["value"]})
         if not sheet.has(column, *NUMERIC):
             raise FitlensError("The Y variable needs a column of numbers, dates or times.")
         if not sheet.began_empty(column) and not varies(sheet.unfiltered(column)):
@@ -161,7 +172,7 @@ def chooser(axis: Field[str], other: Field[str]) -> Command:
                 f"“{sheet.names[column]}” is constant or empty, so there is nothing to fit, and r "
                 "and R² are undefined. Choose a column that varies."
             )
-        return axis.set(state, action["value"])
+        return _with_variables(state, {axis.id: action["value"]})
 
     return Command(f"choose.{axis.id}", choose)
 

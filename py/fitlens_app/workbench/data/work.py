@@ -53,9 +53,10 @@ class Work(NamedTuple):
             if axis(self.fields) in shaping.MADE(self.fields):
                 return axis(moved) in made
             place = moves.get(int(axis(self.fields)))
-            return (
-                other is not None and place is not None and other.kind(other.names[place]) != "text"
-            )
+            if self.table is None or other is None or place is None:
+                return False
+            was = self.table.kind(self.table.names[int(axis(self.fields))])
+            return other.kind(other.names[place]) != "text" or (axis is X and was == "text")
 
         return {X.id: X(moved), Y.id: Y(moved)} if is_there(X) and is_there(Y) else {}
 

@@ -20,10 +20,11 @@ from ..data.changes import Changes, assigned_exclusions, base_as_read, changes_o
 from ..data.edits import EXCLUDED, Cell
 from ..data.sheet import Sheet, sheet_of
 from ..data.sources import DATA
+from ..equation import equation
 from ..findings import findings_of
 from ..highlights import description, highlights
-from ..inputs import BY_HAND
-from ..overview import fit_notes, formula_reading, statistics
+from ..inputs import BY_HAND, Omission
+from ..overview import fit_notes, formula_reading, group_tables, statistics
 from ..panels.predictions import named
 from ..panels.remedies import record
 from ..panels.summary import estimates
@@ -137,11 +138,17 @@ def _with_and_without(fit: Fit, whole: Fit) -> Table:
     return table("What excluding changes", ["", "As reported", "With every row"], rows)
 
 
+def _which(omission: Omission) -> str:
+    """A filter's own words say which rows it removes, so very many are only counted."""
+    is_counted = omission.cause == "filtered" and len(omission.rows) > MOST_LISTED
+    return counted(len(omission.rows), "row") if is_counted else _row_numbers(omission.rows)
+
+
 def _exclusions(analysis: Analysis) -> Scene:
     sheet, fit, excluded = analysis.sheet, analysis.fit, analysis.sheet.excluded
     base = BASE(analysis.state)
     by = "hand" if base is None else "you"
-    lines = [f"{why_omitted(one, by)}: {_row_numbers(one.rows)}." for one in omitted_rows(analysis)]
+    lines = [f"{why_omitted(one, by)}: {_which(one)}." for one in omitted_rows(analysis)]
     if restored := sorted(assigned_exclusions(analysis.state) - set(EXCLUDED(analysis.state))):
         lines.append(f"Excluded in the assignment, but put back by you: {_row_numbers(restored)}.")
     shown = [*sheet.columns_of("text")[:1], *analysis.predictors][: MOST_COLUMNS - 1]
@@ -174,11 +181,12 @@ def _model(analysis: Analysis) -> Scene:
     lines += formula_reading(analysis) if fit else []
     if fit is None:
         return scene(sentences=[*lines, sentence(analysis.problem, "warning", NOTHING)])
-    equations = (fit.equations or {"": fit.equation}).items()
+    equations = (fit.equations or {"": equation(fit)["text"]}).items()
     written = [sentence(named(group, text), "equation", EQUATION) for group, text in equations]
     return scene(
         sentences=[*written, *lines, *fit_notes(analysis, fit)],
         stats=[*statistics(analysis, fit, "n", "r", "r2", "adjusted_r2", "s"), *more["stats"]],
+        tables=group_tables(analysis),
     )
 
 

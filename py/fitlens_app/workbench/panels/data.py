@@ -37,6 +37,6 @@ def _code(analysis: Analysis) -> Iterator[str]:
         yield "    print(np.add(omitted.rows, 1), omitted.reason)"
 
 
-PANEL = Panel(
-    _scene, parts=[*grid.PARTS, *pasting.PARTS, *reshaping.PARTS, *filtering.PARTS], code=_code
-)
+PARTS = [*grid.PARTS, *pasting.PARTS, *reshaping.PARTS, *filtering.PARTS]
+# Every report has its own account of the rows that are left out.
+PANEL = Panel(_scene, PARTS, code=_code, exported=lambda analysis: scene())

@@ -7,9 +7,11 @@ from fitlens import DetectionLimits, Fit
 from fitlens.errors import FitlensError
 from fitlens.formatting import listed
 from fitlens.formulas.source import name_as_text
+from fitlens.models.curve_table import CURVES
 from fitlens.models.detection import Convention
 
 from ...controls import Control
+from ...datasets import with_unit
 from ...fields import Choice, Command, State
 from ...marks import Array
 from ...view import Scene, Stat, Table, scene, sentence, stat, table
@@ -19,7 +21,7 @@ from ..calls import fit_code
 from ..choices import OptionChosen, menu
 from ..literals import literal
 from ..panel import NO_FIT, Panel
-from ..quantities import derived
+from ..quantities import derived, unit_of
 from ..settings import LEVEL, QUANTITIES
 from .predictions import named
 
@@ -34,26 +36,11 @@ LIMITS = Choice(
     },
 )
 
-# What is most often derived from each named curve.
-OF_CURVES = {
-    "exponential": ("Doubling time = ln(2)/b", "Half-life = -ln(2)/b", "Time constant = -1/b"),
-    "approach": ("Half-life = ln(2)/k", "Time constant = 1/k", "Starting value = a + c"),
-    "logistic": ("Steepest slope = L*k/4",),
-    "saturating": ("Efficiency = Vmax/Km",),
-    "dose-response": (
-        "log10 EC50 = log10(EC50)",
-        "EC90 = EC50*9^(1/abs(hill))",
-        "Span = top - bottom",
-    ),
-    "gaussian": ("FWHM = 2*sqrt(2*ln(2))*abs(sd)", "Area = height*abs(sd)*sqrt(2*pi)"),
-    "sine": ("Frequency = 1/period", "Angular frequency = 2*pi/period"),
-}
-
 
 def _suggestions(analysis: Analysis, fit: Fit) -> dict[str, str]:
     """Each as it would be typed, with its words in the menu."""
     if isinstance(analysis.model, models.NamedCurve):
-        return {text: text for text in OF_CURVES.get(analysis.model.name, ())}
+        return {text: text for text in CURVES[analysis.model.name].derived}
     kinds, texts = fit.term_kinds, list[str]()
     if kinds == ("intercept", "slope", "power") and analysis.model == models.Polynomial(2):
         texts.append(f"Turning point = -slope/(2*{name_as_text(fit.terms[2])})")
@@ -112,16 +99,16 @@ def _controls(analysis: Analysis, fit: Fit) -> Iterator[Control]:
 def _tables(analysis: Analysis) -> Iterator[Table]:
     rows: list[list[str | Stat]] = [
         [
-            name,
+            with_unit(one.name, unit_of(analysis, one)),
             stat(f"quantity{k}", "Value", found.value),
             stat(f"se_quantity{k}", "Standard error", found.standard_error),
             values.plain_interval(f"quantity{k}_interval", found.interval),
         ]
-        for k, (name, _, _, found) in enumerate(derived(analysis))
-        if not isinstance(found, FitlensError)
+        for k, one in enumerate(derived(analysis))
+        if not isinstance(found := one.found, FitlensError)
     ]
     interval = f"{LEVEL(analysis.state)}% interval"
-    yield table("Derived quantities", ["Quantity", "Value", "Std. error", interval], rows)
+    yield table("From the coefficients", ["Quantity", "Value", "Std. error", interval], rows)
     rows = [
         [named(group, label), stat(f"{key}{k or ''}", label, value)]
         for k, (group, limits) in enumerate(_limits(analysis))

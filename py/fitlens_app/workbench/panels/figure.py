@@ -7,6 +7,8 @@ from typing import Any, TypedDict
 from fitlens import Fit
 from fitlens.errors import FitlensError
 from fitlens.formatting import format_number, state_p
+from fitlens.formulas.expressions import coefficient
+from fitlens.solvers.terms import TermKind
 
 from ... import shapes
 from ...fields import Command, Part, Query, State, Toggle
@@ -19,9 +21,9 @@ from ..data.columns import PerColumn
 from ..equation import is_folded
 from ..hypothesis import TypedNumber
 from ..panel import Panel
-from ..quantities import derived
+from ..quantities import derived, unit_of
 from ..styling import LIMITS, NAMES, owner
-from ..variables import coefficient_units
+from ..units import Units
 
 PIXELS_PER_CM = 96 / 2.54
 SETTINGS = {"title": "axis title", "min": "from", "max": "to"}
@@ -99,13 +101,29 @@ def with_error(value: float, error: float) -> str:
     return f"{format_number(value, min(max(digits, 1), 17))} ± {format_number(error, 2)}"
 
 
+def _measured(value: float, error: float, unit: str) -> str:
+    size = with_error(value, error)
+    unit = unit.removeprefix("1") if unit.startswith("1/") else unit
+    return f"({size}) {unit}" if unit and "±" in size else f"{size} {unit}".strip()
+
+
+def _label(fit: Fit, term: str, kind: TermKind) -> str:
+    """A term's bare name would read as "sqrt(L) = 2.01", which is not what is meant."""
+    if kind in ("intercept", "parameter"):
+        return term
+    if fit.term_kinds in (("slope",), ("intercept", "slope")):
+        return "Slope"
+    return f"Coefficient of {term.replace('`', '')}"
+
+
 def _coefficients(analysis: Analysis, name: str, fit: Fit) -> Iterator[Sentence]:
     columns = fit.terms, fit.term_kinds, fit.coefficients.tolist(), fit.standard_errors.tolist()
-    units = coefficient_units(analysis, fit)
-    for term, kind, value, error, unit in zip(*columns, units, strict=True):
-        label = kind.capitalize() if fit.is_straight_line and kind == "slope" else term
-        size = with_error(value, error)
-        size = f"({size}) {unit}" if unit and "±" in size else f"{size} {unit}".strip()
+    units = Units(analysis, fit)
+    for k, (term, kind, value, error) in enumerate(zip(*columns, strict=True)):
+        if is_folded(fit) and kind in ("level", "interaction"):
+            continue
+        label = _label(fit, term, kind)
+        size = _measured(value, error, units.of(coefficient(k)))
         reveals = NUMBERS if math.isfinite(error) else EQUATION
         yield sentence(f"{name and name + ': '}{label} = {size}", reveals=reveals)
 
@@ -114,11 +132,11 @@ def _results(analysis: Analysis) -> Iterator[Sentence]:
     own = [(group.name, fit) for group, fit, _ in analysis.group_fits if fit]
     fits = own or ([("", analysis.fit)] if analysis.fit else [])
     for name, fit in fits:
-        yield from [] if is_folded(fit) else _coefficients(analysis, name, fit)
-    for name, _, _, found in derived(analysis):
-        if not isinstance(found, FitlensError):
-            size = with_error(found.value, found.standard_error or 0)
-            yield sentence(f"{name} = {size}", reveals=NUMBERS)
+        yield from _coefficients(analysis, name, fit)
+    for one in derived(analysis):
+        if not isinstance(found := one.found, FitlensError):
+            size = _measured(found.value, found.standard_error or 0, unit_of(analysis, one))
+            yield sentence(f"{one.name} = {size}", reveals=NUMBERS)
     if (whole := analysis.fit) and whole.sample.has_sigma:
         chi2 = f"χ² = {format_number(whole.chi2)} on {whole.df_residual} df"
         yield sentence(f"{chi2}, {state_p(whole.chi2_p_value)}", reveals=STATISTICS)

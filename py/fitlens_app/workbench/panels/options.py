@@ -18,11 +18,9 @@ from ..analysis import (
     remembered,
 )
 from ..choices import OptionChosen, menu
-from ..data.columns import Column
 from ..panel import Panel
+from ..settings import UNEXPLAINED
 
-# A column that has been chosen, and is not used until the user says what it means.
-UNEXPLAINED = Column("unexplained", "", "", cosmetic=True)
 MEANINGS = {
     "stated": "Standard deviations",
     "scaled": "Standard deviations, scaled to the scatter",
@@ -148,4 +146,4 @@ def _scene(analysis: Analysis) -> Scene:
     return scene(controls=controls, sentences=_notes(analysis))
 
 
-PANEL = Panel(_scene, [UNEXPLAINED, CHOOSE_WEIGHTS, EXPLAIN], exported=lambda analysis: scene())
+PANEL = Panel(_scene, [CHOOSE_WEIGHTS, EXPLAIN], exported=lambda analysis: scene())

@@ -15,7 +15,7 @@ from fitlens.formulas.expressions import Node, variable
 
 from ...fields import Toggle
 from ...marks import Array
-from .. import settings, values
+from .. import models, settings, values
 from ..analysis import Analysis, remembered
 from ..terms import written_out
 
@@ -85,9 +85,10 @@ def levels(analysis: Analysis, column: int) -> list[str]:
 
 
 def chosen_level(analysis: Analysis, column: int) -> str:
-    """The value of a text predictor at which to predict."""
+    """The value of a text predictor at which to predict: at first, its reference."""
     known, chosen = levels(analysis, column), values.AT(analysis.state).get(str(column))
-    return chosen if chosen in known else known[0]
+    reference = models.REFERENCES(analysis.state).get(str(column))
+    return next(level for level in (chosen, reference, known[0]) if level in known)
 
 
 def _typed_rows(analysis: Analysis) -> dict[int, Any]:

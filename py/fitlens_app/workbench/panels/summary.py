@@ -15,7 +15,9 @@ DETAIL = Toggle("detail", "More detail")
 
 def estimates(fit: Fit) -> list[Table]:
     """The coefficient and ANOVA tables."""
-    return [summaries.coefficient_table(fit), summaries.anova_table(fit.anova)]
+    anova = summaries.anova_table(fit.anova)
+    anova["caption"] += ", by the scatter and not the stated uncertainties" * fit.sample.has_sigma
+    return [summaries.coefficient_table(fit), anova]
 
 
 def _detail(analysis: Analysis) -> Scene:

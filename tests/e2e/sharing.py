@@ -89,11 +89,13 @@ def run_python(app, code):
 
 def violations(frame, page=None):
     """What axe-core finds against WCAG 2.2 AA, in light and in dark."""
-    frame.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8"))
+    if not frame.evaluate("'axe' in window"):
+        frame.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8"))
     tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
     found = []
     for scheme in ("dark", "light"):
         (page or frame).emulate_media(color_scheme=scheme)
-        report = frame.evaluate("tags => axe.run({ runOnly: tags, iframes: false })", tags)
-        found += [(v["id"], node["html"]) for v in report["violations"] for node in v["nodes"]]
+        options = {"runOnly": tags, "iframes": False, "resultTypes": ["violations"]}
+        broken = frame.evaluate("async (options) => (await axe.run(options)).violations", options)
+        found += [(rule["id"], node["html"]) for rule in broken for node in rule["nodes"]]
     return found

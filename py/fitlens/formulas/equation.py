@@ -9,7 +9,6 @@ import numpy as np
 from ..formatting import MINUS, format_number, split_number, superscript
 from ..numerics import Array, extremes, largest
 from .expressions import COMPARISONS, Node, apply, evaluate, number
-from .latex_text import latex_text
 
 # How tightly each operation holds its operands, from the loosest
 OR, AND, NOT, COMPARISON, SUM, NEGATIVE, PRODUCT, POWER, ATOM = range(9)
@@ -207,6 +206,8 @@ class Latex(Text):
         return self.text(name)
 
     def text(self, text: str) -> str:
+        from .latex_text import latex_text
+
         return latex_text(text)
 
     def membership(self, value: Node, items: list[Node]) -> str:

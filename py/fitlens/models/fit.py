@@ -19,11 +19,11 @@ from ..solvers.influence import Influence
 from ..solvers.terms import polynomial_effects
 from .anova import Anova
 from .coefficients import Coefficients
-from .detection import Convention, DetectionLimits, detection_limits
 from .r_squared import R2Definition, definitions, r2_with_intercept
 
 if TYPE_CHECKING:
     from .calibration import InversePrediction
+    from .detection import Convention, DetectionLimits
 
 _STATED = (
     "Standard errors come from the stated uncertainties, and are not rescaled to the scatter. "
@@ -68,14 +68,16 @@ class Fit(Coefficients):
         return inverse_predict(self, y, level, weight)
 
     def detection_limits(
-        self, convention: Convention | None = None, blanks: Values | None = None
-    ) -> DetectionLimits:
+        self, convention: "Convention | None" = None, blanks: Values | None = None
+    ) -> "DetectionLimits":
         """A calibration line's limits of detection, 3.3σ/slope, and of quantification, 10σ/slope.
 
         σ is the "residual" standard deviation, the standard error of the "intercept", or the
         standard deviation of some "blanks". A weighted line has no one residual σ, so it defaults
         to the intercept's.
         """
+        from .detection import detection_limits
+
         if not (self.is_straight_line and self.is_least_squares):
             raise FitlensError("Limits of detection need a straight least-squares line. Fit one.")
         weights = self._sample.weights

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fitlens.formatting import counted, listed, shortened
-from fitlens.tables.pair import opening_pair
 from fitlens.tables.record import Ambiguity, Array, Kind, Note, SkippedRow, TableError, UnreadCell
 
 if TYPE_CHECKING:
@@ -175,6 +174,8 @@ class Table:
 
     def default_pair(self) -> tuple[str, str]:
         """The x and y to plot first: the first two columns that vary and measure something."""
+        from fitlens.tables.pair import opening_pair
+
         numeric = [name for name in self.names if self.kind(name) != "text"]
         varying = [name for name in numeric if _varies(self[name])]
         if len(varying) < 2:

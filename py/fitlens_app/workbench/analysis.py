@@ -165,6 +165,7 @@ class Analysis:
         return None if self._coloured in (self.y_column, int(X(self.state))) else self._coloured
 
     @cached_property
+    @remembered
     def model(self) -> models.Model:
         """The chosen model."""
         if models.KIND(self.state) == "terms":
@@ -209,6 +210,7 @@ class Analysis:
         return [k for k in self.predictors if sheet.kind(k) == "text" or k in factors]
 
     @cached_property
+    @remembered
     def plot(self) -> Plot:
         """What the main plot shows."""
         if not self.is_multiple:

@@ -46,6 +46,15 @@ def named_types() -> dict[str, Any]:
     }
 
 
+def value_type(field: Any) -> Any:
+    """The T of the `Field[T]` that a class comes from. Python forgets one that was inferred."""
+    owner, given = get_origin(field) or field, get_args(field) or (object,)
+    if owner is Field:
+        return given[0]
+    base = vars(owner).get("__orig_bases__", owner.__bases__)[0]
+    return value_type(base[given] if get_origin(base) and base.__parameters__ else base)
+
+
 class Declarations:
     """Translates annotations, and collects the declaration of each named type that it meets."""
 
@@ -110,12 +119,7 @@ class Declarations:
         """The details of the action that a field or command receives."""
         if isinstance(receiver, Command) or type(receiver).update is not Field.update:
             return self.details(receiver.update)
-        # The T of `Field[T](…)` or of `class …(Field[T])`. Python forgets one that was inferred.
-        written = [
-            getattr(receiver, "__orig_class__", None),
-            *getattr(receiver, "__orig_bases__", ()),
-        ]
-        value = next((get_args(one)[0] for one in written if get_origin(one) is Field), object)
+        value = value_type(getattr(receiver, "__orig_class__", type(receiver)))
         return f"{{ value: {self.type(value)} }}"
 
 

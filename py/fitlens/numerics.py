@@ -42,8 +42,13 @@ class lazy(Generic[T]):
         value = self.compute(instance)
         if isinstance(value, ndarray):
             value.flags.writeable = False
-        vars(instance)[self.name] = value
+        if self.is_worth_keeping(instance):
+            vars(instance)[self.name] = value
         return value
+
+    def is_worth_keeping(self, instance: Any) -> bool:
+        """If not, it is computed again at each use."""
+        return True
 
 
 class Immutable:

@@ -40,7 +40,7 @@ def variance_inflation(correlation: float, column: Array) -> float:
 def _is_correlated(influence: Influence, level: float) -> bool:
     """A one-sided test of r = eᵀAe / eᵀe, by its exact mean and variance under independence."""
     q, df = influence.qr.qt, influence.df
-    neighbours = np.zeros_like(q)  # AQ
+    neighbours = np.zeros_like(q)  # A·Q, where A averages each row's two neighbours
     neighbours[:, 1:] += q[:, :-1] / 2
     neighbours[:, :-1] += q[:, 1:] / 2
     inner = q @ neighbours.T

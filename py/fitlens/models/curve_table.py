@@ -140,7 +140,7 @@ CURVES = {
             "Y*(A*exp(-B*((x-X0)/W))+C)",
             ("A*exp(-B*((O-X0)/W)+ln(Y))", "B/W", "Y*C"),
             _rates,
-            lambda low, high: (low, high - low),  # It has all but arrived by the middle.
+            lambda low, high: (low, high - low),  # X0 is the lowest x: later, the curve is flat.
             moved="a*exp(-k*(x-O))+c",
         ),
         caution=_moves_away,

@@ -20,6 +20,7 @@ from ..solvers.terms import polynomial_effects
 from .anova import Anova
 from .coefficients import Coefficients
 from .r_squared import R2Definition, definitions, r2_with_intercept
+from .scores import for_each_row
 
 if TYPE_CHECKING:
     from .calibration import InversePrediction
@@ -98,30 +99,30 @@ class Fit(Coefficients):
         """The QR factors, weighted residuals and diagnostics of the usable rows only."""
         return self._influence
 
-    @lazy
+    @for_each_row
     def leverage(self) -> Array:
         """h = w·xᵀ(XᵀWX)⁻¹x for each input row: the weight of its own y in its ŷ."""
-        return self._sample.spread(self._influence.leverage)
+        return self._influence.leverage
 
-    @lazy
+    @for_each_row
     def standardised_residuals(self) -> Array:
         """√w·e / (s·√(1 − h)) for each input row."""
-        return self._sample.spread(self._influence.standardised)
+        return self._influence.standardised
 
-    @lazy
+    @for_each_row
     def studentised_residuals(self) -> Array:
         """As `standardised_residuals`, with the s of the fit without the row."""
-        return self._sample.spread(self._influence.studentised)
+        return self._influence.studentised
 
-    @lazy
+    @for_each_row
     def cooks_distance(self) -> Array:
         """How far the whole fit moves without each row: z²·h / (p·(1 − h)), for standardised z."""
-        return self._sample.spread(self._influence.cooks_distance)
+        return self._influence.cooks_distance
 
-    @lazy
+    @for_each_row
     def dffits(self) -> Array:
         """How far each row moves its own ŷ, in standard errors: studentised × √(h/(1 − h))."""
-        return self._sample.spread(self._influence.dffits)
+        return self._influence.dffits
 
     @lazy
     def _coefficients_without(self) -> Array:
@@ -131,15 +132,15 @@ class Fit(Coefficients):
     def _deleted_residuals(self) -> Array:
         return self._residuals / self._influence.one_minus_leverage
 
-    @lazy
+    @for_each_row
     def coefficients_without(self) -> Array:
         """The coefficients of the fit without each row: rows × terms."""
-        return self._sample.spread(finite_or_nan(self._coefficients_without))
+        return finite_or_nan(self._coefficients_without)
 
-    @lazy
+    @for_each_row
     def deleted_residuals(self) -> Array:
         """Each y minus its prediction by the fit without it."""
-        return self._sample.spread(finite_or_nan(self._deleted_residuals))
+        return finite_or_nan(self._deleted_residuals)
 
     @lazy
     def _root_press(self) -> float:

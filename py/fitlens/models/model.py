@@ -189,7 +189,7 @@ def _sample(
     if transform or model.response.kind == "variable":
         y_name = names_in(model.response)[0]
         y = as_numbers(columns[y_name], y_name)
-    else:  # Any y will do for now, if it is missing in the right rows.
+    else:  # A stand-in for the response, to find the complete rows.
         missing = np.any([c == "" if is_text(c) else np.isnan(c) for c in sources], axis=0)
         y_name, y = model.y_name, np.where(missing, np.nan, 0.0)
     sample = complete_rows(x, y, weights, y_name, sigma, leave_out)
@@ -294,7 +294,7 @@ class ModelFit(LinearFit):
         yield from super()._model_notes()
         if (original := self.original_scale) and original is not self:
             yield Note(
-                f"R², s and predictions are for {self.y_name}, so they cannot be compared with "
+                f"R² and s are for {self.y_name}, so they cannot be compared with "
                 f"those of a model of {original.y_name}. On {original.y_name}'s own scale R² is "
                 f"{format_number(original.r2)}.",
                 "method",

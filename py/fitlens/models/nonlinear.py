@@ -24,6 +24,7 @@ from ..solvers.starts import least_root_sse, search_formula, search_grid
 from .curve_table import CURVES, NamedCurve
 from .fit import Fit
 from .named_curves import OUT_OF_RANGE, Frame
+from .scores import for_each_row
 
 _REFITS = 100
 _REFIT_CELLS = 200_000
@@ -85,15 +86,15 @@ class NonlinearFit(Fit):
             residuals[row] = sample.y[row] - evaluate(expression, at_row, point)
         return coefficients, residuals
 
-    @lazy
+    @for_each_row
     def coefficients_without(self) -> Array:
         """The coefficients of the fit without each row: rows × terms."""
-        return self._sample.spread(self._leave_one_out[0])
+        return self._leave_one_out[0]
 
-    @lazy
+    @for_each_row
     def deleted_residuals(self) -> Array:
         """Each y minus its prediction by the fit without it."""
-        return self._sample.spread(self._leave_one_out[1])
+        return self._leave_one_out[1]
 
     @lazy
     def _root_press(self) -> float:

@@ -1,7 +1,8 @@
 """How well predictions match y. These need only the residuals, so they suit any model."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +24,18 @@ from ..numerics import (
 from ..sample import LeftOut, Sample
 from .anova import Anova, Variation
 from .r_squared import R2Account, account, share_explained
+
+
+class for_each_row(lazy[Array]):
+    """A lazy result for the usable rows, given out in input order with NaN for the others."""
+
+    def __init__(self, compute: Callable[[Any], Array]) -> None:
+        super().__init__(lambda scores: scores._sample.spread(compute(scores)))
+        self.__doc__ = compute.__doc__
+
+    def is_worth_keeping(self, instance: Any) -> bool:
+        """Not if it is mostly NaN, or the fits of many groups would each hold whole columns."""
+        return bool(2 * instance.n > len(instance.used))
 
 
 class Scores(Immutable):
@@ -78,15 +91,15 @@ class Scores(Immutable):
         """The input rows that were not used, by reason."""
         return self._sample.left_out
 
-    @lazy
+    @for_each_row
     def residuals(self) -> Array:
         """e = y − ŷ for each input row."""
-        return self._sample.spread(self._residuals)
+        return self._residuals
 
-    @lazy
+    @for_each_row
     def fitted(self) -> Array:
         """ŷ for each input row."""
-        return self._sample.spread(self._fitted)
+        return self._fitted
 
     @lazy
     def _fitted(self) -> Array:

@@ -70,7 +70,7 @@ def search_grid(problem: Problem, names: Sequence[str], guesses: Array) -> Outco
     """The minimum of a named curve, whose grid of guesses is close enough to need few descents."""
     small = _thinned(problem)
     ends = _ends_from_guesses(small, guesses, len(problem.nonlinear))
-    # The best guesses at a steep curve are sheer steps.
+    # On steep data the best guesses are steps, too flat to descend from, so try more of them.
     if ends and not _best(small, ends).converged:
         ends = _ends_from_guesses(small, guesses, 10)
     return _conclude(problem, small, ends, names)

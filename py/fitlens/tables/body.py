@@ -29,7 +29,7 @@ _STATISTIC = (
 )
 _LABEL = rf"[\s*]*(?:(?:{_TOTAL_WORD})(?: \([^\0]*\))?|{_STATISTIC}|\w++ total)[\s.:*]*"
 _SUMMARY = re.compile(_LABEL, re.IGNORECASE)
-# These could as well name a row of data, so they count only at the end, and in company.
+# These could also name a row of data, so they count only at the end, beside other summaries.
 _MAYBE_SUMMARY = re.compile(
     r"(?i)[\s*]*(?:min|max|n|r\^?[2²]?|r.squared|sem?|cv|range|mode|slope|intercept|correlation"
     r"|(?:total|average|mean|median|sum) .+)[\s.:=*]*"

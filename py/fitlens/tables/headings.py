@@ -7,7 +7,8 @@ from operator import sub, truediv
 from fitlens.tables.cells import UNIT, is_value, tidy
 from fitlens.tables.survey import Survey
 
-_BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]|in (.+)|<.*>|\d+[sdn]")  # and column types
+# A unit, as (m), [m] or "in m"; or a column's type, as <dbl> or USGS's 5s.
+_BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]|in (.+)|<.*>|\d+[sdn]")
 _PLAINLY_A_UNIT = re.compile(rf"[°%].?|(?:{UNIT.pattern})/.+")
 _MORE_OFTEN_A_NAME = re.compile(r"(?i)year|month|week|day|hour|count|cell|point|unit|degree")
 _YEAR = re.compile(r"(1[89]|2[01])\d\d(\.0)?")

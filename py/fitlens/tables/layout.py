@@ -172,7 +172,7 @@ def _label_rows(survey: Survey, edition: int) -> list[int]:
         last = odd_first_row(survey)
     if last is None:
         return []
-    labels = [survey.rows.index(survey.rows[last])]  # it may have come again on each page
+    labels = [survey.rows.index(survey.rows[last])]  # its first copy, if every page repeats it
     after = survey.following(labels[0])
     while len(labels) < 4 and (before := survey.previous(labels[0])) is not None:
         apart = before < labels[0] - 1 and not is_units(survey, labels[0])

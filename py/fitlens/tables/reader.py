@@ -302,8 +302,8 @@ def _final_summary(columns: list[Column], lines: NDArray[np.intp]) -> str:
     first = columns[0].values[-1]
     unlabelled, named = first == "" or first != first, isinstance(first, str)
     several, apart = len(numbers) > 1, lines[-1] - lines[-2] > 1 and lines[1] - lines[0] == 1
-    # Among a few rows of numbers alone, 1, 2, 3, 6 may be chance, and a last row at the means
-    # may be the centre of a design.
+    # In a short table, a last row may be the sum by chance (1, 2, 3, 6), and one at the means
+    # may be an experiment's centre point.
     could_be_sum = unlabelled or (several and len(lines) > (4 if named else 7))
     if could_be_sum and all(_ends_with(np.nansum, values) for values in numbers):
         return "sum"

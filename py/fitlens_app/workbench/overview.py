@@ -51,6 +51,7 @@ def statistics(analysis: Analysis, fit: Fit, *names: str) -> list[Stat]:
     """Some of a fit's statistics, labelled alike on the screen and in every export."""
     labels = {"r": "Unweighted r"} if analysis.weighting else {}
     labels |= {"slope": f"Slope per {analysis.time_unit}"} if analysis.time_unit else {}
+    labels |= {"r2": f"R² of {fit.y_name}"} if fit.y_name != analysis.y_name else {}
     wanted = (name for name in names if fit.is_straight_line or name not in OF_LINES)
     stats = summaries.statistics(fit, *wanted)
     return [one | {"label": labels.get(one["name"], one["label"])} for one in stats]
@@ -87,8 +88,6 @@ def _headline_stats(analysis: Analysis, more: Sequence[Stat]) -> list[Stat]:
     stats["n"]["text"] = f"{fit.n:,}"
     if "s" in stats and not analysis.weighting:
         stats["s"]["label"] = with_unit("s", variable(analysis, fit, fit.y_name).fitted_unit)
-    if fit.y_name != analysis.y_name:
-        stats["r2"]["label"] = f"R² of {fit.y_name}"
     # What other tools call R² in these two cases.
     others = [] if has_intercept else [share("uncentred_r2", "Uncentred R²", fit.uncentred_r2)]
     others += [share("log_r2", "R² of the logs", fit.log_fit.r2)] if fit.log_fit else []

@@ -20,6 +20,7 @@ from .settings import CONFIDENCE, LOG_X, LOG_Y, PREDICTION, ZOOM
 from .traces import ALL_ROWS, band_ends, error_bars, fit_marks, mean_marks, stated_deviations
 from .traces import curve as curve
 from .traces import with_gaps as with_gaps
+from .variables import variable
 
 
 class Overlay(NamedTuple):
@@ -146,7 +147,9 @@ def residual_plot(analysis: Analysis, overlays: Overlays) -> Figure:
     x = abscissae(analysis)
     figure = figures.residual_figure(x, residuals, across, **row_style(analysis))
     if analysis.fit and analysis.fit.y_name != analysis.y_name:
-        figure["y"]["label"] = f"Residual, {analysis.fit.y_name}"
+        # A label that takes two lines would push this plot out of line with the one above.
+        is_log = variable(analysis, analysis.fit, analysis.fit.y_name).base
+        figure["y"]["label"] = f"Residual ({'log' if is_log else analysis.fit.y_name})"
     elif (dy := stated_deviations(analysis)) is not None:  # Bars too small to see above show here.
         reach = np.fmax.reduce(np.abs(residuals) + np.nan_to_num(dy), initial=0.0)
         figure["y"] = up = marks.axis(figure["y"]["label"], -reach, reach, pad=0.1)

@@ -102,16 +102,18 @@ class Units:
 
 
 def _written(powers: Powers) -> str:
-    """'m/s²', 's/√m' or 'mV/(mg/L)'."""
+    """'m/s²', 's/√m' or 'mV/(mg/L)'. A column with no unit lends its name, as in 'Abs/(mg/L)'."""
+    unknown = [unit for unit in powers if isinstance(unit, Node)]
+    if len(unknown) == len(powers) or any(node.kind != "variable" for node in unknown):
+        return ""
     above: list[str] = []
     below: list[str] = []
     for unit, power in powers.items():
-        if isinstance(unit, Node) or (power % 1 and abs(power) != 0.5):
+        if power % 1 and abs(power) != 0.5:
             return ""
-        if powers == {unit: 1}:
-            return unit
-        text = f"({unit})" if re.search(r"[/·\s²³^]", unit) else unit
-        text = text if power > 0 else singular(text)
+        text = unit.value if isinstance(unit, Node) else unit if power > 0 else singular(unit)
+        if powers != {unit: 1} and re.search(r"[/·\s²³^]", text):
+            text = f"({text})"
         text = f"√{text}" if power % 1 else text + superscript(int(abs(power))) * (abs(power) > 1)
         (above if power > 0 else below).append(text)
-    return "/".join(["·".join(above) or "1", *below]) if powers else ""
+    return "/".join(["·".join(above) or "1", *below])

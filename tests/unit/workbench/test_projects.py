@@ -70,6 +70,7 @@ def test_ames_is_reported_without_repeating_itself(shared):
     written = report(user)
     assert "29 terms in area and Neighborhood" in written and "[Neighborhood = " not in written
     assert "Not in the fit" not in written and ": 517 rows." in written
+    assert "For each 10% increase in area" in written and "R² of log(price)" in written
     results = [one["text"] for one in ask(json.loads(user.state), "printed")["results"]]
     assert results[1:-1] == ["Coefficient of log(area) = 0.631 ± 0.013"]
 

@@ -56,4 +56,5 @@ def test_a_unit_that_is_in_doubt_is_left_out():
     typed = "a = slope/9.81; b = slope + intercept; c (km/h) = 1/slope; d = -intercept/slope"
     found = units(measured().do("derived", value=typed))
     assert found == {"Intercept": "s", "Slope": "s/m", "a": "", "b": "", "c (km/h)": "", "d": "m"}
-    assert units(measured(x="Length")) == {"Intercept": "s", "Slope": ""}
+    assert units(measured("Length", "Time")) == {"Intercept": "", "Slope": ""}
+    assert units(measured("c (mg/L)", "Abs")) == {"Intercept": "", "Slope": "Abs/(mg/L)"}

@@ -24,6 +24,7 @@ from ..equation import equation
 from ..findings import findings_of
 from ..highlights import description, highlights
 from ..inputs import BY_HAND, Omission
+from ..meaning import main_sentence
 from ..overview import fit_notes, formula_reading, group_tables, statistics
 from ..panels.predictions import named
 from ..panels.remedies import record
@@ -184,7 +185,7 @@ def _model(analysis: Analysis) -> Scene:
     equations = (fit.equations or {"": equation(fit)["text"]}).items()
     written = [sentence(named(group, text), "equation", EQUATION) for group, text in equations]
     return scene(
-        sentences=[*written, *lines, *fit_notes(analysis, fit)],
+        sentences=[*written, *main_sentence(analysis, fit), *lines, *fit_notes(analysis, fit)],
         stats=[*statistics(analysis, fit, "n", "r", "r2", "adjusted_r2", "s"), *more["stats"]],
         tables=group_tables(analysis),
     )

@@ -97,6 +97,8 @@ def with_error(value: float, error: float) -> str:
         return format_number(value)
     place = int(f"{error:.1e}".partition("e")[2]) - 1
     value, error = round(value, -place), round(error, -place)
+    if not value and -5 < place < 0:
+        return f"{0:.{-place}f} ± {format_number(error, 2)}"
     digits = int(f"{value:e}".partition("e")[2]) - place + 1
     return f"{format_number(value, min(max(digits, 1), 17))} ± {format_number(error, 2)}"
 

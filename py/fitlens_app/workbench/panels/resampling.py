@@ -25,7 +25,7 @@ STATISTIC = Choice("statistic", "Of", {"slope": "The slope", "r": "r"})
 RESAMPLES = Choice(
     "resamples", "Times", {n: f"{int(n):,}" for n in ("500", "2000", "10000")}, "2000"
 )
-SEED = Field("seed", 0, shapes.integer(0, 2**31))
+SEED = Field[int]("seed", 0, shapes.integer(0, 2**31))
 
 # Rows × resamples. This bounds the work that a link can ask for, to a few seconds.
 MOST_DRAWS = 20_000_000

@@ -34,8 +34,6 @@ class TypedNumber(Field[float]):
 TERM = Field[str](
     "test.term", "", shapes.either(shapes.one_of([""]), shapes.index(1000)), label="Term"
 )
-    "test.term", "", shapes.either(shapes.one_of([""]), shapes.index(1000)), label="Term"
-)
 VALUE = TypedNumber("test.value", 0.0, shapes.number(), label="Null value")
 ALTERNATIVE = Choice(
     "test.alternative",

@@ -42,6 +42,7 @@ markdown.renderer.rules.span_close = () => "</b>";
 /** The id of the term that each phrase stands for, and the terms that have been marked so far. */
 type Marking = {
   ids: Map<string, string>;
+  glossary: Glossary;
   phrases: RegExp;
   marked: Set<string>;
 };
@@ -50,7 +51,11 @@ function marked(phrase: string, shown: string, marking: Marking): string {
   const id = marking.ids?.get(phrase);
   if (!id || marking.marked.has(id)) return shown;
   marking.marked.add(id);
-  return `<span data-term="${id}">${shown}</span>`;
+  // MathML gives a button no name.
+  const name = phrase.startsWith("$")
+    ? ` aria-label="${markdown.utils.escapeHtml(marking.glossary[id].title)}"`
+    : "";
+  return `<span data-term="${id}"${name}>${shown}</span>`;
 }
 
 // The first use of a term of the glossary is marked, whether it is a word or a symbol in TeX.
@@ -136,7 +141,7 @@ export function readGlossary(text: string): { glossary: Glossary; marker: Marker
   const words = [...ids.keys()].filter((phrase) => !phrase.startsWith("$"));
   const longestFirst = words.sort((a, b) => b.length - a.length).join("|");
   const phrases = new RegExp(`(?<![\\p{L}\\p{N}’-])(${longestFirst})(?![\\p{L}\\p{N}-])`, "gu");
-  return { glossary, marker: () => ({ ids, phrases, marked: new Set() }) };
+  return { glossary, marker: () => ({ ids, glossary, phrases, marked: new Set() }) };
 }
 
 export function readLesson(text: string, marker: Marker) {

@@ -33,7 +33,7 @@ ROWS, NEW_ROWS, SAMPLES = 20, 120, 200
 SIGMA = 1.5
 MOST_DEGREE, MOST_NOISE = 12, 15
 SAMPLE = Movable("sample")
-SEED = Field("seed", 27, shapes.integer(1, 1000), resets=[SAMPLE])
+SEED = Field[int]("seed", 27, shapes.integer(1, 1000), resets=[SAMPLE])
 RESAMPLE = Command(
     "resample", lambda state, _: SEED.set(state, SEED(state) % 1000 + 1), "New sample"
 )

@@ -8,7 +8,7 @@ from ..marks import Figure, Mark
 from ..results import EQUATION, FIT, NOTHING
 from ..view import Sentence, fixed, sentence
 from .shared.civics import CIVICS
-from .shared.cloud import Cloud, StillCloud, spoken
+from .shared.cloud import Cloud, FixedCloud, spoken
 from .shared.examples import adelie_females, example, few_penguins, mass_against, penguins
 from .shared.handles import Handle
 from .shared.lesson import Lesson, Step, slots, veiled
@@ -60,7 +60,7 @@ def describe(state: State) -> Step:
         "penguins": mass_against(penguins()),
         "females": adelie_females(),
     }
-    cloud = StillCloud(pairs[PLOT(state)])
+    cloud = FixedCloud(pairs[PLOT(state)])
     return Step(
         figures=[cloud.figure("no line", [])],
         stats=statistics(cloud.fit, "n"),
@@ -74,7 +74,7 @@ def describe(state: State) -> Step:
 def roles(state: State) -> Step:
     """Each choice of response has its own line."""
     pair = few_penguins()
-    cloud = StillCloud(pair if SWAP(state) else pair._replace(x=pair.y, y=pair.x))
+    cloud = FixedCloud(pair if SWAP(state) else pair._replace(x=pair.y, y=pair.x))
     purpose = "From {x} to {y}.".format_map(spoken(cloud))
     return Step(
         figures=[cloud.figure("their line", [figures.curve(cloud.fit, cloud.across)])],
@@ -88,7 +88,7 @@ def roles(state: State) -> Step:
 
 def slope(state: State) -> Step:
     """The rise over the run is the same all along the line."""
-    cloud, run = StillCloud(few_penguins()), RUN(state)
+    cloud, run = FixedCloud(few_penguins()), RUN(state)
     per_mm = float(cloud.fit.coefficients[1])
     stats = [
         coefficient("rise", "Rise (g)", per_mm * run, 0, "accent") | {"term": "slope"},
@@ -112,7 +112,7 @@ def intercept(state: State) -> Step:
     """The line followed back to x = 0, far from any penguin."""
     pair = few_penguins()
     x, y = pair.x._replace(ends=(-12, 250)), pair.y._replace(ends=(-9500, 7500))
-    cloud, at = StillCloud(pair._replace(x=x, y=y)), FLIPPER(state)
+    cloud, at = FixedCloud(pair._replace(x=x, y=y)), FLIPPER(state)
     fit, seen = cloud.fit, np.array([cloud.x.min(), cloud.x.max()])
     reached = np.array([np.clip(at, *seen), at])
     predicted = measure("prediction", "Predicted mass (g)", fit.predict(at), 0, "accent")
@@ -140,7 +140,7 @@ def intercept(state: State) -> Step:
 
 def residual(state: State) -> Step:
     """One more penguin, which is measured against the line and does not move it."""
-    cloud = StillCloud(few_penguins())
+    cloud = FixedCloud(few_penguins())
     x, y = BIRD.apply(state, *NEWCOMER)
     predicted = cloud.fit.predict(x)
     # Whole grams, so that the subtraction on screen comes out exactly.
@@ -170,7 +170,7 @@ def residual(state: State) -> Step:
 
 def check(state: State) -> Step:
     """A falling line, in other units."""
-    cloud, age = StillCloud(CIVICS), AGE(state)
+    cloud, age = FixedCloud(CIVICS), AGE(state)
     per_year = float(cloud.fit.coefficients[1])
     stair = _stair(cloud, age, 1, ("1 year", fixed(per_year, 2)))
     under = [figures.curve(cloud.fit, cloud.across), *AGE_HANDLE.at(age, cloud.up)]

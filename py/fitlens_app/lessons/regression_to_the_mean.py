@@ -9,7 +9,7 @@ from ..fields import Choice, Slider, State, Toggle
 from ..marks import Array, Figure, Mark
 from ..results import NOTHING
 from ..view import Stat, fixed
-from .shared.cloud import StillCloud
+from .shared.cloud import FixedCloud
 from .shared.examples import example
 from .shared.handles import Handle
 from .shared.lesson import CONSTRUCTED, Lesson, Step, source_note, veiled
@@ -89,7 +89,7 @@ def luck(state: State) -> Step:
     """If luck makes a share of the variance of each score, r is what is left."""
     first, second = _tests(1 - LUCK(state) / 100, 0)
     tests = Variable("Test 1", "", first, SCORES), Variable("Test 2", "", second, SCORES)
-    cloud, top = StillCloud(Pair(*tests, CONSTRUCTED, "student")), np.argsort(first)[-PICKED:]
+    cloud, top = FixedCloud(Pair(*tests, CONSTRUCTED, "student")), np.argsort(first)[-PICKED:]
     under = [
         marks.path(SCORES, SCORES, "guide", 1.5, dashed=True, legend="Same score"),
         figures.curve(cloud.fit, cloud.across, legend="Average on test 2"),
@@ -119,7 +119,7 @@ def formula(state: State) -> Step:
         Variable("x", "", 50 + sd_x * zx, (15, 85)),
         Variable("y", "", 50 + sd_y * zy, (-15, 115)),
     )
-    cloud = StillCloud(Pair(x, y, CONSTRUCTED))
+    cloud = FixedCloud(Pair(x, y, CONSTRUCTED))
     ends, rise = marks.across(cloud.across, 2), r * sd_y
     sd_line = 50 + np.copysign(sd_y / sd_x, r) * (ends - 50)
     under = [
@@ -149,7 +149,7 @@ def _days(state: State, is_backwards: bool, is_asked: bool) -> Step:
     pair, at = example("summers", "day"), HIGH(state)
     first, second = (one._replace(ends=HIGHS) for one in (pair.x, pair.y))
     x, y = (second, first._replace(name="Previous day’s high")) if is_backwards else (first, second)
-    cloud = StillCloud(pair._replace(x=x._replace(name=first.name), y=y))
+    cloud = FixedCloud(pair._replace(x=x._replace(name=first.name), y=y))
     low, high = HIGHS
     near, other = np.abs(cloud.x - at) <= 1, "before" if is_backwards else "after"
     under = [

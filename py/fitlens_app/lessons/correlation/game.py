@@ -20,10 +20,10 @@ GAMES = 10_000
 # A bias smaller than this is not worth naming.
 SLIGHT = 0.03
 
-GAME = Field("game", 0, shapes.integer(0, GAMES - 1))
+GAME = Field[int]("game", 0, shapes.integer(0, GAMES - 1))
 GUESS = Slider("guess", "Your guess", 0, -1, 1, 0.01)
 GUESSES = Field[list[float]]("guesses", [], shapes.list_of(shapes.number(-1, 1), ROUNDS))
-REVEALED = Field("revealed", False, shapes.boolean)
+REVEALED = Field[bool]("revealed", False, shapes.boolean)
 
 
 def _progress(state: State) -> tuple[list[float], bool]:

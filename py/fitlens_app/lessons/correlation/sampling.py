@@ -28,7 +28,7 @@ SETTINGS = np.array([-1.0, 1.0, 0.0, -2.0, 2.0]) / math.sqrt(2)
 RHO = Slider("rho", "True value", 0.5, -0.95, 0.95, 0.05)
 SIZE = Slider("size", "Sample size", 10, 5, LARGEST, 5)
 DESIGN = Choice("design", "x is", {"random": "Random", "fixed": "Fixed"})
-DRAW = Field("draw", 0, shapes.integer(0, SAMPLES - 1))
+DRAW = Field[int]("draw", 0, shapes.integer(0, SAMPLES - 1))
 NEXT = Command(
     "next-sample", lambda state, _: DRAW.set(state, (DRAW(state) + 1) % SAMPLES), "Next sample"
 )

@@ -13,7 +13,7 @@ from ...fields import Command, Move, Slider, State, Toggle
 from ...marks import Array, Colour, Mark
 from ...results import FIT, NOTHING
 from ...view import Stat, fixed, sentence
-from ..shared.cloud import StillCloud
+from ..shared.cloud import FixedCloud
 from ..shared.examples import PENGUINS, mass_against, penguins
 from ..shared.lesson import Step, only_if, source_note, veiled
 from ..shared.readouts import by_name, coefficient, statistics
@@ -61,7 +61,7 @@ def _per_bill(label: str) -> Stat:
 
 def held_fixed(state: State) -> Step:
     """Among penguins with about the same flipper, bill length says little about mass."""
-    cloud, at, is_held = StillCloud(mass_against(penguins(), BILL)), HELD(state), HOLD(state)
+    cloud, at, is_held = FixedCloud(mass_against(penguins(), BILL)), HELD(state), HOLD(state)
     near, ends = np.abs(penguins()[FLIPPER] - at) <= 3, marks.across(cloud.across, 2)
     content = [
         marks.points(cloud.x, cloud.y, opacity=0.2 if is_held else 0.45),

@@ -10,7 +10,7 @@ import fitlens
 from ... import figures, marks
 from ...fields import Movable, State
 from ...view import Stat, Table
-from ..shared.cloud import FARTHEST, Cloud, StillCloud
+from ..shared.cloud import FARTHEST, Cloud, FixedCloud
 from ..shared.lesson import Slot, Step, source_note, veiled
 from ..shared.own_data import OWN_DATA, Pair, UnsuitedError, chosen
 from ..shared.readouts import by_name, stat_table
@@ -141,7 +141,7 @@ def six_in_a_table(state: State) -> Step:
         return found
 
     columns = ["Added", "Slope", "R²", "Residual", "Leverage", "Cook’s distance"]
-    cloud = StillCloud(example(RESPONSE(state)))
+    cloud = FixedCloud(example(RESPONSE(state)))
     places = candidates(six_trials(cloud).values(), "accent")
     return Step(
         figures=[cloud.figure("six more", [figures.curve(cloud.fit, cloud.across)], places)],
@@ -155,7 +155,7 @@ def six_in_a_table(state: State) -> Step:
 
 def own_rows(state: State) -> Step:
     """Which of the reader's own rows pulls hardest. They stay put, as the question is of them."""
-    cloud = StillCloud(chosen(state, example("Y")))
+    cloud = FixedCloud(chosen(state, example("Y")))
     fit, pulls = cloud.fit, cloud.fit.cooks_distance
     if np.isnan(pulls).any() or len(pulls) < 5:
         raise UnsuitedError(

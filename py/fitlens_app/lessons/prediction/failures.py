@@ -8,7 +8,7 @@ from ... import figures, marks
 from ...fields import Slider, State
 from ...results import STATISTICS
 from ...view import fixed, proportion
-from ..shared.cloud import StillCloud, spoken
+from ..shared.cloud import FixedCloud, spoken
 from ..shared.examples import example, few_penguins, rows_of
 from ..shared.lesson import Step, slots, source_note, veiled
 from ..shared.own_data import UnsuitedError, chosen
@@ -23,7 +23,7 @@ FIELDS = (R2, AHEAD)
 
 def high_r2(state: State) -> Step:
     """With y's spread fixed, the margin for one case goes as √(1 − R²)."""
-    cloud, n = StillCloud(chosen(state, few_penguins())), 100
+    cloud, n = FixedCloud(chosen(state, few_penguins())), 100
     zx, zy = fitlens.data_with_r(np.copysign(R2(state) ** 0.5, cloud.fit.r or 1), n, 3)
     (x0, sx), (y0, sy) = ((float(v.mean()), float(v.std(ddof=1))) for v in (cloud.x, cloud.y))
     x, y = x0 + sx * zx, y0 + sy * zy
@@ -61,7 +61,7 @@ def high_r2(state: State) -> Step:
 def beyond(state: State) -> Step:
     """A line fitted to the lower half of x, tried on the upper half."""
     pair = chosen(state, example("co2", "year"))
-    whole, is_early = StillCloud(pair), pair.x.values <= np.median(pair.x.values)
+    whole, is_early = FixedCloud(pair), pair.x.values <= np.median(pair.x.values)
     early = rows_of(pair, is_early)
     varies = np.ptp(early.x.values) and np.ptp(early.y.values)
     if is_early.all() or is_early.sum() < 5 or not varies:
@@ -69,7 +69,7 @@ def beyond(state: State) -> Step:
             "This step fits a line to the lower half of x, and tries it on the upper half. "
             "It needs at least 5 rows in the lower half, in which x and y both vary."
         )
-    cloud = StillCloud(with_scatter(early))
+    cloud = FixedCloud(with_scatter(early))
     order = np.argsort(whole.x, kind="stable")[len(cloud.x) :]
     x, y = whole.x[order], whole.y[order]
     is_caught = inside(y, cloud.fit.prediction_interval(x))

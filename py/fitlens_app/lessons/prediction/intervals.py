@@ -9,7 +9,7 @@ from ...fields import Movable, Slider, State, Toggle
 from ...marks import Array, Mark
 from ...results import STATISTICS
 from ...view import Stat
-from ..shared.cloud import FARTHEST, Cloud, StillCloud, spoken
+from ..shared.cloud import FARTHEST, Cloud, FixedCloud, spoken
 from ..shared.drawing import lines
 from ..shared.examples import FEW, few_penguins, mass_against, penguins
 from ..shared.handles import Along, Handle
@@ -89,7 +89,7 @@ def _newcomers(cloud: Cloud) -> tuple[Array, Array, str]:
 
 def new_points(state: State) -> Step:
     """Most new cases miss the band for the mean."""
-    cloud, count = StillCloud(_pair(state)), int(LANDED(state))
+    cloud, count = FixedCloud(_pair(state)), int(LANDED(state))
     fit, (x, y, source) = cloud.fit, _newcomers(cloud)
     across = marks.axis(cloud.across["label"], x, cloud.x)
     ends = fit.confidence_interval(x), fit.prediction_interval(x)
@@ -122,7 +122,7 @@ def new_points(state: State) -> Step:
 
 def more_data(state: State) -> Step:
     """Only the interval for the mean closes up."""
-    cloud, n = StillCloud(_pair(state)), round(10 * 2 ** DOUBLINGS(state))
+    cloud, n = FixedCloud(_pair(state)), round(10 * 2 ** DOUBLINGS(state))
     world = Population(cloud)
     x, (y,) = world.samples(noise(1, MOST_CASES, 4)[:, :n])
     fit, at = fitlens.fit_linear(x, y), AT.x(state, cloud)
@@ -154,7 +154,7 @@ def more_data(state: State) -> Step:
 
 def check(state: State) -> Step:
     """Both intervals at one x."""
-    cloud = StillCloud(_pair(state))
+    cloud = FixedCloud(_pair(state))
     fit, x = cloud.fit, AT.x(state, cloud)
     bars, stats = _at(fit, cloud, x)
     bands = [band(fit, cloud.across) for band in (prediction_band, confidence_band)]

@@ -12,7 +12,7 @@ from ...fields import Slider, State, Toggle
 from ...marks import Array
 from ...results import FIT, NOTHING, STATISTICS
 from ...view import fixed, stat
-from ..shared.cloud import StillCloud, spoken
+from ..shared.cloud import FixedCloud, spoken
 from ..shared.examples import example
 from ..shared.fitting import leftover
 from ..shared.lesson import Step, only_if, slots
@@ -69,7 +69,7 @@ def _good_rungs(across: bytes, up: bytes) -> tuple[float, float]:
 
 def ladder(state: State) -> Step:
     """Grid lines at even steps of the original units show how each axis is being stretched."""
-    cloud = StillCloud(chosen(state, example("countries", "nation")))
+    cloud = FixedCloud(chosen(state, example("countries", "nation")))
     x, y = cloud.pair.x, cloud.pair.y
     free = [bool(one.values.min() > 0) for one in (x, y)]
     if not any(free):

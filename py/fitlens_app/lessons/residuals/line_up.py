@@ -7,7 +7,7 @@ import numpy as np
 from ... import marks
 from ...fields import Command, State
 from ...results import FIT
-from ..shared.cloud import StillCloud, spoken
+from ..shared.cloud import FixedCloud, spoken
 from ..shared.examples import example, rows_of
 from ..shared.fitting import leftover
 from ..shared.lesson import Step, has_predicted, veiled
@@ -51,7 +51,7 @@ def line_up(state: State) -> Step:
     if (every := -(-len(pair.x.values) // MOST_POINTS)) > 1:
         some = rows_of(pair, slice(0, None, every), f"{pair.source}; one in {every} is drawn")
         pair = some if np.ptp(some.x.values) and np.ptp(some.y.values) else pair
-    cloud = StillCloud(with_scatter(pair))
+    cloud = FixedCloud(with_scatter(pair))
     x, residuals = cloud.x, cloud.fit.residuals
 
     plots = leftover(x, noise(len(LETTERS), len(x), SEED(state)))

@@ -10,7 +10,7 @@ from ... import figures, marks
 from ...fields import Movable, Slider, State
 from ...marks import Array
 from ...results import FIT
-from ..shared.cloud import FARTHEST, Cloud, StillCloud, spoken
+from ..shared.cloud import FARTHEST, Cloud, FixedCloud, spoken
 from ..shared.drawing import misses, still_axis
 from ..shared.examples import example
 from ..shared.fitting import leftover
@@ -46,7 +46,7 @@ def bend(state: State) -> Step:
     cloud = Cloud(state, POINTS, with_scatter(chosen(state, example("co2", "year")), 5))
     fit, found = cloud.fit, bend_in(cloud.x, cloud.y)
     stems = only_if(len(cloud.x) <= figures.MOST_STEMS, misses(cloud.x, cloud.y, fit.fitted))
-    reach = 1.5 * float(np.abs(StillCloud(cloud.pair).fit.residuals).max())
+    reach = 1.5 * float(np.abs(FixedCloud(cloud.pair).fit.residuals).max())
     strip = figures.residual_figure(cloud.x, fit.residuals, cloud.across, id=POINTS.id)
     strip["y"] = still_axis("Residual", -reach, reach, fit.residuals)
     verdict = "show no clear bend"
@@ -69,7 +69,7 @@ def bend(state: State) -> Step:
 
 def fan(state: State) -> Step:
     """The scatter among a quarter of the cases, beside the one s that the fit reports."""
-    cloud = StillCloud(with_scatter(chosen(state, example("engel", "household")), 16))
+    cloud = FixedCloud(with_scatter(chosen(state, example("engel", "household")), 16))
     fit, order = cloud.fit, np.argsort(cloud.x, kind="stable")
     size, s = len(order) // 4, fit.s or 0.0
 

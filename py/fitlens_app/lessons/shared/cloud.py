@@ -130,7 +130,7 @@ class Cloud:
         return fitlens.Table(columns, units={x.name: x.unit, y.name: y.unit})
 
 
-class StillCloud(Cloud):
+class FixedCloud(Cloud):
     """For a step whose words are about these very points."""
 
     def __init__(self, pair: Pair) -> None:

@@ -12,12 +12,12 @@ from ...fields import Command, Field, State
 from ...marks import Array, Colour
 from ...shapes import integer
 from ...view import Stat, is_defined, stat
-from .cloud import Cloud, Precision, StillCloud
+from .cloud import Cloud, FixedCloud, Precision
 from .fitting import leftover
 from .own_data import Pair, UnsuitedError
 
 SEEDS = 1000
-SEED = Field("draw", 0, integer(0, SEEDS - 1))
+SEED = Field[int]("draw", 0, integer(0, SEEDS - 1))
 # Steps of this size, round and round, fill an interval evenly however many there are.
 GOLDEN = (5**0.5 - 1) / 2
 
@@ -41,7 +41,7 @@ def with_scatter(pair: Pair, fewest: int = 3) -> Pair:
     """The pair, if it has enough rows and they do not all lie on one line."""
     if (n := len(pair.x.values)) < fewest:
         raise UnsuitedError(f"This step needs at least {fewest} rows. You have {n}.")
-    if (StillCloud(pair).fit.r2 or 0) > 1 - 1e-10:
+    if (FixedCloud(pair).fit.r2 or 0) > 1 - 1e-10:
         raise UnsuitedError("Your points lie exactly on a line, so there is no scatter to study.")
     return pair
 

@@ -20,7 +20,8 @@ STEPS = Field[dict[str, State]](
 
 def answer_field(step: str) -> Field[int | None]:
     """The option that the reader chose in a step."""
-    return Field(f"answer.{step}", None, shapes.optional(shapes.integer(0, 9)), cosmetic=True)
+    option = shapes.optional(shapes.integer(0, 9))
+    return Field[int | None](f"answer.{step}", None, option, cosmetic=True)
 
 
 def without(state: State, ids: Collection[str]) -> dict[str, Any]:

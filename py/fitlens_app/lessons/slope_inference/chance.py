@@ -10,7 +10,7 @@ from ... import figures, marks, summaries
 from ...fields import Command, Slider, State
 from ...marks import Array, Figure, Mark
 from ...results import EQUATION, FIT, STATISTICS
-from ..shared.cloud import StillCloud, spoken
+from ..shared.cloud import FixedCloud, spoken
 from ..shared.drawing import lines
 from ..shared.examples import adelie_females
 from ..shared.lesson import Step, slots, source_note, veiled
@@ -70,7 +70,7 @@ def _pile(
 
 def samples(state: State) -> Step:
     """Every sample from one population has its own line."""
-    cloud = StillCloud(sample_in_hand(state))
+    cloud = FixedCloud(sample_in_hand(state))
     world, count, n = Population(cloud), int(DRAWN(state)), int(SIZE(state))
     x, ys = world.samples(noise(MOST_SAMPLES, int(SIZE.high), 2)[:count, :n])
     found, ends = fitlens.fit_lines(x, ys), marks.across(cloud.across, 2)
@@ -130,7 +130,7 @@ def _conclusion(p: float, steeper: np.typing.NDArray[np.bool_]) -> str:
 
 def shuffle(state: State) -> Step:
     """Shuffling y makes the null hypothesis true."""
-    cloud, count = StillCloud(sample_in_hand(state)), int(SHUFFLED(state))
+    cloud, count = FixedCloud(sample_in_hand(state)), int(SHUFFLED(state))
     real, y, slopes = float(cloud.fit.coefficients[1]), cloud.y, cloud.y[:0]
     if count:
         columns, (last, place) = (cloud.x.tobytes(), cloud.y.tobytes()), divmod(count - 1, BATCH)
@@ -189,7 +189,7 @@ def _intervals(
 
 def coverage(state: State) -> Step:
     """The level is the share of samples whose interval catches the truth."""
-    cloud = StillCloud(sample_in_hand(state))
+    cloud = FixedCloud(sample_in_hand(state))
     world, level, n = Population(cloud), LEVEL(state) / 100, 40
     found = estimates(*world.samples(noise(INTERVALS, n, SEED(state) + 3)))
     bars, catches = _intervals(found, world.slope, level)

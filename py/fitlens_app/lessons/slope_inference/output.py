@@ -12,7 +12,7 @@ from ...fields import Choice, Movable, Slider, State
 from ...marks import Array, Mark
 from ...results import NOTHING
 from ...view import fixed, sentence
-from ..shared.cloud import FARTHEST, Cloud, StillCloud, spoken
+from ..shared.cloud import FARTHEST, Cloud, FixedCloud, spoken
 from ..shared.lesson import CONSTRUCTED, Step, only_if, source_note, veiled
 from ..shared.own_data import Pair, Variable
 from ..shared.readouts import by_name, statistics
@@ -94,7 +94,7 @@ def _trials(fault: str, seed: int) -> tuple[Array, Array, np.typing.NDArray[np.b
 def conditions(state: State) -> Step:
     """Each condition is broken in turn, to see what becomes of the 95%."""
     x, y, catches = _trials(FAULT(state), SEED(state))
-    cloud = StillCloud(Pair(Variable("x", "", x, (0, 10.5)), Variable("y", "", y, (0, 25)), ""))
+    cloud = FixedCloud(Pair(Variable("x", "", x, (0, 10.5)), Variable("y", "", y, (0, 25)), ""))
     caught = tally("caught", "95% intervals that catch the slope", catches, "confidence-interval")
     if FAULT(state) == "bend":
         caught |= {"value": None, "text": "No one slope"}

@@ -71,7 +71,7 @@ def compressed(data: bytes) -> bytes:
 
 
 def xz(data: bytes) -> bytes:
-    # The page's decoder checks CRC-32. Code has no alignment for `pb` to exploit.
+    # pb=0 suits code, whose bytes are not aligned in words.
     settings = {"id": lzma.FILTER_LZMA2, "preset": 7, "nice_len": 128, "lc": 4, "pb": 0}
     return lzma.compress(data, check=lzma.CHECK_CRC32, filters=[settings])
 

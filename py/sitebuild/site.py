@@ -85,7 +85,7 @@ def build() -> None:
     texts = {name: to_json(page) for name, page in pages.items() if name not in INLINE_PAGES}
     texts["licences"] = notices
     assets = {name: packs.compressed(data) for name, data in python.items()}
-    # The page undoes one xz at a time, and a lesson's words must not wait for Python.
+    # Not xz: the page unpacks one xz at a time, so these would wait behind Python's packs.
     assets |= {name: gz(text.encode()) for name, text in texts.items()}
 
     tools.empty(DIST)

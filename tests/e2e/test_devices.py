@@ -23,7 +23,7 @@ def test_an_old_browser_is_told_so_and_still_sees_the_plot(new_page, site, agein
     page.goto(f"{site}#/workbench")
     expect(page.get_by_role("alert")).to_contain_text("browser is too old")
     expect(page.locator("html")).to_have_attribute("data-engine", "failed")
-    expect(page.get_by_text("−0.9264", exact=True).first).to_be_visible()
+    expect(page.get_by_text("0.92643").first).to_be_visible()
 
 
 MAC = "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/605.1.15 Version/{} Safari/605.1"

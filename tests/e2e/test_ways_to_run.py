@@ -99,7 +99,7 @@ def test_while_python_loads_there_is_a_plot_and_what_the_user_does_is_kept(new_p
     page.goto(f"{site}#/workbench")
     app = App(page)
     expect(page.get_by_role("progressbar")).to_be_visible()
-    expect(page.locator("[data-stat=slope]").first).to_have_text("−0.9264")
+    expect(page.locator("[data-stat=slope]").first).to_have_text("− 0.92643")
     page.mouse.click(*app.place(16, 2.7))
     app.button("Exclude").click()
     expect(page.locator("html")).to_have_attribute("data-engine", "loading")

@@ -51,9 +51,9 @@ function marked(phrase: string, shown: string, marking: Marking): string {
   const id = marking.ids?.get(phrase);
   if (!id || marking.marked.has(id)) return shown;
   marking.marked.add(id);
-  // MathML gives a button no name.
+  // MathML gives a button no name, and an aria-label would have to repeat its characters.
   const name = phrase.startsWith("$")
-    ? ` aria-label="${markdown.utils.escapeHtml(marking.glossary[id].title)}"`
+    ? ` title="${markdown.utils.escapeHtml(marking.glossary[id].title)}"`
     : "";
   return `<span data-term="${id}"${name}>${shown}</span>`;
 }

@@ -59,7 +59,12 @@ class GroupedCurveFit(NonlinearFit):
     """
 
     def __init__(
-        self, sample: Sample, family: Family, shared: Collection[str], reference: str | float | None
+        self,
+        sample: Sample,
+        family: Family,
+        shared: Collection[str],
+        reference: str | float | None,
+        near: Fit | None = None,
     ) -> None:
         self._family, self._by = family, list(sample.x)[-1]
         self._groups = _levels(sample, self._by, reference)
@@ -79,7 +84,9 @@ class GroupedCurveFit(NonlinearFit):
             )
         sample.require_rows(len(terms), f"A curve with {len(terms)} coefficients")
         problem = Problem(family.formula.expression.rewrite(self._by_group), len(terms), sample)
-        super().__init__(problem, search_from(problem, terms, self._starts(sample)), tuple(terms))
+        outcome = self._follow(near, problem, terms)
+        outcome = outcome or search_from(problem, terms, self._starts(sample))
+        super().__init__(problem, outcome, tuple(terms))
         self._equation = Equation(problem.expression, self._coefficients)
         self._positive = (
             self._index[:, [name in family.positive for name in names]].ravel().tolist()

@@ -39,6 +39,7 @@ def fit_curve(
     groups: Predictors | None = None,
     shared: Collection[str] = (),
     reference: str | float | None = None,
+    near: Fit | None = None,
 ) -> Fit:
     """Fit one of `CURVES`, or a formula such as "a*exp(-k*x)+c", by least squares.
 
@@ -46,7 +47,8 @@ def fit_curve(
     coefficients are in the order of `start`, then of appearance. Missing starts are searched for.
     `sigma` states each y's standard deviation, and `leave_out` is {reason: rows}. With `groups`,
     a column of labels, each group has its own coefficients but for the `shared` ones, and is
-    compared with the `reference` group.
+    compared with the `reference` group. `near` is this curve's fit to very similar data: there is
+    then no search, only a descent from that fit.
     """
     name = _curve_called(model)
     _check_method(method, name, groups is not None)
@@ -64,12 +66,12 @@ def fit_curve(
         else:
             sample = _where_defined(sample, name, next(iter(columns)))
             family = _family(sample._replace(x={each: sample.x[each] for each in columns}), name)
-        return GroupedCurveFit(sample, family, shared, reference)
+        return GroupedCurveFit(sample, family, shared, reference, near)
     if shared or reference is not None:
         raise FitlensError("`shared` and `reference` need `groups`: a label for each row.")
     if name is None:
-        return FormulaFit(sample, formula, starts)
-    return LogFit(sample, name) if method == "log" else _fit_named(sample, name)
+        return FormulaFit(sample, formula, starts, near=near)
+    return LogFit(sample, name) if method == "log" else _fit_named(sample, name, near)
 
 
 def _curve_called(model: str) -> str | None:
@@ -94,7 +96,7 @@ def _check_method(method: str, name: str | None, has_groups: bool) -> None:
         raise FitlensError("Groups are fitted directly. Use 'direct', or fit_model for log(y).")
 
 
-def _fit_named(sample: Sample, name: str) -> Fit:
+def _fit_named(sample: Sample, name: str, near: Fit | None = None) -> Fit:
     if name == "logarithmic":
         return LogarithmicFit(sample)
     curve, x_name = CURVES[name], next(iter(sample.x))
@@ -105,10 +107,10 @@ def _fit_named(sample: Sample, name: str) -> Fit:
         fit = NamedFit(sample.drop(zeros, f"{x_name} is zero, where this power is undefined"), name)
         return NamedFit(sample, name) if zeros.any() and fit.coefficients[1] > 0 else fit
     if curve.working:
-        return NamedFit(sample, name)
+        return NamedFit(sample, name, near)
     require_spread(sample, name)
     formula = _formula_of(name, x_name)
-    return FormulaFit(sample, formula, np.full(len(curve.coefficients), np.nan), curve)
+    return FormulaFit(sample, formula, np.full(len(curve.coefficients), np.nan), curve, near)
 
 
 def _where_defined(sample: Sample, name: str, x_name: str) -> Sample:

@@ -1,7 +1,7 @@
 """Curves fitted by nonlinear least squares. Inference treats the curve as linear near its fit."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Self
 
 import numpy as np
@@ -20,7 +20,7 @@ from ..numerics import EPSILON, Array, is_constant, lazy, length, quiet
 from ..sample import Sample
 from ..solvers.influence import Influence
 from ..solvers.levenberg_marquardt import Outcome, Problem, descend, settle
-from ..solvers.starts import least_root_sse, search_formula, search_grid
+from ..solvers.starts import least_root_sse, search_formula, search_grid, search_near
 from .curve_table import CURVES, NamedCurve
 from .fit import Fit
 from .named_curves import OUT_OF_RANGE, Frame
@@ -45,6 +45,13 @@ class NonlinearFit(Fit):
         reach = np.hypot.reduce(self._conversion @ self._r_inverse, axis=1)
         self._is_noise = np.abs(values) <= outcome.noise * reach
         self._coefficients = np.where(self._is_noise, 0, values)
+
+    @staticmethod
+    def _follow(near: Fit | None, problem: Problem, terms: Sequence[str]) -> Outcome | None:
+        """The minimum next to that of `near`, if that is a fit with the same terms."""
+        if isinstance(near, NonlinearFit) and near.terms == tuple(terms):
+            return search_near(problem, terms, near._point)
+        return None
 
     def _report(self, point: Array) -> tuple[Array, Array]:
         """The reported coefficients, and their derivatives by the working ones."""
@@ -146,12 +153,17 @@ class FormulaFit(NonlinearFit):
     """
 
     def __init__(
-        self, sample: Sample, formula: Formula, start: Array, curve: NamedCurve | None = None
+        self,
+        sample: Sample,
+        formula: Formula,
+        start: Array,
+        curve: NamedCurve | None = None,
+        near: Fit | None = None,
     ) -> None:
         expression, names = self._formula = formula
         sample.require_rows(len(names), f"A curve with {len(names)} coefficients")
         self._curve, problem = curve, Problem(expression, len(names), sample)
-        outcome = search_formula(problem, names, start)
+        outcome = self._follow(near, problem, names) or search_formula(problem, names, start)
         if curve and curve.conventional:
             outcome = settle(problem, np.array(curve.conventional(*outcome.point)))
         super().__init__(problem, outcome, names)
@@ -170,13 +182,15 @@ class FormulaFit(NonlinearFit):
 class NamedFit(NonlinearFit):
     """A named curve, fitted in its working form."""
 
-    def __init__(self, sample: Sample, name: str) -> None:
+    def __init__(self, sample: Sample, name: str, near: Fit | None = None) -> None:
         require_spread(sample, name)
         self._name, self._frame = name, Frame(name, sample)
         names = self._frame.names
         self._reported = self._frame.reported(self._frame.zero)
         problem = Problem(self._frame.working(), len(names), sample)
-        super().__init__(problem, search_grid(problem, names, self._frame.guesses()), names)
+        outcome = self._follow(near, problem, names)
+        outcome = outcome or search_grid(problem, names, self._frame.guesses())
+        super().__init__(problem, outcome, names)
 
     def _report(self, point: Array) -> tuple[Array, Array]:
         return _convert(self._reported, point)

@@ -61,6 +61,11 @@ def search_from(problem: Problem, names: Sequence[str], starts: Sequence[Array])
     return _conclude(problem, problem, ends, names)
 
 
+def search_near(problem: Problem, names: Sequence[str], start: Array) -> Outcome:
+    """The minimum next to that of very similar data, which one descent finds."""
+    return _conclude(problem, problem, [_end(problem, start, 100)], names)
+
+
 def least_root_sse(problem: Problem, start: Array) -> float:
     """The lowest √SSE that a start leads to, even where the coefficients there are not unique."""
     return min(end.root_sse for end in _ends_from(problem, start)) * problem.unit

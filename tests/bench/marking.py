@@ -11,9 +11,9 @@ from unit.homework.test_marking import zipped
 STUDENTS = 500
 
 
-def class_zip(seed, variation):
+def class_zip(seed, variation, model="line"):
     """Standard questions on 60 rows. Nearly every answer is wrong, which is the slowest to mark."""
-    instructor = Instructor(as_csv(table(seed, 60))).add().vary(variation)
+    instructor = Instructor(as_csv(table(seed, 60))).do("model", value=model).add().vary(variation)
     ids = [question["id"] for question in instructor.assignment.questions]
     link, draw, files = shared(instructor, base=False), random.Random(seed), {}
     for k in range(STUDENTS):
@@ -27,6 +27,7 @@ def class_zip(seed, variation):
 
 def measure(seed):
     classes = {"the same": class_zip(seed, "none"), "their own": class_zip(seed, "residuals")}
+    classes["a curve and their own"] = class_zip(seed, "residuals", "exponential")
     with running_app() as app:
         app.go("marking")
         for data, chosen in classes.items():

@@ -42,7 +42,9 @@ def drop(page, path):
 
 def totals(app, folder):
     with save(app, folder, app.button("Download marks").click).open(encoding="utf-8-sig") as file:
-        return {row["Student ID"]: float(row["Total"]) for row in csv.DictReader(file)}
+        return {
+            row["Student ID"]: float(row["Total"]) for row in csv.DictReader(file) if row["Total"]
+        }
 
 
 def test_a_class_from_setting_to_the_gradebook(workbench, new_page, tmp_path):

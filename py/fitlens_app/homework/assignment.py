@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -44,11 +44,16 @@ class Asked(NamedTuple):
         }
 
 
+# Why a student has the class's data: no ID, data that cannot vary, or no draw that suits.
+WhyShared = Literal["no_id", "unvaried", "undrawn"]
+
+
 class Paper(NamedTuple):
-    """One student's data and questions."""
+    """One student's data and questions. `why_shared` is set if the data should be their own."""
 
     problem: Problem
     questions: list[Asked]
+    why_shared: WhyShared | None = None
 
     def mark(self, answers: Mapping[str, str]) -> dict[str, AnswerMark]:
         """The mark for each question, by its id."""
@@ -104,15 +109,20 @@ class Assignment:
         """Whether each student has their own data."""
         return self.homework["variation"] != "none" and not self.variation_problem
 
-    def paper(self, student_id: str = "") -> Paper:
-        """The paper for an ID. With no ID it is on the class's data."""
-        problem, posed = self.problem, [posed for _, posed in self._asked]
-        if self.varies and variants.plain_id(student_id):
-            problem, posed = variants.draw(
-                problem, self._asked, self.homework["variation"], student_id
-            )
-        pairs = zip(self.questions, posed, strict=True)
-        return Paper(problem, [Asked(question, *one) for question, one in pairs])
+    def paper(self, student_id: str = "", seen: int | None = None) -> Paper:
+        """The paper for an ID. With no ID it is on the class's data. `seen` is as in `draw`."""
+        variation = self.homework["variation"]
+        shared = Paper(self.problem, [Asked(question, *posed) for question, posed in self._asked])
+        if variation == "none":
+            return shared
+        if self.variation_problem:
+            return shared._replace(why_shared="unvaried")
+        if not variants.plain_id(student_id):
+            return shared._replace(why_shared="no_id")
+        if not (drawn := variants.draw(self.problem, self._asked, variation, student_id, seen)):
+            return shared._replace(why_shared="undrawn")
+        pairs = zip(self.questions, drawn[1], strict=True)
+        return Paper(drawn[0], [Asked(question, *posed) for question, posed in pairs])
 
     def differences(self, other: "Assignment") -> list[str]:
         """Which of "questions" and "data" differ. Unused columns, and their order, do not count."""

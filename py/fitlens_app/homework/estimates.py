@@ -15,8 +15,8 @@ from .problem import Posed, Problem, require
 from .state import Question
 
 
-def _in(unit: str) -> str:
-    return f" (in {unit})" if unit else ""
+def _in(name: str, unit: str) -> str:
+    return name if not unit or name.endswith((f"({unit})", f"[{unit}]")) else f"{name} (in {unit})"
 
 
 # Coefficients
@@ -65,9 +65,9 @@ def without_row(problem: Problem, question: Question) -> Posed:
     """A coefficient of the fit that leaves one row out."""
     analysis, term, row = problem.analysis, problem.term(question), problem.row(question)
     problem.require_inference()
-    refit = analysis.inputs.without(np.array([row])).attempt(analysis.model).fit
+    refit = problem.fit.without([row])
     kept, name = float(problem.fit.coefficients[term]), problem.fit.terms[term]
-    value = dict(zip(refit.terms, refit.coefficients, strict=True)).get(name) if refit else None
+    value = dict(zip(refit.terms, refit.coefficients, strict=True)).get(name)
     key = NumberKey(value, lambda: {"row_kept": [kept]}, unit=problem.unit)
     is_changed = abs(key.ends[0] - kept) > 0.01 * abs(kept)
     require(is_changed, f"Leaving out row {row + 1} hardly changes it. Choose another.")
@@ -139,12 +139,12 @@ def summary(problem: Problem, question: Question, of_y: bool, is_sd: bool) -> Po
         return swapped | of_sd if is_sd else swapped
 
     require(spread := float(np.ptp(values)), f"{sheet.names[column]} does not vary.")
-    value, unit = summarise(values), sheet.unit(column)
-    what = f"{'standard deviation' if is_sd else 'mean'} of {sheet.names[column]}"
+    value, unit = summarise(values), problem.unit_of(column)
+    what = f"{'standard deviation' if is_sd else 'mean'} of {_in(sheet.names[column], unit)}"
     what = f"unweighted {what}" if problem.fit.sample.weights is not None else what
     rows = " over the rows that are fitted" * (n < sheet.length - len(sheet.deleted))
     key = NumberKey(value, slips, Precision(spread / 100, spread), unit)
-    return Posed(f"What is the {what}{_in(unit)}{rows}?", key)
+    return Posed(f"What is the {what}{rows}?", key)
 
 
 # Predictions
@@ -185,7 +185,7 @@ def prediction(problem: Problem, question: Question) -> Posed:
     key = NumberKey(value, slips, precision, problem.y_unit, lambda: _by_hand(fit, place))
     key.gist = problem.is_within(place)
     where = problem.place_in_words(place)
-    return Posed(f"Predict {fit.y_name}{_in(problem.y_unit)} where {where}.", key)
+    return Posed(f"Predict {_in(fit.y_name, problem.y_unit)} where {where}.", key)
 
 
 def residual(problem: Problem, question: Question) -> Posed:

@@ -20,10 +20,13 @@ from .typed import Typed
 # the heights of a line's two handles, or words.
 Form = Literal["number", "interval", "choice", "row", "line", "written"]
 Value = float | Sequence[float] | Array
-# The answers that each slip would give, by its id. They are worked out only for a wrong answer.
+# The answers that each slip would give, by its id. They are worked out only when needed.
 Slipped = Mapping[str, Sequence[Value | None]]
 Slips = Callable[[], Slipped]
+Fits = Callable[[Typed, float], bool]
 
+# An answer that is just what a slip gives is no accident if its last digit is out by over this.
+PLAINLY_APART = 5
 # A row whose Cook's distance is this share of the largest is as good an answer.
 NEAR_TIE = 0.9
 
@@ -127,9 +130,9 @@ class NumberKey(Key):
             has_margin = len(ends) == 2 and typed.has_margin(text)
             return [sum(ends) / 2, (ends[1] - ends[0]) / 2] if has_margin else ends
 
-        def is_among(values: Sequence[Value | None]) -> bool:
+        def is_among(values: Sequence[Value | None], fits: Fits = self.precision.fits) -> bool:
             return any(
-                all(map(self.precision.fits, reading, as_typed(value)))
+                all(map(fits, reading, as_typed(value)))
                 for value in values
                 if value is not None and np.isfinite(value).all()
                 for reading in readings
@@ -137,17 +140,32 @@ class NumberKey(Key):
 
         if not readings:
             return Verdict("unread")
-        if is_among([self.ends]) or is_among(self.also()):
+        right = [self.ends]
+        if is_among(right):
+            if is_among(right, _is_close) or is_among(self.also(), _is_close):
+                return Verdict("right")
+            # Only the allowance for rounding on the way has let it in, and no slip may use that.
+            exact = [id for id, values in self.slips().items() if is_among(values, _is_rounding)]
+            return Verdict("wrong" if exact else "right", exact)
+        if is_among(self.also()):
             return Verdict("right")
-        slips = [slip for slip, values in self.slips().items() if is_among(values)]
-        is_coarse = any(
-            all(map(_is_rounding, reading, as_typed(self.ends))) for reading in readings
-        )
-        return Verdict("wrong", slips + ["rounding"] * is_coarse)
+        scale = 100 if self.precision.is_share else typed.multiple(self.unit)
+        slips = [id for id, values in self.slips().items() if is_among(values)]
+        if is_among(right, _is_rounding):
+            slips.append("rounding")
+        elif is_among([np.multiply(self.ends, scale)], _is_rounding):
+            slips.append("units")
+        return Verdict("wrong", slips)
+
+
+def _is_close(given: Typed, right: float) -> bool:
+    return given.below or abs(given.value - right) <= PLAINLY_APART * given.place
 
 
 def _is_rounding(given: Typed, right: float) -> bool:
-    return not given.below and bool(given.value) and abs(given.value - right) <= given.place / 2
+    if given.below:
+        return 0 <= right < given.value <= 0.1
+    return bool(given.value) and abs(given.value - right) <= given.place / 2
 
 
 class ChoiceKey(Key):

@@ -10,10 +10,10 @@ from fitlens.errors import FitlensError
 from fitlens.formatting import format_list
 
 from ..marks import Array
-from ..workbench import settings, values
+from ..workbench import settings, values, variables
 from ..workbench.analysis import Analysis
 from ..workbench.inputs import own_scale
-from ..workbench.models import Polynomial
+from ..workbench.models import GroupedCurve, Model, NamedCurve, Polynomial, TypedFormula
 from .keys import Key, Value
 from .state import Question
 
@@ -31,22 +31,41 @@ def require(condition: object, reason: str) -> None:
         raise FitlensError(reason)
 
 
+class _Following(Model):
+    """A curve that starts from its fit to very similar data, which is far quicker than a search."""
+
+    def __init__(self, curve: Model, near: Fit) -> None:
+        self.curve, self.near = curve, near
+
+    def fit(self, x: dict[str, Any], y: Any, y_name: str, **options: Any) -> Fit:
+        return self.curve.fit(x, y, y_name, near=self.near, **options)
+
+
 class Problem:
     """An analysis that has a fit. Every answer comes from that fit, as the screen's numbers do.
 
     If the fit is of log(y) or the like, `y_name` is that, and only `in_units` predicts y itself.
+    A student's own data are `near` the class's fit.
     """
 
-    def __init__(self, analysis: Analysis) -> None:
-        if analysis.fit is None:
-            raise FitlensError(f"There is no fit to ask about. {analysis.problem}")
-        self.analysis, self.fit, self.sheet = analysis, analysis.fit, analysis.sheet
+    def __init__(self, analysis: Analysis, near: Fit | None = None) -> None:
+        if near and isinstance(analysis.model, NamedCurve | TypedFormula | GroupedCurve):
+            fit, problem = analysis.inputs.attempt(_Following(analysis.model, near))
+        else:
+            fit, problem = analysis.fit, analysis.problem
+        if fit is None:
+            raise FitlensError(f"There is no fit to ask about. {problem}")
+        self.analysis, self.fit, self.sheet = analysis, fit, analysis.sheet
         self.level = settings.level(analysis.state)
         self.x_name, self.y_name = analysis.x_name, self.fit.y_name
         self.in_units = own_scale(self.fit)
         self.is_transformed = self.in_units is not self.fit
-        self.y_unit = self.sheet.unit(analysis.y_column)
+        self.y_unit = self.unit_of(analysis.y_column)
         self.unit = "" if self.is_transformed else self.y_unit
+
+    def unit_of(self, column: int) -> str:
+        """A column's unit, as the screen's sentences have it."""
+        return variables.of_column(self.analysis, column).unit
 
     def require_line(self) -> None:
         """Refuse any fit but a straight line."""

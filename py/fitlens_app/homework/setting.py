@@ -130,26 +130,32 @@ def _controls(problem: Problem, question: Question) -> Iterator[Control]:
     yield _box(f"{id}:marks", "Marks", f"{question['marks']:g}")
 
 
-def _can_be_copied(assignment: Assignment) -> bool:
-    """Whether most of the class's numbers would be right for a few students too."""
+def _too_alike(assignment: Assignment) -> str:
+    """Why students' own data will not stop them copying, if a trial on a few IDs shows that."""
+    papers, rows = [assignment.paper(student) for student in "abc"], assignment.problem.fit.n
+    if any(paper.why_shared for paper in papers):
+        return (
+            "Some students will get the class’s data, because nearly any change alters what a "
+            "question teaches. Try the other way to vary the data, or other questions."
+        )
     numbers = [
         one for one in assignment.paper().questions if one.key.form in ("number", "interval")
     ]
     answers = {one.id: one.key.expected for one in numbers}
-    marks = (assignment.paper(student).mark(answers) for student in "abc")
+    marks = (paper.mark(answers) for paper in papers)
     right = sum(mark[id]["outcome"] == "right" for mark in marks for id in answers)
-    return right > 2 * len(answers)
+    if right > 2 * len(answers):
+        return "These data can vary so little that most answers will be the same for everyone."
+    is_sampled = assignment.homework["variation"] == "rows"
+    if is_sampled and rows < 30 and math.comb(rows - 1, rows // 4) < FEW_SAMPLES:
+        return f"With {rows} rows, some students will share a sample. Redrawing avoids that."
+    return ""
 
 
 def _notes(assignment: Assignment) -> Iterator[Sentence]:
-    variation, rows = assignment.homework["variation"], assignment.problem.fit.n
     if problem := assignment.variation_problem:
         yield sentence(f"Everyone will get the same data. {problem}", "warning", NOTHING)
-    elif assignment.varies and _can_be_copied(assignment):
-        problem = "These data can vary so little that most answers will be the same for everyone."
-        yield sentence(problem, "warning", NOTHING)
-    elif variation == "rows" and rows < 30 and math.comb(rows - 1, rows // 4) < FEW_SAMPLES:
-        problem = f"With {rows} rows, some students will share a sample. Redrawing avoids that."
+    elif assignment.varies and (problem := _too_alike(assignment)):
         yield sentence(problem, "warning", NOTHING)
     yield sentence(f"{in_marks(assignment.total)} in all. {OPEN_BOOK}", "note", NOTHING)
 

@@ -13,7 +13,7 @@ from ..view import Scene, Sentence, Stat, scene, sentence, table
 from ..workbench.analysis import Analysis
 from ..workbench.data.edits import CELLS, DELETED
 from ..workbench.workspace import cached
-from .assignment import Asked, Assignment, Paper
+from .assignment import Asked, Assignment, Paper, WhyShared
 from .keys import Form, Masked
 from .practice import PRACTICE, givens
 from .slips import SLIPS, why
@@ -25,6 +25,7 @@ from .state import (
     HOMEWORK,
     NAME,
     ON_PLOT,
+    OUTDATED,
     STUDENT_ID,
     UNSAMPLED,
     AnswerMark,
@@ -42,6 +43,13 @@ PLOT_HELP: dict[Form, str] = {
     "row": "Select a point on the plot.",
     "line": "Drag the two diamonds on the plot up or down.",
 }
+WHY_SHARED: dict[WhyShared, str] = {
+    "no_id": "Type your student ID first: your data come from it, and so do the answers.",
+    "unvaried": "These data cannot be varied, so everyone has the same.",
+    "undrawn": "No data that suit these questions could be drawn for your ID, so you have the "
+    "class’s data, and are marked on those.",
+}
+RECHECK = "Your data changed with your ID after you gave this answer. Work it out again."
 CHANGED = (
     "Your fit is no longer the one that the questions are about. They still ask about the data "
     "and model that you were given, which Reset brings back. It keeps your answers."
@@ -60,7 +68,7 @@ class QuestionResult(TypedDict):
 
 
 class QuestionView(TypedDict):
-    """`answer` is as it was typed. `remark` says at once if it cannot be read."""
+    """`answer` is as it was typed. `remark` says at once if it is unreadable or outdated."""
 
     id: str
     prompt: str
@@ -135,6 +143,14 @@ def result_of(asked: Asked, mark: AnswerMark, is_final: bool) -> QuestionResult:
     }
 
 
+def _is_outdated(state: State, asked: Asked) -> bool:
+    """Whether an answer that depends on the data was given on those of another ID."""
+    given_as, answer = OUTDATED(state).get(asked.id, ("", None))
+    is_unchanged = answer == ANSWERS(state).get(asked.id, "")
+    is_computed = asked.key.form in ("number", "interval", "line")
+    return is_computed and is_unchanged and given_as != plain_id(STUDENT_ID(state))
+
+
 def _question_view(state: State, asked: Asked) -> QuestionView:
     id, key, feedback = asked.id, asked.key, FEEDBACK(state)
     answer, result = ANSWERS(state).get(id, ""), None
@@ -143,6 +159,7 @@ def _question_view(state: State, asked: Asked) -> QuestionView:
         result = result_of(asked, feedback["marks"][id], is_final=True)
     elif is_practice and CHECKED(state).get(id) == answer and mark["outcome"] != "unread":
         result = result_of(asked, mark, is_final=False)
+    unread = UNREAD.get(key.form, "") * (mark["outcome"] == "unread")
     return {
         "id": id,
         "prompt": asked.prompt,
@@ -153,19 +170,18 @@ def _question_view(state: State, asked: Asked) -> QuestionView:
         "masked": key.masked,
         "answer": answer,
         "in_words": key.in_words(answer),
-        "remark": UNREAD.get(key.form, "") * (mark["outcome"] == "unread" and not feedback),
+        "remark": "" if feedback else RECHECK if _is_outdated(state, asked) else unread,
         "plot_help": PLOT_HELP.get(key.form, ""),
         "on_plot": ON_PLOT(state) == id,
         "result": result,
     }
 
 
-def _notes(state: State) -> Iterator[str]:
-    if HOMEWORK(base_of(state))["variation"] != "none":
-        if not BASE(state):
-            yield "These are the class’s data. Each student’s own come from their ID."
-        elif not plain_id(STUDENT_ID(state)):
-            yield "Type your student ID first: your data come from it, and so do the answers."
+def _notes(state: State, paper: Paper) -> Iterator[str]:
+    if paper.why_shared == "no_id" and not BASE(state):
+        yield "These are the class’s data. Each student’s own come from their ID."
+    elif paper.why_shared:
+        yield WHY_SHARED[paper.why_shared]
     if BEFORE_REDRAWING(state):
         yield "Your data were redrawn for your ID, so they are not real measurements."
     if UNSAMPLED(state):
@@ -189,14 +205,16 @@ def _numbered(questions: list[int]) -> str:
     return f"question{'s' * (len(questions) > 1)} {format_list(questions)}"
 
 
-def _gaps(state: State, questions: list[QuestionView]) -> Iterator[str]:
+def _gaps(state: State, paper: Paper, questions: list[QuestionView]) -> Iterator[str]:
     if not NAME(state).strip():
         yield "You have not given your name."
     if not plain_id(STUDENT_ID(state)):
         yield "You have not given your student ID."
     if blank := [k for k, one in enumerate(questions, 1) if not one["answer"].strip()]:
         yield f"You have not answered {_numbered(blank)}."
-    if unread := [k for k, one in enumerate(questions, 1) if one["remark"]]:
+    if old := [k for k, asked in enumerate(paper.questions, 1) if _is_outdated(state, asked)]:
+        yield f"You answered {_numbered(old)} before your ID changed your data."
+    if unread := [k for k, one in enumerate(questions, 1) if one["remark"] and k not in old]:
         yield f"What you typed for {_numbered(unread)} cannot be read."
 
 
@@ -235,14 +253,22 @@ def sheet(state: State) -> HomeworkSheet:
         earned = sum(mark["earned"] for mark in feedback["marks"].values())
         total = sum(asked.question["marks"] for asked in paper.questions)
         progress = f"{format_number(earned, 6, trim=True)} of {in_marks(total)}"
-    notes = [sentence(note, "plain", NOTHING) for note in _notes(state) if note]
+    notes = [sentence(note, "plain", NOTHING) for note in _notes(state, paper) if note]
     return shown | {
         "notes": notes + [sentence(CHANGED, "warning", NOTHING)] * _has_changed(state, paper),
         "givens": givens(state, paper.problem),
         "questions": questions,
         "progress": progress,
-        "gaps": list(_gaps(state, questions)),
+        "gaps": list(_gaps(state, paper, questions)),
     }
+
+
+def _printed(question: QuestionView) -> str:
+    """An answer in words. A chosen option leaves out the result that it quotes."""
+    masked = question["masked"]["options"] if question["masked"] else []
+    return dict(zip(question["options"], masked, strict=False)).get(
+        question["in_words"], question["in_words"]
+    )
 
 
 def for_report(state: State) -> list[Scene]:
@@ -253,7 +279,7 @@ def for_report(state: State) -> list[Scene]:
     who = f"Name: {shown['name'] or 'not given'}. Student ID: {shown['student_id'] or 'not given'}."
     lines = [sentence(f"{who} {shown['progress']}.", reveals=NOTHING), *shown["notes"]]
     rows = [
-        [f"{k}. {one['prompt']}", one["in_words"] or "No\N{NO-BREAK SPACE}answer", one["worth"]]
+        [f"{k}. {one['prompt']}", _printed(one) or "No\N{NO-BREAK SPACE}answer", one["worth"]]
         for k, one in enumerate(shown["questions"], 1)
     ]
     for row, one in zip(rows, shown["questions"], strict=True):
@@ -277,11 +303,17 @@ def identify(state: State, action: Identify) -> State:
     old = BASE(state)
     if not old or HOMEWORK(old)["variation"] == "none" or before == plain_id(action["value"]):
         return state
-    new = paper_of(state).problem.analysis.state
+    if (paper := paper_of(state)).why_shared == "unvaried":
+        return state
+    new, marked = paper.problem.analysis.state, OUTDATED(state)
+    outdated = {
+        id: marked[id] if marked.get(id, [])[1:] == [answer] else [before, answer]
+        for id, answer in ANSWERS(state).items()
+    }
     redrawn = BEFORE_REDRAWING(old).keys() | BEFORE_REDRAWING(new).keys()
     cells = CELLS(state) | {column: CELLS(new).get(column, {}) for column in redrawn}
     return {
-        **BASE.set(state, new),
+        **OUTDATED.set(BASE.set(state, new), outdated),
         CELLS.id: {column: rows for column, rows in cells.items() if rows},
         DELETED.id: sorted({*DELETED(state)} - {*UNSAMPLED(old)} | {*UNSAMPLED(new)}),
         **{field.id: field(new) for field in (UNSAMPLED, BEFORE_REDRAWING)},

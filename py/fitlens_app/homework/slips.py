@@ -141,6 +141,11 @@ SLIPS = {
         "A p-value below the level is evidence against zero. A larger one proves nothing.",
         "slope-inference/output",
     ),
+    "units": Slip(
+        "giving it in other units",
+        "Use the units of the data, or write the sign that says which, such as $ or %.",
+        "",
+    ),
     "rounding": Slip("rounding too far", "Give three significant digits.", ""),
 }
 

@@ -118,6 +118,13 @@ ANSWERS = Answers(
     label="The answer",
     personal=True,
 )
+# For each answer that is older than the ID and its data: the ID at the time, and the answer.
+OUTDATED = Field[dict[str, list[str]]](
+    "outdated",
+    {},
+    shapes.mapping(_ID, shapes.list_of(shapes.text(LONGEST_ANSWER), 2, 2), MOST_QUESTIONS),
+    personal=True,
+)
 # In practice, each answer as it stood when it was last checked.
 CHECKED = Answers("checked", {}, ANSWERS.shape, personal=True)
 # The question that is being answered on the plot.
@@ -132,7 +139,7 @@ FEEDBACK = Field[Feedback | None](
     ),
     personal=True,
 )
-STUDENTS_OWN: list[Field[Any]] = [NAME, STUDENT_ID, ANSWERS, CHECKED, ON_PLOT, FEEDBACK]
+STUDENTS_OWN: list[Field[Any]] = [NAME, STUDENT_ID, ANSWERS, OUTDATED, CHECKED, ON_PLOT, FEEDBACK]
 
 # A student's own data are edits in the base. These say how to take them out again: the rows that
 # the sample leaves out, and the instructor's edits of each column that was redrawn.

@@ -18,8 +18,10 @@ _NUMBER = re.compile(
     re.VERBOSE | re.ASCII,
 )
 # The screen words a slope as "falls by $926".
-_FALL = re.compile(r"^(?:falls?|drops?|decreases?|down)(?: by)?\s*(?!\s*-)")
+_FALL = re.compile(r"^(?:falls?|drops?|decreases?|down|minus|negative)(?: by)?\s*(?!\s*-)")
+_FALL_AFTER = re.compile(r"^([$€£]?[\d.][^-]*?)\s+(?:decrease|drop|fall|lower|less|below)\b")
 _RISE = re.compile(r"^(?:rises?|increases?|up)(?: by)?\s*")
+_PERCENT = re.compile(r"%|per ?cent")
 _MONEY = re.compile(r"[$€£¥₹]|dollar|euro|pound|usd|eur|gbp")
 _MULTIPLES = {1e6: r"million|1,?000,?000|[$€£]m\b", 1e3: r"thousand|000|\bk\b|\bk[$€£]"}
 _BETWEEN = re.compile(r"\bto\b|\band\b|±|\.\.|[;,]|(?<=[\d\s])-|\s")
@@ -40,8 +42,8 @@ class Typed(NamedTuple):
 def _plain(text: str) -> str:
     text = _POWER.sub(lambda power: "^" + power[0], text)
     text = unicodedata.normalize("NFKC", text).translate(_DASHES).lower()
-    text = _RISE.sub("", _FALL.sub("-", text.strip()))
-    return text.replace("+/-", "±").replace("+-", "±").rstrip(".")
+    text = _RISE.sub("", _FALL_AFTER.sub(r"-\1", _FALL.sub("-", text.strip())))
+    return text.replace("+/-", "±").replace("+-", "±").replace("less than", "<").rstrip(".")
 
 
 def _decimals(digits: str) -> list[str]:
@@ -56,8 +58,9 @@ def _decimals(digits: str) -> list[str]:
     return found[:1] if re.fullmatch(r"\d*\.?\d+", digits) else found
 
 
-def _multiple(text: str) -> float:
-    return next((size for size, words in _MULTIPLES.items() if re.search(words, text)), 1)
+def multiple(text: str) -> float:
+    """1,000 for a unit such as "$1000" or "thousands", and 1 for a plain one."""
+    return next((size for size, words in _MULTIPLES.items() if re.search(words, text, re.I)), 1)
 
 
 def numbers(text: str, unit: str = "", is_share: bool = False) -> list[Typed]:
@@ -75,10 +78,12 @@ def numbers(text: str, unit: str = "", is_share: bool = False) -> list[Typed]:
         last = -len(fraction) if fraction else len(whole.lstrip("0")) - len(whole.strip("0"))
         value = float(f"{parts['sign'] or parts['inner_sign']}{digits}e{power}")
         found.append(Typed(value, float(f"1e{last + power}"), bool(parts["below"])))
-    if after.startswith(("%", "percent", "per cent")):
-        found = [one.over(100) for one in found] if is_share else found * ("%" in unit or not unit)
-    elif (size := _multiple(after)) > 1 or parts["money"] or _MONEY.match(after):
-        found += [one.over(_multiple(unit) / size) for one in found]
+    if _PERCENT.match(after):
+        suits = bool(_PERCENT.search(unit)) or not unit
+        found = [one.over(100) for one in found] if is_share else found * suits
+    elif (size := multiple(after)) > 1 or parts["money"] or _MONEY.match(after):
+        is_exact = unit and after.startswith(("thousand", "million"))
+        found = found * (not is_exact) + [one.over(multiple(unit) / size) for one in found]
     return [one for one in found if math.isfinite(one.value)]
 
 

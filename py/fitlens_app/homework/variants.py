@@ -98,22 +98,43 @@ def _is_like(variant: Problem, original: Problem) -> bool:
     return is_whole and is_close and not np.array_equal(new.sample.y, old.sample.y)
 
 
+def _is_on_screen(variant: Problem, seen: int | None) -> bool:
+    """Whether the workbench's own search ends at the same fit. A curve may have a rival minimum."""
+    analysis = variant.analysis
+    if analysis.model.is_linear or fingerprint(analysis.state) == seen:
+        return True
+    return analysis.fit is not None and analysis.fit.equation == variant.fit.equation
+
+
+def fingerprint(state: State) -> int:
+    """Tells one draw from another."""
+    cells = frozenset((k, *cell) for k, rows in CELLS(state).items() for cell in rows.items())
+    return hash((cells, *DELETED(state)))
+
+
 def draw(
-    problem: Problem, asked: Sequence[tuple[Question, Posed]], variation: Variation, student_id: str
-) -> tuple[Problem, list[Posed]]:
-    """A student's problem, and the questions on it: the first draw that changes no lesson."""
-    check_variation(problem, variation)
+    problem: Problem,
+    asked: Sequence[tuple[Question, Posed]],
+    variation: Variation,
+    student_id: str,
+    seen: int | None,
+) -> tuple[Problem, list[Posed]] | None:
+    """A student's problem, and the questions on it: the first draw that changes no lesson.
+
+    A draw whose fingerprint was `seen` in their work has been on screen, which saves a search.
+    """
     stream = RandomStream(int.from_bytes(plain_id(student_id).encode(), "big"))
     named = [problem.row(question) for question, _ in asked if "row" in question]
     named += [posed.key.row for _, posed in asked if isinstance(posed.key, RowKey)]
     states = _sampled(problem, stream, named) if variation == "rows" else _redrawn(problem, stream)
     for state in states:
         try:
-            variant = Problem(Analysis(state))
+            variant = Problem(Analysis(state), near=problem.fit)
             posed = [pose(variant, question) for question, _ in asked]
         except FitlensError:
             continue
         gists = [one.key.gist for one in posed]
-        if _is_like(variant, problem) and gists == [one.key.gist for _, one in asked]:
+        is_fair = _is_like(variant, problem) and gists == [one.key.gist for _, one in asked]
+        if is_fair and _is_on_screen(variant, seen):
             return variant, posed
-    return problem, [posed for _, posed in asked]
+    return None

@@ -9,6 +9,7 @@ import pytest
 
 from fitlens.errors import FitlensError
 from fitlens_app import routes
+from fitlens_app.homework import variants
 from fitlens_app.homework.assignment import Assignment
 from fitlens_app.homework.practice import DRILLS
 from fitlens_app.homework.slips import SLIPS
@@ -62,6 +63,55 @@ def test_what_is_on_a_students_screen_earns_the_marks(content, variation):
     assert [marks[name]["earned"] for name in (*answers, "residual")] == [1, 1, 1, 1, 0]
     copied = marks_of(Student(link, "B 2").answer(**answers).hand_in(), assignment)
     assert (sum(mark["earned"] for mark in copied.values()) == 4) == (variation == "none")
+
+
+def test_answers_given_before_the_id_changed_the_data_are_pointed_out():
+    link = shared(Instructor().add().vary("residuals"), base=False)
+    ada = Student(link).answer(slope=-0.93, r=-0.91, slope_meaning=0)
+    ada.do("identify", value="a").do("identify", value="a1").answer(r=-0.92)
+    assert [one["id"] for one in ada.sheet["questions"] if one["remark"]] == ["slope"]
+    assert "You answered question 1 before your ID changed your data." in ada.sheet["gaps"]
+    ada.answer(slope=-0.95).do("identify", value="a1x")
+    assert ada.question("slope")["remark"]
+    assert not any(one["remark"] for one in ada.do("identify", value="A1").sheet["questions"])
+
+
+def test_nobody_gets_the_classs_data_without_being_told(monkeypatch):
+    monkeypatch.setattr(variants, "MOST_CHANGE_IN_R2", -1)
+    instructor = Instructor().add().vary("residuals")
+    assert "will get the class’s data" in instructor.setting["notes"][0]["text"]
+    assert (
+        "class’s data" in Student(shared(instructor, base=False), "ada").sheet["notes"][0]["text"]
+    )
+    few = Instructor(as_csv(x=X[:5], y=Y[:5])).add().vary("rows")
+    assert "the same" in Student(shared(few, base=False), "ada").sheet["notes"][0]["text"]
+
+
+@pytest.mark.parametrize("variation", ["residuals", "rows"])
+@pytest.mark.parametrize("model", ["exponential", "logistic", "dose-response", "formula"])
+def test_a_curve_that_starts_from_the_classs_fit_is_the_one_on_screen(model, variation):
+    y = [round(9 + 60 / (1 + np.exp(4 - 0.4 * x)) + x * 7 % 5, 1) for x in X]
+    instructor = Instructor(as_csv(x=X, y=y)).do("model", value=model)
+    instructor.do("formula", value="a*exp(-(x-m)^2/w)+c").add().vary(variation)
+    for student_id in "abcd":
+        paper = instructor.assignment.paper(student_id)
+        searched = paper.problem.analysis.fit
+        assert not paper.why_shared and paper.problem.fit.equation == searched.equation
+        assert paper.problem.fit.coefficients == pytest.approx(searched.coefficients, rel=1e-6)
+
+
+def test_a_unit_in_a_columns_name_is_understood_as_the_screen_words_it():
+    instructor = Instructor(as_csv(**{"Age": X, "Price ($1000s)": [y / -4 for y in Y]})).add()
+    asked = {one.id: one for one in instructor.assignment.paper().questions}
+    words = f"falls by ${250 * np.polyfit(X, Y, 1)[0]:.0f}"
+    assert words in instructor.words and asked["slope"].mark(words)["earned"] == 1
+    assert asked["prediction"].prompt.count("$1000s") == 1
+
+
+def test_the_report_does_not_quote_a_result_in_a_chosen_option():
+    ada = Student(shared(Instructor().add("slope_meaning"), base=False)).answer(slope_meaning=1)
+    ((_, answer, _),) = ask(ada, "report")["sections"][0]["scene"]["tables"][0]["rows"]
+    assert "[slope]" in answer
 
 
 def test_a_changed_assignment_is_told_from_the_instructors():

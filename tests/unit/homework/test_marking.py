@@ -11,9 +11,11 @@ import zipfile
 import numpy as np
 import pytest
 
+from fitlens.models import nonlinear
 from fitlens_app import engine
 from fitlens_app.homework.marking import intake, pile
 from fitlens_app.homework.submissions import Submission, links_in, read_submission
+from fitlens_app.workbench.analysis import Analysis
 from fitlens_app.workbench.data import sources
 from fitlens_app.workbench.page import PAGE
 from unit.homework.course import Instructor, Student, shared
@@ -61,7 +63,7 @@ class Marker:
 
     @property
     def totals(self):
-        return {row["Name"]: float(row["Total"]) for row in self.csv()}
+        return {row["Name"]: float(row["Total"]) for row in self.csv() if row["Total"]}
 
     @property
     def feedback(self):
@@ -140,6 +142,9 @@ def test_course_sites_zips_are_read_whatever_else_is_in_them():
     problems = {path.split("/")[-1]: problem for path, problem in marker.view["unreadable"]}
     assert problems.keys() == {"report.pdf", "work.txt", "x.zip"}
     assert "cut short" in problems["work.txt"]
+    listed = {row["File"].split("/")[-1]: row["Flags"] for row in marker.csv() if not row["Total"]}
+    assert listed == {name: f"Unreadable. {problem}" for name, problem in problems.items()}
+    assert "Ed E_14" in marker.feedback["Unreadable files.txt"]
     assert {"Bo B_12_assignsubmission_onlinetext_/feedback.txt", *canvas} < marker.feedback.keys()
     assert marker.csv("canvas")[-1] == {
         "Student": "Di",
@@ -201,6 +206,38 @@ def test_each_student_is_marked_on_the_data_of_their_own_id():
     marker = Marker().open(files)
     assert marker.totals == {"a1": 1, "b2": 1, "copier": 0}
     assert not any(row["flags"] for row in marker.view["rows"])
+
+
+def test_work_on_the_classs_data_or_on_edited_data_stays_flagged():
+    varied = assignment(variation="residuals")
+    dragged = Student(varied, "d").do("rows", type="move", index=0, x=1, y=9).hand_in()
+    explored = Student(varied, "e").exclude(2).do("swap").hand_in()
+    marker = Marker().open({"a": work("Ann", "", varied, **RIGHT), "d": dragged, "e": explored})
+    marker.do("amend", submission=marker.rows("Ann")[0]["id"], changes={"student_id": "a"})
+    ann, dragged, explored = (row["Flags"] for row in marker.csv())
+    assert "class’s data" in ann and "edited" in dragged and not explored
+
+
+@pytest.mark.parametrize(("model", "has_rival"), [("dose-response", False), ("formula", True)])
+def test_a_curve_is_marked_as_on_screen_with_no_needless_search(monkeypatch, model, has_rival):
+    x = np.arange(1, 21)
+    y = (9 + 60 / (1 + np.exp(4 - 0.4 * x)) + x * 7 % 5).round(1)  # A peak and a dip both fit.
+    instructor = Instructor(as_csv(x=x, y=y)).do("model", value=model)
+    instructor.do("formula", value="a*exp(-(x-m)^2/w)+c").add("r2", "coefficient")
+    link, files, searches = shared(instructor.vary("residuals"), base=False), {}, []
+    for id in "abcd":
+        student = Student(link, id).do("student_name", value=id)
+        fit = Analysis(PAGE.load(student.state)).fit
+        files[id] = student.answer(r2=fit.r2, coefficient=fit.coefficients[-1]).hand_in()
+    search = nonlinear.search_formula
+    monkeypatch.setattr(nonlinear, "search_formula", lambda *of: searches.append(of) or search(*of))
+    assert Marker().open(files).totals == dict.fromkeys("abcd", 2)
+    assert (len(searches) > 1) == has_rival
+
+
+def test_two_nameless_submissions_are_two_rows_even_with_the_same_answers():
+    nameless = work("", "", **RIGHT)
+    assert [row["File"] for row in Marker().open({"a": nameless, "b": nameless}).csv()] == [*"ab"]
 
 
 def test_duplicates_and_missing_ids_are_flagged_and_can_be_put_right():

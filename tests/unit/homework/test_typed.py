@@ -28,8 +28,9 @@ WIDE = NumberKey([1204.3, 2648.4])
         (NumberKey(0.9987, precision=NEARLY_ONE), "0.999|99.87%", "1|1.00|0.99"),
         (
             SLOPE,
-            "-0.93|−0,926|– 0.9264|-$926|falls by $926|$-926|-926 dollars|-$0.93|-0.93 per year",
-            "-0.9|-926|$926|rises by $926|-0.94",
+            "-0.93|−0,926|– 0.9264|-$926|falls by $926|$-926|-926 dollars|-$0.93|-0.93 per year|"
+            "$926 lower|0.93 decrease|minus 0.93|-0.93 thousand",
+            "-0.9|-926|$926|rises by $926|-0.94|-0.93 million|0.93 increase",
         ),
         (RENT, "$926|926.40 $|926|930|$926/month|926 $/m²|$0.926k", "900|92.6|929"),
         (
@@ -41,7 +42,7 @@ WIDE = NumberKey([1204.3, 2648.4])
         (NumberKey(1.234), "1,234|1.234", "1234"),
         (NumberKey(1234), "1,234", "1.234"),
         (YEAR, "2003|2003.4", "2000|2004"),
-        (P, "< 0.001|p<0.0001|0.000|2e-5", "< 0.05|0.002|<0.00001"),
+        (P, "< 0.001|less than 0.001|p<0.0001|0.000|2e-5", "< 0.05|0.002|<0.00001"),
         (
             INTERVAL,
             "-1.20 to -0.65|(-1.204, -0.648)|[-1,20; -0,65]|-0.65 to -1.20|-1.2,-0.65|"
@@ -68,7 +69,18 @@ def test_what_is_not_one_number_is_unread(text):
 
 
 def test_too_few_digits_are_named_as_the_slip():
-    assert SLOPE.judge("-0.9").slips == ["rounding"]
+    assert SLOPE.judge("-0.9").slips == P.judge("< 0.05").slips == ["rounding"]
+
+
+def test_other_units_are_named_as_the_slip():
+    assert SLOPE.judge("-926").slips == R2.judge("82").slips == ["units"]
+    assert RENT.judge("926000").slips == []
+
+
+def test_a_small_slip_is_named_if_the_digits_typed_show_it():
+    r2 = NumberKey(0.99012, lambda: {"adjusted": [0.98931]}, SHARE)
+    assert r2.judge("0.9893") == ("wrong", ["adjusted"])
+    assert {r2.judge(text).outcome for text in ("0.99", "0.989", "0.9895")} == {"right"}
 
 
 @settings(max_examples=300, deadline=None, derandomize=True)

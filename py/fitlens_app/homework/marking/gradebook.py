@@ -12,12 +12,18 @@ from fitlens.formatting import format_list, format_number, listed, shortened
 from ...fields import State
 from ...progress import report_progress
 from ...workbench.workspace import WORKSPACE
+from ..assignment import Paper, WhyShared
 from ..kinds import KINDS
 from ..sheet import result_of
 from ..state import AnswerMark, Feedback, Question
 from ..variants import plain_id
 from .pile import READING_SHARE, Pile, Version, Work, contained, digest, holding, read_pile
 from .state import AGAINST, AMENDMENTS, JUDGEMENTS, RECEIVED, Judgement
+
+MARKED_ON: dict[WhyShared, str] = {
+    "no_id": "Marked on the class’s data, having been handed in with no ID.",
+    "undrawn": "Marked on the class’s data, since none could be drawn for this ID.",
+}
 
 
 def in_figures(marks: float) -> str:
@@ -57,6 +63,11 @@ class MarkedAnswer(NamedTuple):
         return mark
 
 
+def _person(work: Work, student_id: str, name: str) -> tuple[str, str]:
+    """With no ID, only the very same work is one person's, and with no name not even that."""
+    return plain_id(student_id) or (work.entry.link if name else work.id), plain_id(name)
+
+
 @dataclass
 class Script:
     """A marked submission. One that does not count is in no total or gradebook."""
@@ -87,7 +98,7 @@ class Script:
     @property
     def person(self) -> tuple[str, str]:
         """The same for each submission of one student. Two names with one ID may be two people."""
-        return plain_id(self.student_id) or self.work.entry.link, plain_id(self.name)
+        return _person(self.work, self.student_id, self.name)
 
     @property
     def feedback(self) -> Feedback:
@@ -103,6 +114,7 @@ class Marker:
         self.version = version
         self.marked: dict[str, list[MarkedAnswer]] = {}
         self.failed: dict[str, str] = {}
+        self.why_shared: dict[str, WhyShared | None] = {}
 
     def mark(self, works: list[Work]) -> None:
         """Mark those that are new."""
@@ -113,15 +125,17 @@ class Marker:
             for done, work in enumerate(new):
                 try:
                     with contained():
-                        self.marked[work.id] = list(self._answers(work))
+                        paper = self.version.assignment.paper(work.student_id, work.seen)
+                        self.marked[work.id] = list(self._answers(work, paper))
+                        self.why_shared[work.id] = paper.why_shared
                 except FitlensError as error:
                     self.failed[work.id] = str(error)
                 if done % 10 == 0:
                     report_progress(READING_SHARE + (1 - READING_SHARE) * done / len(new))
 
-    def _answers(self, work: Work) -> Iterator[MarkedAnswer]:
-        who = digest(plain_id(work.student_id) or work.entry.link, plain_id(work.name))
-        for asked in self.version.assignment.paper(work.student_id).questions:
+    def _answers(self, work: Work, paper: Paper) -> Iterator[MarkedAnswer]:
+        who = digest(*_person(work, work.student_id, work.name))
+        for asked in paper.questions:
             typed = work.answers.get(asked.id, "")
             mark, key = asked.mark(typed), digest(who, typed.strip())
             result = result_of(asked, mark, is_final=True)
@@ -183,8 +197,14 @@ class Gradebook:
             script = Script(work, name, student_id, amended.get("comment") or "", answers)
             if differences := differing[work.version] if work.version else ["questions"]:
                 script.flags.append(f"Its {format_list(differences)} differ from the assignment’s.")
+            elif work.has_edits:
+                script.flags.append(
+                    "Its data differ from the assignment’s: the student edited them."
+                )
             if not plain_id(student_id):
                 script.flags.append("No student ID.")
+            if (why := marker.why_shared[work.id]) and why in MARKED_ON:
+                script.flags.append(MARKED_ON[why])
             yield script
 
     def _settle_duplicates(self) -> None:

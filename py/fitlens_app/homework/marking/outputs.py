@@ -15,6 +15,7 @@ from ...workbench.page import PAGE
 from ..sheet import in_marks
 from ..submissions import read_submission
 from .gradebook import Gradebook, Script, in_figures, title_of
+from .intake import Entry
 
 # Each site names a student's folder or file by its own number for them, and takes feedback back
 # under the same name.
@@ -51,9 +52,9 @@ class ReturnedWork(TypedDict):
     text: str
 
 
-def canvas_id(script: Script) -> str:
+def canvas_id(entry: Entry) -> str:
     """Canvas's number for a student, if the file came from there."""
-    return found[2] if (found := _CANVAS.search(script.work.entry.source)) else ""
+    return found[2] if (found := _CANVAS.search(entry.source)) else ""
 
 
 def _plain_rows(book: Gradebook) -> Iterator[Sequence[str]]:
@@ -70,6 +71,8 @@ def _plain_rows(book: Gradebook) -> Iterator[Sequence[str]]:
             *earned,
             *(" ".join(script.flags + waiting), script.comment, script.work.entry.source),
         ]
+    for entry in book.unreadable:
+        yield [*[""] * (4 + len(titles)), f"Unreadable. {entry.problem}", "", entry.source]
 
 
 def _canvas_rows(book: Gradebook) -> Iterator[Sequence[str]]:
@@ -77,12 +80,15 @@ def _canvas_rows(book: Gradebook) -> Iterator[Sequence[str]]:
     yield ["Points Possible", "", "", "", "", in_figures(book.out_of)]
     for script in book.counted:
         # What a student typed must not overrule Canvas's own number.
-        typed = "" if canvas_id(script) else script.student_id
-        yield [script.name, canvas_id(script), typed, "", "", in_figures(script.total)]
+        id = canvas_id(script.work.entry)
+        yield [script.name, id, "" if id else script.student_id, "", "", in_figures(script.total)]
+    marked = {canvas_id(script.work.entry) for script in book.counted}
+    for id in sorted(set(map(canvas_id, book.unreadable)) - marked - {""}):
+        yield ["Unreadable", id, "", "", "", ""]
 
 
 def marks_csv(state: State, query: MarksWanted) -> str:
-    """A row for each submission that counts. A spreadsheet takes no cell of it for a formula."""
+    """A row for each submission that counts, or is unreadable. No cell of it can be a formula."""
     rows = _canvas_rows if query["layout"] == "canvas" else _plain_rows
     return "".join(",".join(map(csv_text, row)) + "\r\n" for row in rows(Gradebook(state)))
 
@@ -128,7 +134,7 @@ def _path(script: Script) -> str:
 
 
 def feedback_zip(state: State, query: FeedbackWanted) -> str:
-    """A zip, in Base64, with a file for each submission that counts."""
+    """A zip, in Base64, of a file for each submission that counts, and one for the unreadable."""
     book, packed, taken = Gradebook(state), io.BytesIO(), set[str]()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for number, script in enumerate(book.counted, 1):
@@ -138,4 +144,7 @@ def feedback_zip(state: State, query: FeedbackWanted) -> str:
             taken.add(path.casefold())
             text = _returned(book, script, query["site"])["text"]
             archive.writestr(path, text.encode(errors="replace"))
+        if book.unreadable:
+            lines = (f"{entry.source}: {entry.problem}\n" for entry in book.unreadable)
+            archive.writestr("Unreadable files.txt", "".join(lines).encode(errors="replace"))
     return base64.b64encode(packed.getvalue()).decode()

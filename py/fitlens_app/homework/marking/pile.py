@@ -12,14 +12,17 @@ from typing import NamedTuple
 from fitlens.errors import FitlensError
 from fitlens.formatting import shortened
 
-from ...fields import BASE
+from ...fields import BASE, State
 from ...progress import report_progress
 from ...shapes import StateError
+from ...workbench.data.edits import ADDED, CELLS, DELETED
+from ...workbench.data.sources import DATA
 from ...workbench.page import PAGE
 from ...workbench.workspace import WORKSPACE
 from ..assignment import Assignment
 from ..state import base_of, class_state
 from ..submissions import LARGEST_UNPACKED, Submission, read_submission
+from ..variants import fingerprint
 from .intake import MB, MOST_ENTRIES, TOO_MANY, Entry, from_lines
 
 LARGEST_PILE = 400 * MB
@@ -74,6 +77,8 @@ class Work(NamedTuple):
     student_id: str
     answers: dict[str, str]
     version: Version | None
+    has_edits: bool
+    seen: int  # the fingerprint of the data that the student was given
 
 
 def _title(submission: Submission) -> str:
@@ -81,6 +86,12 @@ def _title(submission: Submission) -> str:
         title = json.loads(submission.presentation).get("title")
         return shortened(title, 80) if isinstance(title, str) else ""
     return ""
+
+
+def _has_edits(state: State) -> bool:
+    """Whether the student's table is not the one that they were given. Excluding is no edit."""
+    base = base_of(state)
+    return any(field(state) != field(base) for field in (DATA, CELLS, ADDED, DELETED))
 
 
 class Pile:
@@ -136,7 +147,8 @@ class Pile:
         elif not (BASE(submission.state) or any(given)):
             raise FitlensError("It is the assignment as it was set, with no student’s work in it.")
         else:
-            self.works.append(Work(digest(entry), entry, *given, version))
+            about_data = _has_edits(submission.state), fingerprint(base_of(submission.state))
+            self.works.append(Work(digest(entry), entry, *given, version, *about_data))
 
     def _version_in(self, submission: Submission) -> Version | None:
         state, file = submission.state, submission.file

@@ -218,7 +218,7 @@ def view(state: State, place: str) -> MarkingView:
         "unreadable": [(entry.source, entry.problem) for entry in book.unreadable],
         "rows": [_class_row(script) for script in book.scripts],
         "questions": [_summary(book, question) for question in book.questions],
-        "on_canvas": any(map(canvas_id, book.counted)),
+        "on_canvas": any(canvas_id(script.work.entry) for script in book.counted),
     }
 
 

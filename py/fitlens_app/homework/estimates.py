@@ -35,12 +35,13 @@ def _coefficient(problem: Problem, term: int) -> Posed:
             "swapped": [problem.swapped.coefficients[int(is_slope)]] if problem.swapped else [],
             "other_coefficient": np.delete(fit.coefficients, term).tolist(),
             "sign": [-value] * is_slope,
+            "shifted_origin": [] if is_slope else [fit.predict(x) for x in fit.origins.values()],
         }
 
-    per = f", per {problem.analysis.time_unit}" * bool(is_slope and problem.analysis.time_unit)
+    per = f", per {problem.analysis.time_unit}" * bool(problem.analysis.time_unit)
     of = f" of the line of {problem.y_name} on {problem.x_name}" * fit.is_straight_line
     key = NumberKey(value, slips, unit=problem.unit, gist=value > 0 if is_slope else None)
-    return Posed(f"What is {problem.term_name(term)}{of}{per}?", key)
+    return Posed(f"What is {problem.term_name(term)}{of}{per if is_slope else problem.zeros}?", key)
 
 
 def slope(problem: Problem, question: Question) -> Posed:

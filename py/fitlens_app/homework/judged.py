@@ -7,6 +7,7 @@ import numpy as np
 from fitlens.formatting import format_number
 
 from ..results import EQUATION, STATISTICS
+from ..workbench.variables import Variable, of_column, singular
 from .keys import ChoiceKey, Key, LineKey, RowKey
 from .problem import Posed, Problem, require
 from .state import Question
@@ -45,21 +46,25 @@ def _choice(problem: Problem, options: Sequence[Option], gist: object = None) ->
 def slope_meaning(problem: Problem, question: Question) -> Posed:
     """The sentence that reads a slope rightly."""
     problem.require_line()
-    x, y, slope = problem.x_name, problem.y_name, float(problem.fit.coefficients[-1])
+    analysis, fit, slope = problem.analysis, problem.fit, float(problem.fit.coefficients[-1])
     require(slope and problem.fit.s, "It needs a line that slopes, with scatter about it.")
-    one = f"1 {problem.analysis.time_unit}".strip()
+    across = of_column(analysis, analysis.x_column)
+    up = Variable(fit.y_name) if problem.is_transformed else of_column(analysis, analysis.y_column)
+    x, y = across.name, up.name
+    one, unit_up = (each._replace(unit=singular(each.unit)).amount(1) for each in (across, up))
     way, verb = ("higher", "rise") if slope > 0 else ("lower", "fall")
 
-    def options(size: str) -> list[Option]:
+    def options(size: str, swapped: str) -> list[Option]:
         return [
             (f"Where {x} is higher by {one}, {y} is {size} {way} on average.", ""),
-            (f"Where {y} is higher by 1, {x} is {size} {way} on average.", "swapped"),
+            (f"Where {y} is higher by {unit_up}, {x} is {swapped} {way} on average.", "swapped"),
             (f"The fit proves that raising {x} by {one} makes {y} {verb} by {size}.", "causal"),
             (f"Where {x} is higher by {one}, {y} is always exactly {size} {way}.", "every_case"),
         ]
 
-    key = _choice(problem, options(format_number(abs(slope), 3)), way)
-    key.masked = {"reveals": EQUATION, "options": [*_choice(problem, options("[slope]")).options]}
+    key = _choice(problem, options(up.amount(abs(slope)), across.amount(abs(slope))), way)
+    masked = _choice(problem, options("[slope]", "[slope]"))
+    key.masked = {"reveals": EQUATION, "options": [*masked.options]}
     return Posed("Which sentence reads the slope rightly?", key)
 
 

@@ -97,6 +97,16 @@ class Problem:
         return f", on the scale of {self.y_name}" * bool(self.in_units.log_fit)
 
     @property
+    def zeros(self) -> str:
+        """Where the coefficients measure x from, if the equation on screen does otherwise."""
+        kinds = {name: self.sheet.kind(k) for k, name in enumerate(self.sheet.names)}
+        zeros = [
+            f"{name} measured from {'1 January 1970' if kinds.get(name) == 'date' else 0}"
+            for name in self.fit.origins
+        ]
+        return f", with {format_list(zeros)}" if zeros else ""
+
+    @property
     def wrong_dfs(self) -> list[int]:
         """The degrees of freedom that might be used by mistake."""
         n, right = self.fit.n, self.fit.df_residual

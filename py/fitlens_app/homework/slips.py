@@ -61,6 +61,11 @@ SLIPS = {
         "A prediction is intercept + slope × x.",
         "reading-a-line/intercept",
     ),
+    "shifted_origin": Slip(
+        "reading the constant of the shortened equation",
+        "That is the line’s height where its bracket is 0. The intercept is its height at x = 0.",
+        "reading-a-line/intercept",
+    ),
     "z_for_t": Slip(
         "using z for t",
         "The scatter was estimated from the same data, so use the t distribution.",

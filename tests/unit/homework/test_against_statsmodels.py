@@ -71,8 +71,9 @@ def test_every_kind_on_500_variants_of_each_sort(content, variation):
         assert {marks[kind]["outcome"] for kind in typed} == {"right"}, marks
         slope, is_significant = numbers["slope"], numbers["p"] < 0.05
         way = "higher" if slope > 0 else "lower"
-        size = re.search(rf"(\S+) {way} on average", keys["slope_meaning"].expected)[1]
-        assert float(size) == pytest.approx(abs(slope), rel=0.005)
+        said = re.search(rf"(\$?)([\d.,]+) {way} on average", keys["slope_meaning"].expected)
+        size = float(said[2].replace(",", "")) / (1000 if said[1] else 1)
+        assert size == pytest.approx(abs(slope), rel=0.005)
         share = re.search(r"(\S+)% of the variation", keys["r2_meaning"].expected)[1]
         assert float(share) == pytest.approx(100 * fit.rsquared, rel=0.005)
         assert keys["conclusion"].expected.startswith("There is evidence") == is_significant

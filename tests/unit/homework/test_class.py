@@ -217,6 +217,19 @@ def test_dates_are_asked_about_as_dates():
     assert asked["slope"].key.ends == pytest.approx([7 * np.polyfit(X, Y, 1)[0]])
 
 
+def test_an_intercept_far_from_the_data_says_where_it_is():
+    (asked,) = (
+        Instructor(as_csv(year=np.add(X, 2000), y=Y)).add("intercept").assignment.paper().questions
+    )
+    assert asked.prompt.endswith("with year measured from 0?")
+    assert asked.mark(f"{np.polyfit(X, Y, 1)[1]:.3f}")["slips"] == ["shifted_origin"]
+
+
+def test_a_slope_is_read_in_its_units():
+    (asked,) = Instructor().add("slope_meaning").assignment.paper().questions
+    assert asked.key.expected == "Where Age is higher by 1 year, Price is $926 lower on average."
+
+
 def test_a_prediction_may_follow_from_the_rounded_equation():
     instructor = Instructor().add("prediction").do("question:prediction:at:0", value="15")
     (asked,) = instructor.assignment.paper().questions

@@ -90,6 +90,11 @@ class Assignment:
         return [question for question, _ in self._asked]
 
     @property
+    def prompts(self) -> dict[str, str]:
+        """Each question's words on the class's data, by its id."""
+        return {question["id"]: posed.prompt for question, posed in self._asked}
+
+    @property
     def total(self) -> float:
         """The marks that there are to earn."""
         return sum(question["marks"] for question in self.questions)

@@ -235,6 +235,12 @@ def test_a_curve_is_marked_as_on_screen_with_no_needless_search(monkeypatch, mod
     assert (len(searches) > 1) == has_rival
 
 
+def test_a_questions_summary_quotes_the_classs_data():
+    link = shared(Instructor().add("residual").vary("residuals"), base=False)
+    (summary,) = Marker().open({"a": Student(link, "1001").hand_in()}).view["questions"]
+    assert "Price is 9.5." in summary["prompt"]
+
+
 def test_two_nameless_submissions_are_two_rows_even_with_the_same_answers():
     nameless = work("", "", **RIGHT)
     assert [row["File"] for row in Marker().open({"a": nameless, "b": nameless}).csv()] == [*"ab"]

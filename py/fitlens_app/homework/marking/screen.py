@@ -157,7 +157,7 @@ def _summary(book: Gradebook, question: Question) -> QuestionSummary:
     return {
         "id": question["id"],
         "title": title_of(question),
-        "prompt": answers[0].prompt if answers else "",
+        "prompt": book.version.assignment.prompts[question["id"]] if book.version else "",
         "worth": in_marks(worth),
         "success": success,
         "rate": "" if success is None else f"{success:.0%}",

@@ -51,7 +51,7 @@ def test_a_lecture(new_page, site):
     picture(follow(press(app, "Escape"), "Workbench"), "../workbench")
     assert press(app.click("Projector"), ".").stat("r2") is None
     assert press(app, "PageDown").stat("r2") is None
-    shows(press(app, "PageDown").tap(16, 2.7), "0.9264", "−1.124")
+    shows(press(app, "PageDown").tap(16, 2.7), "0.92643·Age", "1.12385·Age")
     app.click("Leave projector mode").click("Share").click("Enlarge")
     expect(app.page.get_by_label("QR code of the link")).to_be_in_viewport()
 
@@ -65,14 +65,14 @@ def test_a_lab_report(workbench, tmp_path):
     app.panel("Terms").choose("Use L (m)", "Square root").panel("Derived quantities")
     app.choose("Add a quantity", "g = 4π²/slope² (pendulum, T on √L)")
     picture(app, "lab-report-g")
-    assert app.click("Fit").stat("chi2") < 6
+    shows(app, "χ² on 6 df", "1.368")
 
     fill(app.panel("Figure"), "Title", "The period of a pendulum")
     app.page.get_by_label("Write the results ± their errors on it").check()
     figure = save(app, tmp_path, app.button("Download PNG").click)
     if TAKES_PICTURES:
         (GUIDES / "lab-report-figure.png").write_bytes(figure.read_bytes())
-    shows(app.panel("Report and tables").click("Open the report"), "g = 9.75 ± 0.14")
+    shows(app.panel("Report and tables").click("Open the report"), "g = (9.75 ± 0.14) m/s²")
 
 
 def test_a_project(workbench, new_page, tmp_path):
@@ -93,14 +93,15 @@ def test_a_project(workbench, new_page, tmp_path):
     App(new_page(offline=True)).open(saved.as_uri()).click("Fit").expect_stats(r2=parallel)
 
 
-def hand_in(student, name, id, folder):
-    """Give r for R², the right slope, and a few words."""
-    student.page.get_by_label("Your name").fill(name)
-    student.page.get_by_label("Student ID").fill(id)
-    slope, r = student.stat("slope"), student.stat("r")
-    answers = {"written": "No: the price levels off.", "r2": f"{r:.3f}", "slope": f"{slope:.3f}"}
+def hand_in(student, folder):
+    """Get the slope, the intercept and r right, give r for R², and write a few words."""
+    student.page.get_by_label("Student ID").fill("1001")
+    answers = {name: f"{student.stat(name):.3f}" for name in ("slope", "intercept", "r")}
+    answers |= {"r2": answers["r"], "written": "No: the price levels off."}
     for question, answer in answers.items():
         student.page.locator(f"[data-question={question}]").fill(answer)
+    student.page.get_by_label("Your name").click()
+    student.page.keyboard.insert_text("A student")
     picture(student, "homework-answer")
     return save(student.click("Hand in"), folder, student.button("Download my work").click)
 
@@ -115,7 +116,7 @@ def test_a_homework(workbench, new_page, tmp_path):
     link = text_in(dialog, "Link")
     app.click("Preview as a student").click("Back to my work")
 
-    work = hand_in(App(new_page()).open(link), "A student", "1001", tmp_path)
+    work = hand_in(App(new_page()).open(link), tmp_path)
 
     share(app, "Assignment")
     follow(app, "Mark their work").page.get_by_label("Open submissions").set_input_files(work)
@@ -125,5 +126,5 @@ def test_a_homework(workbench, new_page, tmp_path):
     app.page.get_by_label("Answers", exact=True).check()
     fill(app, "Marks for A student", "1")
     marks = save(app, tmp_path, app.button("Download marks").click).read_text("utf-8-sig")
-    assert [float(row["Total"]) for row in csv.DictReader(marks.splitlines())] == [2]
+    assert [float(row["Total"]) for row in csv.DictReader(marks.splitlines())] == [4]
     assert save(app, tmp_path, app.button("Download feedback").click).suffix == ".zip"

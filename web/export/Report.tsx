@@ -34,8 +34,11 @@ function SmallSquare({ figure }: { figure: Figure }) {
   return <Drawn figure={figure} width={140} height={140} />;
 }
 
-const hasResults = ({ figures, stats, tables, matrix }: Scene) =>
-  figures.length + stats.length + tables.length > 0 || matrix !== undefined;
+/** A panel with only notes and warnings is waiting for something to be chosen. */
+const hasResults = ({ figures, stats, tables, matrix, sentences }: Scene) =>
+  figures.length + stats.length + tables.length > 0 ||
+  matrix !== undefined ||
+  sentences.some(({ tone }) => tone === "plain");
 
 function SectionView({ title, scene }: { title: string; scene: Scene }) {
   const { figures, stats, tables, sentences } = scene;

@@ -111,7 +111,7 @@ def term_by_term(state: State) -> Step:
     shown, anova = has_predicted(state, "term-by-term"), four.fits[degree].sequential_anova()
     summary, rows = summaries.anova_table(anova), []
     table_rows: list[Sequence[str | Stat]] = []
-    # The first term's row is known.
+    # Only the first term's row shows before the prediction.
     for k, (row, cells) in enumerate(zip(anova, summary["rows"], strict=True)):
         table_rows.append([veiled(c)[0] if k and not isinstance(c, str) else c for c in cells])
         colour: marks.Colour = "residual" if row.kind == "residual" else "explained"

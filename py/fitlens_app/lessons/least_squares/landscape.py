@@ -21,7 +21,7 @@ from ..shared.wording import signed
 POINTS = Movable("cars", FARTHEST)
 CIVICS_CONTOURS = np.array([60, 100, 200, 400, 800, 1600])
 RING_POINTS = 80
-# On the map, the place of the best line is its equation.
+# The map's axes are the coefficients, so marking the best line there reveals its equation.
 BEST_LINE = FIT + EQUATION
 # With x more standard deviations from zero than this, the map's valley would be a hairline.
 FAR_FROM_ZERO = 4
@@ -89,7 +89,7 @@ def landscape(cloud: Cloud, across: Axis, up: Axis) -> list[Mark]:
     depth = 1 / (1 + np.maximum(sse - least, 0) / (0.7 * variation))
     levels = levels[least < levels]
     b0, b1 = rings(cloud.x, cloud.fit, levels - least)
-    # Each level is written at the same point of its ring's compass, if clear of the lowest point.
+    # Label every contour at the same angle, but not those that crowd the minimum.
     roomy = np.flatnonzero(levels > least + variation / 10)
     spots = roomy * (RING_POINTS + 1) + RING_POINTS // 16
     texts = [format_number(level, trim=True) for level in levels[roomy]]

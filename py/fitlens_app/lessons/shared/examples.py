@@ -13,7 +13,7 @@ from .own_data import Pair, Variable
 
 FOLDER = os.path.join(os.path.dirname(os.path.dirname(__file__)), "data")
 PENGUINS = "Palmer penguins, by Gorman and Palmer Station LTER (CC0)"
-FEW = slice(3, None, 12)  # Of the twelve such samples, its band catches a middling share.
+FEW = slice(3, None, 12)  # Every twelfth row, from a start whose prediction band is typical.
 
 
 @cache

@@ -18,7 +18,7 @@ def test_a_cautious_player_is_shown_their_bias(new_page, site):
     app.click("Undo")
     assert (app.stat("r"), app.stat("miss")) == (None, None)
 
-    # The focus passes to whichever button is not idle, so Enter alone plays on, always guessing zero.
+    # The focus passes to the button that is not idle, so Enter alone plays on, guessing zero.
     slider.fill("0")
     app.button("Check my guess").focus()
     for number in range(1, 11):

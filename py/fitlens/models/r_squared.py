@@ -21,7 +21,9 @@ REASONS = {
     "polynomial": "R² scores this polynomial, while r² scores only the best straight line.",
     "several predictors": "R² belongs to all the terms together, while an r belongs to one pair.",
     "transformed predictor": "The line is fitted on a function of x, while r is measured on x.",
-    "transformed response": "The line is fitted on another scale, while R² and r are measured on y itself.",
+    "transformed response": (
+        "The line is fitted on another scale, while R² and r are measured on y itself."
+    ),
     "nonlinear": "R² scores this curve, while r² scores only the best straight line.",
     "new data": "The model was fitted to other rows, so it is not the best line for these.",
 }

@@ -98,7 +98,7 @@ def intervals(text: str, unit: str = "") -> list[tuple[Typed, Typed]]:
     found = []
     for gap in _BETWEEN.finditer(text):
         before, after = text[: gap.start()], text[gap.end() :]
-        # In "1,5" or "1 to 2", no comma or space parts two numbers unless nothing else does.
+        # A space, or the comma of "1,5", parts two numbers only if no "to" or the like does.
         is_weak = gap[0].isspace() or (gap[0] == "," and after[:1].isdigit())
         if is_weak and re.search(r"\bto\b|\band\b|±|;|,\s", text):
             continue

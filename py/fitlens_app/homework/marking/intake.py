@@ -25,7 +25,7 @@ NO_WORK = "There is no Fitlens work in it. Ask for the file from “Download my 
 
 _LITTER = re.compile(r"(^|/)(__MACOSX/|\._|(\.DS_Store|Thumbs\.db|desktop\.ini)$)|/$")
 _ZIP_ERRORS = zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError
-# Other methods cannot be stopped part of the way through a bomb.
+# With other methods, zipfile cannot limit how much a zip bomb unpacks to.
 _SAFE_METHODS = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED
 
 

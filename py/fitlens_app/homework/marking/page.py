@@ -72,7 +72,7 @@ def gather(state: State, query: Delivery) -> str:
 def receive(state: State, action: Receive) -> State:
     """Take note of the entries that the file now has."""
     pile = read_pile(WORKSPACE.file or b"")
-    # These data are what tells the page to keep the file with the state.
+    # The page stores a document's file only if its state's `data` names one.
     state = DATA.set(RECEIVED.set(state, len(pile.entries)), {"file": "", "packed": True})
     if not action["against"]:
         return state

@@ -157,7 +157,7 @@ class Pile:
             self._versions[id] = None
             with suppress(FitlensError), contained(), holding(file):
                 assignment = Assignment(state)
-                assignment.differences(assignment)  # From now on, that needs no file.
+                assignment.differences(assignment)  # Caches its data while the file is held.
                 if assignment.questions:
                     self._versions[id] = Version(id, _title(submission), assignment, file)
         return self._versions[id]

@@ -56,6 +56,16 @@ def beside_r():
         }
         for model, call in calls.items():
             times.setdefault(model, {})[rows] = milliseconds(lambda call=call: summary(call()))
+    for rows in (50, 10_000):
+        x = random.uniform(1, 10, rows)
+        curves = {
+            "exponential": 20 * np.exp(-0.2 * x),
+            "michaelis-menten": 9 * x / (2 + x),
+            "dose-response": 1 + 8 / (1 + (4 / x) ** 3),
+        }
+        for name, y in curves.items():
+            call = partial(fitlens.fit_curve, name, x, y + random.normal(0, 0.2, rows))
+            times.setdefault(name, {})[rows] = milliseconds(lambda call=call: call().p_values)
     return times
 
 

@@ -23,9 +23,10 @@ def in_pyodide(*arguments):
 def measure(seed):
     ours = in_pyodide("beside-r", seed)
     theirs = json.loads(subprocess.check_output(["node", HERE / "webr.js", str(seed)]))
-    for model, at_least in TIMES_FASTER.items():
-        for rows, milliseconds in ours[model].items():
-            name = f"Faster than webR: {model} with diagnostics, {int(rows):,} rows"
+    for model, times in ours.items():
+        at_least = TIMES_FASTER.get(model)
+        for rows, milliseconds in times.items():
+            name = f"Faster than webR: {model}, {int(rows):,} rows"
             detail = f"{milliseconds:.3g} ms against {theirs[model][rows]:.4g} ms"
             yield Result(name, theirs[model][rows] / milliseconds, "×", None, at_least, detail)
 

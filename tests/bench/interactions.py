@@ -58,7 +58,7 @@ def measure(seed):
             app.go("workbench")
             for rows, frames in [(20, 1), (1000, 1), (10_000, 33 / FRAME_MS)]:
                 values = table(seed, rows)
-                app.open_file("data.csv", as_csv(values))
+                app.open_file("data.csv", as_csv(values)).click("Move points")
                 processor.send("Emulation.setCPUThrottlingRate", {"rate": rate})
                 limit = frames * FRAME_MS if rate == 1 else None
                 yield result(f"Drag among {rows:,} points{note}", drag(app, values[0]), limit)

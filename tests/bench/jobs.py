@@ -55,6 +55,15 @@ def panels_and_models(app, size):
     app.root.get_by_label("Model", exact=True).select_option(index=0)
 
 
+def shaping(app, size):
+    app.panel("Data table").click("New column")
+    yield timed(f"A computed column, {size}", lambda: app.click("Natural log"), 1)
+    app.click("Filter").choose("Keep the rows where", "z")
+    app.root.get_by_label("From", exact=True).fill("25")
+    yield timed(f"A filter, {size}", lambda: app.click("Keep these rows"), 1)
+    app.click("Fit")
+
+
 def taking_away(app, size, folder):
     app.click("Export")
     for button in ("Download PNG", "Download SVG", "Download CSV"):
@@ -79,6 +88,7 @@ def measure(seed):
             yield opening(app, f"a CSV of {size}", path, at_most)
             if rows == 1_000_000:
                 yield Result(f"Python's memory after {size}", wasm_megabytes(app), "MB", 700)
+                yield from shaping(app, size)
             if rows in (100, 100_000):
                 yield from panels_and_models(app, size)
                 yield from taking_away(app, size, folder)

@@ -1,15 +1,12 @@
-/** Time R's lm with its summary and diagnostics in webR, as api_in_pyodide.py times ours. */
+/** Time R's lm and nls in webR, as api_in_pyodide.py times ours. */
 import { WebR } from "webr";
 
 const webR = new WebR();
 await webR.init();
 await webR.evalRVoid(`
   set.seed(${Number(process.argv[2])})
-  milliseconds <- function(formula) {
-    work <- function() {
-      fit <- lm(formula, data)
-      list(summary(fit), hatvalues(fit), cooks.distance(fit))
-    }
+  diagnosed <- function(fit) list(summary(fit), hatvalues(fit), cooks.distance(fit))
+  milliseconds <- function(work) {
     work()
     times <- c()
     while (length(times) < 3 || sum(times) < 0.5) {
@@ -35,7 +32,26 @@ for (const rows of [50, 10_000, 1_000_000]) {
     data$g <- factor(rep_len(paste0("g", 0:24), ${rows}))
     repeats <- ${rows > 10_000 ? 1 : 10}`);
   for (const [model, formula] of Object.entries(models)) {
-    times[model][rows] = await webR.evalRNumber(`milliseconds(${formula})`);
+    times[model][rows] = await webR.evalRNumber(
+      `milliseconds(function() diagnosed(lm(${formula}, data)))`,
+    );
+  }
+}
+
+// nls starts at the true values.
+const curves = {
+  exponential: ["a * exp(b * x)", "a = 20, b = -0.2"],
+  "michaelis-menten": ["v * x / (k + x)", "v = 9, k = 2"],
+  "dose-response": ["a + (d - a) / (1 + (e / x)^h)", "a = 1, d = 9, e = 4, h = 3"],
+};
+for (const [curve, [formula, start]] of Object.entries(curves)) {
+  times[curve] = {};
+  for (const rows of [50, 10_000]) {
+    times[curve][rows] = await webR.evalRNumber(`
+      repeats <- 10
+      x <- runif(${rows}, 1, 10)
+      y <- with(list(${start}), ${formula}) + rnorm(${rows}, 0, 0.2)
+      milliseconds(function() summary(nls(y ~ ${formula}, start = list(${start}))))`);
   }
 }
 console.log(JSON.stringify(times));

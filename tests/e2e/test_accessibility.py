@@ -82,8 +82,7 @@ def test_a_drag_is_announced_once_when_it_ends(workbench):
     page.wait_for_timeout(1500)  # Longer than the pause that would end the silence.
     expect(announcer).to_be_empty()
     page.mouse.up()
-    slope = workbench.settle().root.locator("[data-stat=slope]").first.inner_text()
-    expect(announcer).to_contain_text(f"Slope {slope}")
+    expect(announcer).to_contain_text(f"Slope −{-workbench.stat('slope'):.4f}")
     expect(announcer).not_to_contain_text("n 16")
 
 

@@ -71,6 +71,31 @@ def test_a_table_is_typed_pasted_and_undone_as_in_a_spreadsheet(workbench):
     expect(cell(app, "x", "row 2")).to_have_value("3")
 
 
+def test_entries_in_rows_that_have_not_come_keep_their_turn(workbench):
+    x, y = list(range(300)), [k * k % 97 for k in range(300)]
+    app = workbench.open_file("long.csv", as_text(",", x=x, y=y)).panel("Data table")
+    cell(app, "x", "row 1").click()
+    # All in one task, so that no answer from Python can come between the keys.
+    app.settle().page.evaluate(
+        """async () => {
+            const send = async (event) => {
+                document.activeElement.dispatchEvent(event);
+                for (let k = 0; k < 20; k++) await null;
+            };
+            const press = (key, ctrlKey) =>
+                send(new KeyboardEvent("keydown", { key, ctrlKey, bubbles: true }));
+            await press("End", true);
+            for (const text of ["7", "8"]) {
+                document.activeElement.value = text;
+                await send(new Event("input", { bubbles: true }));
+                await press("ArrowUp");
+            }
+            await press("z", true);
+        }"""
+    )
+    app.expect_stats(**line(x, [*y[:-1], 7]))
+
+
 def test_a_number_stays_whole_if_the_table_shrinks_while_it_is_typed(workbench):
     x, y = [*range(60)], [k * k % 97 for k in range(60)]
     app = workbench.open_file("long.csv", as_text(x=x, y=y)).panel("Data table")

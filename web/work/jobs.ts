@@ -16,6 +16,8 @@ export type Change =
   | { kind: "look" }
   /** With `refile`, the document's file changes too. */
   | { kind: "action"; action: Action; refile?: (file: Uint8Array | null) => Uint8Array }
+  /** An action that can only be made once those before it are done. */
+  | { kind: "later"; makeAction: () => Promise<Action> }
   /** An action that brings new data, and so starts a new document. */
   | { kind: "start"; action: Action; file?: Uint8Array }
   | { kind: "undo" | "redo" }
@@ -30,7 +32,7 @@ const NO_FILE: Failure = { kind: "damaged", error: "The data of this view are mi
 const neighbour = (document: WorkDocument, side: "undo" | "redo") =>
   document.peek(side) ? undefined : document.neighbours[side];
 
-function request(job: Job): [from: Snapshot, action?: Action] {
+async function request(job: Job): Promise<[from: Snapshot, action?: Action]> {
   const { document } = job.visit;
   const { present } = document;
   switch (job.kind) {
@@ -38,6 +40,8 @@ function request(job: Job): [from: Snapshot, action?: Action] {
       return [present];
     case "action":
       return [job.refile ? { ...present, file: job.refile(present.file) } : present, job.action];
+    case "later":
+      return [present, await job.makeAction()];
     case "start":
       return [{ ...present, file: job.file ?? null }, job.action];
     case "undo":
@@ -66,7 +70,7 @@ export async function compute(job: Job, engine: Engine): Promise<Outcome | Failu
     if ("error" in assigned) return assigned;
     document.present = assigned.snapshot;
   }
-  return step(...request(job));
+  return step(...(await request(job)));
 }
 
 export type Outcome = Success & { snapshot: Snapshot };
@@ -108,6 +112,7 @@ export function commit(job: Job, { snapshot, edited, view }: Outcome): void {
       document.setHidden(null);
       break;
     case "reset":
+    case "later":
     case "action":
       // Undo does not outlast a reload. A lesson's Reset keeps its answers, so needs no copy.
       if (edited && job.kind === "reset" && document.page === "workbench") {

@@ -2,7 +2,7 @@
  * The table's cursor, and what has been typed at it. It never waits for Python: keys move it at
  * once, even onto rows that Python has yet to add, and each entry is sent with its own address.
  */
-import type { GridColumn, GridPage, GridRow, Target } from "../../engine/view";
+import type { Action, GridColumn, GridPage, GridRow, Target } from "../../engine/view";
 import { store } from "../../work/store";
 
 /** A cell, by its place down the list and its place along the headings. */
@@ -134,16 +134,23 @@ export class Cursor {
     const known = this.indexAt(at.place);
     const isLoaded = at.place >= this.page.listed || this.rowAt(at.place)?.cells[column.index];
     if (text === null || (text === this.textAt(at) && (text || isLoaded))) return;
-    const index = known ?? (await this.lookUp(at.place));
-    const key = `${index} ${column.index}`;
     const entry: Entry = { text, place: at.place };
-    this.entries.delete(key);
-    this.entries.set(key, entry);
-    if (index !== NAMES) this.holding.set(index, at.place);
-    const refusal = await store.dispatch(
-      index === NAMES
-        ? { id: "rename", column: column.index, text }
-        : { id: "rows", type: "type", index, column: column.index, text },
+    let index = known ?? NAMES;
+    const enter = (): Action => {
+      const key = `${index} ${column.index}`;
+      this.entries.delete(key);
+      this.entries.set(key, entry);
+      if (index === NAMES) return { id: "rename", column: column.index, text };
+      this.holding.set(index, at.place);
+      return { id: "rows", type: "type", index, column: column.index, text };
+    };
+    // An entry whose row is not yet known takes its turn now, or an Undo could overtake it.
+    const makeAction = async () => {
+      index = await this.lookUp(at.place);
+      return enter();
+    };
+    const refusal = await store.change(
+      known === undefined ? { kind: "later", makeAction } : { kind: "action", action: enter() },
     );
     entry.refusal = refusal && (index === NAMES ? refusal : `Row ${index + 1}: ${refusal}`);
     this.redraw();

@@ -80,6 +80,7 @@ _CLOCK = (
     r"|(?= ?[ap]\.?m))(?: ?(?P<half>[ap])\.? ?m\.?)?"
 )
 _ZONE = r"(?: ?(?:z|utc|gmt))?(?: ?(?P<side>[-+])(?P<zone_hour>00?):?(?P<zone_minute>00)?)?"
+ZONE_NAME = re.compile(r"(?:(?<=:\d\d)|(?<=\d [AP]M)) (?:UTC|[A-Z]{2,3}T)\b(?![-+])")
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 _NAME = r"(?P<name>[^\W\d]{3,10})\.?"
 _DAY = r"(?P<day>00?)(?:st|nd|rd|th|er|\.)?"
@@ -146,6 +147,13 @@ def respelled(text: str) -> str:
     if "^" in text or not text.isascii():
         text = _TIMES_TEN.sub(lambda power: "e" + normalize("NFKC", power[1] or power[2]), text)
     return text
+
+
+def without_zone_name(text: str) -> str:
+    """Local times without their CET or EST, if all have the same. The names give no sure offset."""
+    if not ZONE_NAME.search(text, 0, _LONGEST_VALUE):
+        return text
+    return ZONE_NAME.sub("", text) if len(set(ZONE_NAME.findall(text))) == 1 else text
 
 
 def tidy(text: str) -> str:

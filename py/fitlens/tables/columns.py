@@ -19,6 +19,7 @@ from fitlens.tables.cells import (
     number_form,
     shape_category,
     tidy,
+    without_zone_name,
 )
 from fitlens.tables.evidence import (
     are_seasons,
@@ -66,8 +67,9 @@ class Column:
         self._options, self._context = options, context
         self.kind: Kind = options.get("kind", "text")
         self.values: NDArray[Any]
-        is_text = options["kind"] == "text" if "kind" in options else is_plainly_text(joined)
-        if is_text or not self._read_values(Cells(joined)):
+        plain = without_zone_name(joined) if context.edition > 1 else joined
+        is_text = options["kind"] == "text" if "kind" in options else is_plainly_text(plain)
+        if is_text or not self._read_values(Cells(plain)):
             self.kind, self.unit, self.values = "text", "", _texts(joined)
             self.used, self.shown, self.notes, self.ambiguities, self.unread = {}, {}, [], [], []
         self.used["kind"] = self.kind

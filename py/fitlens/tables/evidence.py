@@ -18,6 +18,7 @@ from fitlens.tables.values import JOINER, Cells, Floats, Group
 
 _NINES = re.compile(r"-99(\.9+)?|-?999+(\.9+)?")
 _NEGATIVE_NINES = re.compile(r"-9\.99+|-99+(\.9+)?")
+_OVERFLOW = re.compile(r"-3276[78]|-?(9\.9\d*e\+3[67]|1e\+3\d)")  # the end of a type's range
 
 
 def is_plainly_text(joined: str) -> bool:
@@ -69,10 +70,10 @@ def shared_unit(forms: list[tuple[Group, NumberForm]]) -> str:
 
 
 def is_code(extreme: float, column: Floats, edition: int) -> bool:
-    """Whether a column's least or greatest value is all nines, and stands apart from the rest."""
+    """Whether a column's least or greatest value looks like a code, and stands apart."""
     text = f"{extreme:.15g}"
     negative = _NEGATIVE_NINES.fullmatch(text) if edition > 1 else extreme <= -999
-    if not (_NINES.fullmatch(text) or (edition > 1 and negative)):
+    if not (_NINES.fullmatch(text) or (edition > 1 and (negative or _OVERFLOW.fullmatch(text)))):
         return False
     others = column[np.isfinite(column) & (column != extreme)]
     if not len(others):

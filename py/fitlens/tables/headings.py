@@ -49,12 +49,13 @@ def odd_first_row(survey: Survey) -> int | None:
         return None
     if survey.words(whole[0]):  # "Year Glob -90N", under the upper half of its names
         return whole[0] if has_numeric_names(survey, whole[0], under_names=False) else None
-    if survey.text_columns != [0] or len(survey.value_columns) < 2:
+    blank_corner = [i for i in whole if survey.kinds[i][0] == "empty"] == whole[:1]
+    places = [at for at in survey.value_columns if at]
+    has_row_names = survey.text_columns == [0] or (blank_corner and not survey.text_columns)
+    if not has_row_names or len(places) < 2:
         return None
     try:
-        cells = [
-            [survey.rows[i][at].replace(",", ".") for at in survey.value_columns] for i in whole
-        ]
+        cells = [[survey.rows[i][at].replace(",", ".") for at in places] for i in whole]
         own, *below = (list(map(float, row)) for row in cells)
     except ValueError:
         return None
@@ -69,7 +70,7 @@ def odd_first_row(survey: Survey) -> int | None:
     )
     label, *labels = (re.sub(r"\d+|^[A-Z]$", "0", survey.rows[i][0]) for i in whole)
     unlike = label not in labels and (len(set(labels)) == 1 or label.endswith((")", "]")))
-    return whole[0] if min(steps) > 0 and regular + far + unlike >= 2 else None
+    return whole[0] if min(steps) > 0 and regular + far + (unlike or blank_corner) >= 2 else None
 
 
 def is_years(survey: Survey, i: int) -> bool:

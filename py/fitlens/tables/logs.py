@@ -2,6 +2,7 @@
 
     10:00:01.120 -> 20.5,41
     [2024-03-14 10:00:01] temp=21.5 pH=6.91
+    Thu Mar 14 10:00:01 2024 20.5 41
     1500 ms: 20.5, 41
 
 No one separator splits these. Each line is taken as an optional *stamp* and a *message*.
@@ -16,24 +17,32 @@ from typing import NamedTuple
 import numpy as np
 
 from fitlens.tables.body import Chunk
-from fitlens.tables.cells import UNIT, category, is_value
+from fitlens.tables.cells import UNIT, category, is_value, without_zone_name
 from fitlens.tables.survey import Row
 from fitlens.tables.text import find_separator, sample_lines
 
+_TIME_OF_DAY = r"\d\d?:\d\d(?::\d\d(?:[.,]\d{3}(?=[ \]])|\.\d+)?)?(?: ?[AP]M|Z|[-+]\d\d:?\d\d)?"
+_WEEKDAY, _MONTH = r"[A-Z][a-z]{2},? ", r"[A-Z][a-z]{2,8}"
+_ZONE = r"(?: (?:UTC|[A-Z]{2,3}T|[-+][01]\d[034][05]\b))?"
 _CLOCK = (
-    r"(?:\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}[ T]+|[A-Z][a-z]{2} +\d\d?,? (?:\d{4} )?)?"
-    r"\d\d?:\d\d(?::\d\d(?:[.,]\d{3}(?=[ \]])|\.\d+)?)?"
-    r"(?: ?[AP]M|Z|[-+]\d\d:?\d\d)?"
+    rf"(?>{_WEEKDAY}{_MONTH} +\d\d? {_TIME_OF_DAY}{_ZONE} \d{{4}}"  # as C's ctime writes it
+    rf"|(?:{_WEEKDAY})?(?:\d\d? {_MONTH}|{_MONTH} +\d\d?),? \d{{4}},? {_TIME_OF_DAY}{_ZONE})"
+    rf"|(?:\d{{1,4}}[-/.]\w{{1,3}}[-/.]\d{{1,4}},?[ T]+|[A-Z][a-z]{{2}} +\d\d?,? )?{_TIME_OF_DAY}"
 )
-# A bare number is a stamp only if a bracket, an arrow, a colon or two pairs set it apart.
-_ELAPSED = r"\d+(?:\.\d+)?(?: ?m?s)?(?=\]| ?[-=]>|: |[\s,;]+(?:[^\W\d][^:=]{0,39}[:=][^:=]*?){2})"
+# A bare number is a stamp only if a bracket, an arrow, a colon or two pairs set it apart, or if it
+# has the length of a Unix time.
+_ELAPSED = (
+    r"\d+(?:\.\d+)?(?: ?m?s)?(?=\]| ?[-=]>|: |[\s,;]+(?:[^\W\d][^:=]{0,39}[:=][^:=]*?){2})"
+    r"|1\d{9}(?:\d{3}|\.\d+)?(?= )"
+)
 _LINE = re.compile(
-    rf"\s*(?:(?P<bracket>\[ *)?(?P<stamp>{_CLOCK}|{_ELAPSED})\]?"
-    r"(?:(?P<arrow> ?[-=]?> ?| - |: )|\s+|[,;](?= ?[^\W\d])))?"
-    r"\s*(?:\[?(?:INFO|DEBUG)\]?[\s:-]+)?(?P<message>.*)"
+    rf"\s*(?:(?P<bracket>[\[(] *)?(?P<stamp>{_CLOCK}|{_ELAPSED})[\])]?"
+    r"(?:(?P<arrow> ?[-=]?> ?| - |: )|(?P<gap>\s+)|[,;](?= ?[^\W\d]))"
+    r"(?:[^:=]{1,40}: (?=[^\W\d]\w*=))?)?"  # the program's name, in a system's log
+    r"\s*(?:(?:[\w.]+ - )?\[?(?:INFO|DEBUG)\]?[\s:-]+)?(?P<message>.*)"
 )
 _PAIR = re.compile(
-    r"[\s,;|]*+([^\W\d][^:=,;|\t]{0,39}?) ?[:=] *+([^\s,;|:=]++(?:[,:]\d[\d.]*+)*+"
+    r"[\s,;|>]*+([^\W\d][^:=,;|\t]{0,39}?) ?[:=] *+([^\s,;|:=]++(?:[,:]\d[\d.]*+)*+"
     rf"(?: (?:{UNIT.pattern})(?=[\s,;|]|$)(?! ?[:=]))?)[\s,;|]*+"
 )
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # as copied from a terminal
@@ -72,9 +81,13 @@ def recognise(text: str) -> Log | None:
         cells = _values(line["message"], separator)
         if not cells or category(cells[0]) != "number":
             return False
-        fused = not is_value(line[0].split(separator)[0]) and separator in ",;|"
+        stamp = without_zone_name(line["stamp"])
+        holding_stamp = line[0].split(separator)[: 1 + stamp.count(separator)]
+        fused = not all(map(is_value, holding_stamp)) and separator in ",;|"
         fused &= not all(map(is_value, line["message"].split())) and len(cells) > 1
-        return bool(line["arrow"] or line["bracket"] or fused)
+        # Spaces would tear "14 Mar 2024 10:00" into four columns.
+        torn = line["gap"] == " " and stamp.count(" ") > 2 and is_value(stamp)
+        return bool(line["arrow"] or line["bracket"] or fused or torn)
 
     if 2 * sum(map(needs_splitting, stamped)) <= len(lines):
         return None

@@ -17,8 +17,8 @@ _COUNTER = (
     r"|.*[ _.](no|nr|#)|s[lr]?\W*no|(?!atomic|day|week|cycle|mode|harmonic).*number"
 )
 _IDENTIFIER = (
-    r"(?i:id[ _].*|(.*[ _.])?(id|key|code|zip|fips|phone)|(row|user|p|pt|u)id|(zip|post)code|seqn)"
-    r"|.*[a-z]I[Dd]|[A-Z]ID"
+    r"(?i:id[ _].*|(.*[ _.])?(id|key|code|zip|fips|phone|sku|isbn)"
+    r"|(row|user|p|pt|u)id|(zip|post)code|seqn)|.*[a-z]I[Dd]|[A-Z]ID"
 )
 _UNCERTAINTY = (
     r"(?i)(^|[\W_]|^[xy])(err|error|sd|se|sem|st(d|dev|derr)|sigma|ci|unc|uncert\w*"
@@ -128,8 +128,8 @@ def _labels_the_rows(name: str, values: Array, kind: Kind) -> bool:
         return False
     # A few gaps are rows that were filtered out, and repeats are rows of one subject.
     steps = np.diff(values)
-    from_the_start = values[0] <= 9 or name.lower() in ("record", "row")
-    counting = from_the_start and (steps >= 0).all() and (steps[steps > 0] == 1).mean() >= 0.6
     is_named = name[0].isalpha() and not name.startswith("Column")
+    rising = (is_named or values[0] <= 9) and (steps >= 0).all()
+    counting = rising and (steps[steps > 0] == 1).mean() >= 0.6
     is_serial = is_named and values.min() >= max(1000, values.max() / 2) and steps.all()
     return bool(identifies or is_serial or (counting and (is_named or steps.all())))

@@ -88,7 +88,8 @@ def read_text(
         return _read(source, options, progress)
     if separator == LOG:
         raise TableError("These are not a logger’s lines. Choose another separator.")
-    reading["separator"] = separator = separator or delimited.find_separator(text)
+    separator = separator or delimited.find_separator(text, options["edition"])
+    reading["separator"] = separator
     source = Source(delimited.chunks(text, separator), last_line, reading, separator, text[: 10**6])
     return _read(source, options, progress)
 

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fitlens.tables.body import Chunk, Grid, chunk_size
-from fitlens.tables.cells import is_value
+from fitlens.tables.cells import ZONE_NAME, is_value
 from fitlens.tables.limits import check_shape
-from fitlens.tables.options import CHOICES, LOG
+from fitlens.tables.options import CHOICES, EDITION, LOG
 from fitlens.tables.record import TableError
 from fitlens.tables.survey import Row, is_comment
 
@@ -79,11 +79,11 @@ def sample_lines(text: str) -> list[str]:
     return lines[:10] + lines[10:-10][:: len(lines) // _SAMPLE + 1] + lines[10:][-10:]
 
 
-def find_separator(text: str) -> str:
+def find_separator(text: str, edition: int = EDITION) -> str:
     """The separator that splits the most lines into the same number of clean values."""
     if declared := _DECLARED.match(text):
         return declared[1]
-    lines = sample_lines(text)
+    lines = [ZONE_NAME.sub("", line) if edition > 1 else line for line in sample_lines(text)]
     scores = {str(one): _scores(lines, str(one)) for one in CHOICES["separator"] if one != LOG}
     for tier in range(3):
         best = max(score[tier] for score in scores.values())

@@ -86,6 +86,8 @@ def test_a_file_opens_on_two_measured_columns(shared, path, pair):
         ("dv,v,i\n0.1,1,2\n0.2,2,5", "v i"),
         ("Trial,a,b\n1,5,2\n2,7,5\n3,6,4", "a b"),
         ("Student Number,a,b\n20417,5,2\n20122,7,5\n21803,6,4", "a b"),
+        ("Roll No,a,b\n21,5,2\n22,7,5\n23,6,4", "a b"),
+        ("SKU,a,b\n48213,5,2\n11873,7,5\n99120,6,4", "a b"),
         ("yr,mo,v\n90,11,3\n90,12,4\n91,1,6", "yr v"),
         ("y_data,x_data\n1,2\n2,5", "x_data y_data"),
         ("day,month,year,v\n1,11,1990,3\n2,12,1990,4\n3,1,1991,6", "year v"),
@@ -129,9 +131,34 @@ def test_a_loggers_time_may_be_a_bare_number(line):
     assert last_row(table) == rows[-1]
 
 
+@pytest.mark.parametrize("message", [" {},{}", " {} {}", ",{},{}", ": T={} H={}", " pi: T={} H={}"])
+@pytest.mark.parametrize(
+    "stamp",
+    ["Thu Mar 14 10:00:0{} 2024", "Thu Mar 14 10:00:0{} CET 2024", "14 Mar 2024 10:00:0{}",
+     "Thu 14 Mar 2024 10:00:0{} AM EST", "March 14, 2024 10:00:0{}", "Mar 14 2024 11:00:0{} +0100"],
+)  # fmt: skip
+def test_a_loggers_date_may_be_in_words(stamp, message):
+    if "," in stamp and message[0] == ",":
+        stamp = f'"{stamp}"'
+    rows = [(1, 20.5, 41), (2, 21.5, 43), (3, 23.5, 47)]
+    table = parse_table("\n".join((stamp + message).format(*row) for row in rows))
+    assert last_row(table) == [pytest.approx(MARCH_14 + 36003 / 86400, rel=1e-13), 23.5, 47]
+
+
+@pytest.mark.parametrize(("other", "kind"), [("CET", "date"), ("CEST", "text"), ("UTC", "text")])
+def test_times_in_two_named_zones_are_not_put_on_one_clock(other, kind):
+    rows = f"2024-03-31 01:58 CET,1\n2024-03-31 01:59 CET,2\n2024-03-31 03:00 {other},3"
+    assert parse_table(f"t,v\n{rows}").kind("t") == kind
+
+
 def test_a_loggers_clock_runs_on_past_midnight():
     table = parse_table("23:59:58 -> 1,2\n23:59:59 -> 2,3\n00:00:01 -> 3,5")
     assert_allclose(table["Column 1"] * 86400, [86398, 86399, 86401], rtol=1e-12)
+
+
+def test_a_unix_time_needs_nothing_to_set_it_apart():
+    table = parse_table("\n".join(f"171041040{n}.5 {n}.25,4{n}" for n in (1, 2, 3)))
+    assert last_row(table) == [1710410403.5, 3.25, 43]
 
 
 def test_a_label_that_comes_only_once_is_reported():
@@ -155,6 +182,8 @@ def test_a_logs_names_need_not_name_its_time(header):
         ("      Mean  Max\nYear  temp  temp\n1990  4.1   7.2", ("Year", "Mean temp", "Max temp")),
         ("Growth data\nday    mass\n1      4.1\n2      4.4", ("day", "mass")),
         ("n,0.1,0.2,0.5\nA,12,25,61\nB,13,24,60\nC,11,26,63", ("n", "0.1", "0.2", "0.5")),
+        (",400,450,500\n1,0.1,0.2,0.3\n2,0.2,0.3,0.5", ("Column 1", "400", "450", "500")),
+        (",4,5,7\n1,3,6,8\n2,5,4,6\n3,4,7,9", tuple(NUMBERED)),
         ("meal,at\n1,Mon 10:30\n2,Mon 11:30\n3,Mon 12:15", ("meal", "at")),
         ("Ann,10,20,30\nBob,12,25,29\nCy,8,14,50\nDi,9,22,31", tuple(NUMBERED)),
     ],
@@ -189,8 +218,8 @@ def test_dates_are_read_in_the_order_that_runs_on(text, days):
     assert dates[-1] - dates[0] == days
 
 
-@pytest.mark.parametrize("code", ["-9.99", "-99", "-9.999"])
-def test_negative_nines_among_positive_values_are_missing(code):
+@pytest.mark.parametrize("code", ["-9.99", "-99", "-9.999", "-32768", "-1e30"])
+def test_negative_codes_among_positive_values_are_missing(code):
     assert_array_equal(parse_table(f"x,y\n1,{code}\n2,0.4\n3,80")["y"], [nan, 0.4, 80])
 
 

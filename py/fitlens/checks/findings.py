@@ -13,8 +13,9 @@ from ..numerics import extremes, quiet
 from .finding import Finding as Finding
 from .finding import FindingKind
 from .finding import Remedy as Remedy
-from .in_predictors import MainEffects, collinear, reversal
+from .in_predictors import MainEffects, collinear, group_numbers, reversal
 from .in_residuals import in_residuals
+from .remedies import for_too_many_terms
 from .subject import Subject
 
 # Groups at different heights give the residuals these patterns, and only the groups are the cure.
@@ -42,12 +43,13 @@ def check_fit(
         raise FitlensError(
             "Each group's fit must have the same rows as the whole. Set y to NaN in the others."
         )
-    subject = Subject(fit, fit, names)
+    named: Any = groups if is_named(groups) else {} if groups is None else {"group": groups}
+    unused = {k: group_numbers(v, k, fit) for k, v in named.items() if k not in fit.predictors}
+    subject = Subject(fit, fit, names, unused)
     if binary := tuple(_binary(subject)):
         return binary
-    named: Any = groups if is_named(groups) else {} if groups is None else {"group": groups}
     effects = MainEffects(subject)
-    reversals = tuple(reversal(effects, named, list(fits.values())))
+    reversals = tuple(reversal(effects, list(fits.values())))
     repeats = () if fits else tuple(collinear(effects))
     del effects  # It is as large as the data, and the tests of the residuals need the room.
     if fits:
@@ -95,10 +97,11 @@ def _binary(subject: Subject) -> Iterator[Finding]:
     values = (format_number(value, 6, trim=True) for value in (low, high))
     text = (
         f"{subject.data.y_name} is always {' or '.join(values)}, so its errors cannot be normal, "
-        "and R² and prediction intervals mean little. Logistic regression, or a comparison of "
-        "proportions, suits such data."
+        "and R² and prediction intervals mean little."
     )
-    yield Finding("binary", "The response has only two values", text)
+    yield Finding("binary", "The response has only two values", text).advising(
+        "Compare the two proportions, or use logistic regression, as with glm() in R."
+    )
 
 
 def _too_many_terms(subject: Subject) -> Iterator[Finding]:
@@ -107,7 +110,7 @@ def _too_many_terms(subject: Subject) -> Iterator[Finding]:
         return
     counts = f"{fit.rank} coefficients are fitted to {fit.n} rows"
     counts = counts if fit.rank > 1 else "1 coefficient is fitted to 1 row"
-    remedy = "Use a simpler model, or more rows." if fit.rank > 2 else "Add more rows."
+    instead = "Use a simpler model, or more rows." if fit.rank > 2 else "Add more rows."
     if not fit.df_residual:
         cause = "so the fit would be perfect whatever the data"
     elif fit.n < 2 * fit.rank:
@@ -125,4 +128,5 @@ def _too_many_terms(subject: Subject) -> Iterator[Finding]:
         cause = f"and R²{scale} falls from {scores} when each row is predicted from the others"
     else:
         return
-    yield Finding("too many terms", "Too many terms for the rows", f"{counts}, {cause}. {remedy}")
+    found = Finding("too many terms", "Too many terms for the rows", f"{counts}, {cause}.")
+    yield found.offering(for_too_many_terms(subject), "more rows", instead=instead)

@@ -1,7 +1,7 @@
 """The findings about a fit's predictors: some repeat the others, or groups reverse their slopes."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -12,7 +12,8 @@ from ..inputs import Values, as_column, encode, is_text
 from ..models.fit import Fit
 from ..numerics import Array, Indices, is_constant, lazy, length
 from ..solvers.qr import QR, factorise
-from .finding import Finding, Remedy, advice
+from .finding import Finding, Remedy
+from .remedies import for_groups
 from .residuals import inverse
 from .subject import Subject
 
@@ -113,18 +114,19 @@ def collinear(effects: MainEffects) -> Iterator[Finding]:
     partners.pop(worst, None)
     how = "exactly" if vif[worst] >= 1e12 else "nearly"
     quoted = how == "nearly" and len(own) == 1 and effects.is_the_fit
-    remedies = (Remedy("drop predictor", worst),)
     text = (
         f"{worst} is {how} determined by {listed(list(partners))}"
         f"{f' (VIF {format_number(vif[worst], 2)})' if quoted else ''}, so their separate "
-        f"coefficients say little, though the predictions stand. {advice(remedies)}"
+        f"coefficients say little, though the predictions stand."
     )
     involved = (name for name in vif if name in partners or name in high)
     columns = tuple(dict.fromkeys(column for name in involved for column in subject.columns[name]))
-    yield Finding("collinear", "The predictors are collinear", text, (), columns, remedies)
+    yield Finding("collinear", "The predictors are collinear", text, (), columns).offering(
+        [Remedy("drop predictor", worst)]
+    )
 
 
-def _group_numbers(labels: Values, name: str, fit: Fit) -> Indices:
+def group_numbers(labels: Values, name: str, fit: Fit) -> Indices:
     """The usable rows' groups, numbered from 0. Rows with no label form a group of their own."""
     is_numbered = isinstance(labels, np.ndarray) and labels.dtype == np.uint8
     column = np.asarray(labels) if is_numbered else as_column(labels, name)
@@ -135,22 +137,18 @@ def _group_numbers(labels: Values, name: str, fit: Fit) -> Indices:
         )
     column = column[fit.used]
     if is_numbered:
-        return column.astype(np.intp)
+        return column
     return encode(column if is_text(column) else np.where(np.isnan(column), np.inf, column))[0]
 
 
-def reversal(
-    effects: MainEffects, groups: Mapping[str, Values], own_fits: Sequence[Fit]
-) -> Iterator[Finding]:
+def reversal(effects: MainEffects, own_fits: Sequence[Fit]) -> Iterator[Finding]:
     """The first slope that clearly changes its sign when some groups are added to the model."""
     subject, fit = effects.subject, effects.subject.fit
-    used = {column for columns in subject.columns.values() for column in columns}
-    numbered = {n: _group_numbers(labels, n, fit) for n, labels in groups.items() if n not in used}
     is_single = len(subject.variables) == 1
-    if not numbered or not subject.numeric or not (is_single or effects.is_the_fit):
+    if not subject.groups or not subject.numeric or not (is_single or effects.is_the_fit):
         return
     overall, overall_p = effects.slopes(np.zeros(fit.n, dtype=np.intp))
-    for group, numbers in numbered.items():
+    for group, numbers in subject.groups.items():
         within, within_p = effects.slopes(numbers)
         is_clear = (overall_p < REVERSAL_LEVEL) & (within_p < REVERSAL_LEVEL)
         for k in np.flatnonzero(is_clear & (np.sign(overall) != np.sign(within))):
@@ -169,15 +167,13 @@ def _reversal(
     before, after = ("rises", "falls") if overall > 0 else ("falls", "rises")
     slopes = f" (slope {format_number(overall, 3)})", f" ({format_number(within, 3)})"
     slopes = slopes if effects.is_the_fit else ("", "")
-    remedies: tuple[Remedy, ...] = ()
-    if not is_fitted:
-        remedies += (Remedy("separate slopes", group),)
-        remedies += (Remedy("add predictor", group),) if subject.takes_terms else ()
     opening = f"With {listed(held)} held fixed," if held else "Overall"
     text = (
         f"{opening} {subject.fit.y_name} {before} with {x}{slopes[0]}, but among rows of the "
-        f"same {group} it {after}{slopes[1]}. "
-        f"{advice(remedies) if remedies else 'Go by the groups’ own fits.'}"
+        f"same {group} it {after}{slopes[1]}."
     )
-    columns = (group, *subject.columns[x])
-    return Finding("reversal", "The groups reverse the slope", text, (), columns, remedies)
+    found = Finding(
+        "reversal", "The groups reverse the slope", text, (), (group, *subject.columns[x])
+    )
+    remedies = () if is_fitted else for_groups(subject, group)
+    return found.offering(remedies, instead="Go by the groups’ own fits.")

@@ -7,8 +7,9 @@ import numpy as np
 from ..distributions import f_p_value
 from ..formatting import format_number, state_p
 from ..numerics import Array, Indices, deviations, length, squared_ratio
+from . import remedies
 from .dependence import Dependence, lag_correlation
-from .finding import Finding, Remedy, advice
+from .finding import Finding, Remedy
 from .patterns import Curve, Fan, Patterns, find_patterns
 from .residuals import Axis, Residuals
 from .subject import Subject
@@ -17,6 +18,8 @@ OFF_TREND_LEVEL = 0.01
 LEAST_OFF_TREND_SHARE = 0.1
 CHI2_LEVEL = 0.005
 LEAST_REDUCED_CHI2 = 1.5
+# The share of the misses whose range is quoted, by the least number of rows that can show it.
+QUOTED_SHARES = {1000: 0.99, 200: 0.95}
 
 
 def in_residuals(subject: Subject, among: int) -> Iterator[Finding]:
@@ -70,12 +73,13 @@ def _of_given_line(subject: Subject, own: Residuals, patterns: Patterns) -> Iter
     left, df = share_left(odd), own.influence.df - len(odd)
     p = f_p_value((1 - left) / 2 / max(left, 1e-300) * df, 2, df)
     if 1 - left >= LEAST_OFF_TREND_SHARE and p < OFF_TREND_LEVEL / own.among:
-        remedies = (Remedy("least squares"),)
         text = (
             f"{_opening(subject, odd, 'another')} straight line would remove "
-            f"{_percent(1 - left)} of this one’s squared misses ({state_p(p)}). {advice(remedies)}"
+            f"{_percent(1 - left)} of this one’s squared misses ({state_p(p)})."
         )
-        yield Finding("off trend", "The line is off the trend", text, remedies=remedies)
+        yield Finding("off trend", "The line is off the trend", text).offering(
+            [Remedy("least squares")]
+        )
         return
     if patterns.dependence:
         yield _dependence(subject, patterns.dependence)
@@ -104,47 +108,42 @@ def _columns(subject: Subject, axis: Axis) -> tuple[str, ...]:
     return () if axis is None else subject.columns[axis]
 
 
-def _rises_with(subject: Subject, axis: Axis) -> bool:
-    return axis is None or bool(deviations(subject.numeric[axis]).dot(subject.fitted) > 0)
-
-
 def _mislead(subject: Subject) -> str:
     return "" if subject.is_given else ", so intervals and p-values mislead"
 
 
 def _curve(subject: Subject, curve: Curve, dependence: Dependence | None) -> Finding:
-    is_one_power = subject.takes_terms and curve.power_share >= 0.5
-    remedies: tuple[Remedy, ...] = ()
-    if subject.takes_terms and curve.power == 0:
-        remedies = (Remedy("add intercept"),)
-    elif is_one_power and curve.axis is not None:
-        remedies = (Remedy("add power", curve.axis, curve.power),)
-    if is_one_power and curve.power == 2 and curve.is_upward:
-        remedies += subject.log_y()
-    is_straight = is_one_power and curve.power < 2 and curve.power_share > 0.9
+    is_straight = subject.takes_terms and curve.power < 2 and curve.power_share > 0.9
     evidence = "" if dependence else f" ({state_p(curve.p_value)})"
-    other = "another curve" if len(subject.variables) == 1 else "other terms"
+    other, instead = "other terms", "Look for a predictor that is missing, or change the formula."
+    if len(subject.variables) == 1:
+        other = "another curve"
+        instead = f"Compare other curves, or fit a shorter range of {subject.whole.predictors[0]}."
     text = (
         f"{_opening(subject, curve.set_aside, 'a')} {'trend' if is_straight else 'bend'} along "
         f"{_name(curve.axis)} explains {_percent(curve.share)} of what "
-        f"the model misses{evidence}. {advice(remedies, other)}"
+        f"the model misses{evidence}."
     )
     title = "The residuals slope" if is_straight else "The residuals curve"
-    return Finding("curve", title, text, (), _columns(subject, curve.axis), remedies)
+    found = Finding("curve", title, text, (), _columns(subject, curve.axis))
+    return found.offering(remedies.for_curve(subject, curve), other, instead=instead)
 
 
 def _dependence(subject: Subject, dependence: Dependence) -> Finding:
-    can_subtract = subject.takes_terms and len(subject.numeric) == len(subject.variables)
-    remedies = (Remedy("differences"),) if can_subtract else ()
     cause = ", or follow waves that the model lacks" if dependence.is_along_x else ""
     r = format_number(lag_correlation(subject.misses), 2)
     text = (
         f"Neighbouring rows miss the fit in the same way (correlation {r}), as when rows are "
         f"in time order or come in batches{cause}. "
         "Then even unrelated variables can have a high R² and a small p-value."
-        f"{f' For a time series, try {remedies[0]}.' if remedies else ''}"
     )
-    return Finding("dependence", "The rows are not independent", text, remedies=remedies)
+    found = Finding("dependence", "The rows are not independent", text)
+    offered = list(remedies.for_dependence(subject))
+    if offered and offered[0].kind != "differences":
+        return found.offering(offered)
+    batches = "For batches, add the column that names them, or fit their means."
+    series = offered[0] if offered else "fitting rows that are further apart"
+    return found.advising(f"For a time series, try {series}. {batches}", offered)
 
 
 def _fan(subject: Subject, fan: Fan, curve: Curve | None) -> Finding:
@@ -156,18 +155,19 @@ def _fan(subject: Subject, fan: Fan, curve: Curve | None) -> Finding:
         (f"{format_number(ratio, 2)} times as wide", "as") if ratio < 100 else ("far wider", "than")
     )
     is_weighted = subject.sample.weights is not None
-    remedies = subject.weights(fan.axis) if widens and fan.axis is not None else ()
-    if widens == _rises_with(subject, fan.axis) and not is_weighted:
-        remedies += subject.log_y()
-    weights = "other uncertainties" if subject.sample.has_sigma else "other weights"
-    others = [] if remedies else [weights if is_weighted else "weights"]
+    instead = "The fit itself is fair. For sound intervals, give each row its standard deviation."
+    if subject.is_given:
+        instead = "Trust the line less where the scatter is wide, or fit a weighted one."
+    elif is_weighted:
+        given = "uncertainties" if subject.sample.has_sigma else "weights"
+        instead = f"Check the {given}: they should allow for all of the scatter."
     text = (
         f"{_opening(subject, fan.set_aside, 'the')} {'weighted ' if is_weighted else ''}scatter "
         f"{'about the bend ' if curve else ''}is {wider} where {_name(fan.axis)} is {wide} {than} "
         f"where it is {narrow} ({state_p(fan.p_value)}){_mislead(subject)}."
-        f"{'' if subject.is_given else ' ' + advice(remedies, *others)}"
     )
-    return Finding("fan", "The residuals fan out", text, (), _columns(subject, fan.axis), remedies)
+    found = Finding("fan", "The residuals fan out", text, (), _columns(subject, fan.axis))
+    return found.offering(remedies.for_fan(subject, fan), instead=instead)
 
 
 def _uncertainties(subject: Subject, among: int) -> Iterator[Finding]:
@@ -175,18 +175,23 @@ def _uncertainties(subject: Subject, among: int) -> Iterator[Finding]:
     p, reduced = fit.chi2_p_value, fit.reduced_chi2
     if p is None or reduced is None or p >= CHI2_LEVEL / among or reduced < LEAST_REDUCED_CHI2:
         return
-    remedies = (Remedy("scale to scatter"),)
     text = (
         f"The rows miss the fit by {format_number(reduced**0.5, 2)} times their stated "
-        f"uncertainties (χ² test, {state_p(p)}), so the standard errors are too small. "
-        f"{advice(remedies, 'another model')}"
+        f"uncertainties (χ² test, {state_p(p)}), so the standard errors are too small."
     )
-    yield Finding("uncertainties", "The scatter exceeds the uncertainties", text, remedies=remedies)
+    found = Finding("uncertainties", "The scatter exceeds the uncertainties", text)
+    yield found.offering([Remedy("scale to scatter")], "another model")
 
 
-def _about_rows(subject: Subject, finding: Finding, positions: Indices) -> Finding:
-    rows = subject.rows(positions)
-    return finding._replace(rows=rows, remedies=(Remedy("without rows", rows=rows),))
+def _about_rows(
+    finding: Finding, rows: tuple[int, ...], check: str, others: Iterator[Remedy]
+) -> Finding:
+    """Advise a `check` of some rows, and offer to exclude them or else to keep them by `others`."""
+    offered = list(others)
+    advice = " ".join([check, *(f"Or try {remedy}." for remedy in offered)])
+    return finding._replace(rows=rows).advising(
+        advice, [Remedy("without rows", rows=rows), *offered]
+    )
 
 
 def _influential(subject: Subject, patterns: Patterns) -> Finding:
@@ -200,11 +205,12 @@ def _influential(subject: Subject, patterns: Patterns) -> Finding:
         effect = f"Without {them} the {slope} goes from {before} to {after}"
     text = (
         f"{subject.name_rows(odd.influential, capital=True)} {lie} far "
-        f"{'from' if patterns.curve else 'out, and off the trend of'} the rest. {effect}. "
-        f"Check {'that row' if count == 1 else 'those rows'}."
+        f"{'from' if patterns.curve else 'out, and off the trend of'} the rest. {effect}."
     )
     title = "One point drives the fit" if count == 1 else f"{count} points drive the fit"
-    return _about_rows(subject, Finding("influence", title, text), odd.influential)
+    check = f"Check {'that row' if count == 1 else 'those rows'}."
+    found, rows = Finding("influence", title, text), subject.rows(odd.influential)
+    return _about_rows(found, rows, check, remedies.for_far_rows(subject))
 
 
 def _lone_row(subject: Subject) -> Iterator[Finding]:
@@ -216,13 +222,16 @@ def _lone_row(subject: Subject) -> Iterator[Finding]:
         if 1 / n + (centred[position] / length(centred)) ** 2 >= least:
             text = (
                 f"{subject.name_rows(position, capital=True)} is so far from the rest in {name} "
-                "that it sets the trend alone, and no other row can check it. "
-                "Gather data in the gap."
+                "that it sets the trend alone, and no other row can check it."
             )
-            rows, columns = subject.rows(position), subject.columns[name]
-            others_vary = deviations(np.delete(column, position)).any()
-            remedies = (Remedy("without rows", rows=rows),) if others_vary else ()
-            yield Finding("influence", "One point drives the fit", text, rows, columns, remedies)
+            rows, advice = subject.rows(position), "Gather data in the gap."
+            found = Finding(
+                "influence", "One point drives the fit", text, rows, subject.columns[name]
+            )
+            if deviations(np.delete(column, position)).any():
+                yield _about_rows(found, rows, advice, remedies.for_far_rows(subject))
+            else:
+                yield found.advising(advice)
             return
 
 
@@ -233,28 +242,42 @@ def _outliers(subject: Subject, patterns: Patterns) -> Finding:
     scatter = "" if patterns.curve else " for the scatter of the rest"
     scatter += ", given the weights" if subject.sample.weights is not None else ""
     scatter += subject.scale and f", {subject.scale}"
-    if len(positions) > 1:
-        text = f"{named} lie too far from {fit}{scatter}. Check those rows."
-        return _about_rows(
-            subject, Finding("outlier", f"{len(positions):,} outliers", text), positions
+    rows, others = subject.rows(positions), remedies.for_large_misses(subject)
+    if len(rows) > 1:
+        found = Finding(
+            "outlier", f"{len(rows):,} outliers", f"{named} lie too far from {fit}{scatter}."
         )
+        return _about_rows(found, rows, "Check those rows.", others)
     side = "above" if patterns.misses[positions[0]] > 0 else "below"
     pulls = not patterns.curve and subject.influence.cooks_distance[positions[0]] >= 0.5
     effect = ", and pulls the fit towards it" if pulls else ""
-    text = f"{named} lies too far {side} {fit}{scatter}{effect}. Check it before you exclude it."
-    return _about_rows(subject, Finding("outlier", "An outlier", text), positions)
+    text = f"{named} lies too far {side} {fit}{scatter}{effect}."
+    found = Finding("outlier", "An outlier", text)
+    return _about_rows(found, rows, "Check it before you exclude it.", others)
+
+
+def _living_with_tails(subject: Subject) -> str:
+    """With many rows the coefficients are nearly normal, and the misses show their own range."""
+    share = next((share for n, share in QUOTED_SHARES.items() if subject.fit.n >= n), None)
+    if share is None or subject.sample.weights is not None:
+        return "Look for what sets those rows apart, and take the intervals to be rough."
+    misses, beyond = np.sort(subject.misses), int(subject.fit.n * (1 - share) / 2)
+    low, high = (format_number(misses[k], 2) for k in (beyond, -1 - beyond))
+    return (
+        "With this many rows the coefficients’ intervals stand. For a prediction, go by the misses "
+        f"themselves: {share:.0%} of them lie between {low} and {high} in {subject.fit.y_name}."
+    )
 
 
 def _heavy_tails(subject: Subject, patterns: Patterns) -> Finding:
     misses = patterns.misses / length(patterns.misses)
     is_skewed_up = float((misses * misses).dot(misses)) * len(misses) ** 0.5 > 1
-    remedies = subject.log_y() if is_skewed_up else ()
     furthest = patterns.odd.outliers
     text = (
         f"{_opening(subject, patterns.odd.influential, 'large')} misses are commoner throughout "
         "than normal errors would give, so prediction intervals mislead, and excluding the worst"
         f"{f' ({subject.name_rows(furthest)})' if len(furthest) else ''} would not cure it."
-        f"{' ' + advice(remedies) if remedies else ''}"
     )
-    rows = subject.rows(furthest)
-    return Finding("heavy tails", "The errors have heavy tails", text, rows, remedies=remedies)
+    found = Finding("heavy tails", "The errors have heavy tails", text, subject.rows(furthest))
+    offered = remedies.for_large_misses(subject, is_skewed_up)
+    return found.offering(offered, instead=_living_with_tails(subject))

@@ -49,6 +49,7 @@ class Curve(NamedTuple):
     share: float  # of SSE
     p_value: float
     power: int  # the lowest that the model lacks
+    last_power: int  # the highest that it takes to explain half of the bend
     power_share: float  # how much of the bend that power alone explains
     is_upward: bool  # whether that power's coefficient is positive
     set_aside: Indices
@@ -67,6 +68,7 @@ def find_curve(residuals: Residuals, correlation: float = 0.0) -> Curve | None:
     for name in residuals.axes:
         axis = residuals.along(name)
         left, reach = influence.weighted_residuals / influence.root_sse, np.zeros(len(axis))
+        shares: dict[int, float] = {}
         for count, (power, direction) in enumerate(
             residuals.new_powers(axis, residuals.most_powers), 1
         ):
@@ -76,15 +78,15 @@ def find_curve(residuals: Residuals, correlation: float = 0.0) -> Curve | None:
             left -= amount * direction
             reach += direction * direction
             unexplained, df = max(float(left.dot(left)), 1e-300), influence.df - count
-            share = 1 - unexplained
+            share = shares[power] = 1 - unexplained
             if count not in levels or share < LEAST_CURVE_SHARE:
                 continue
             widening = max(1.0, reach.dot(left * left) / count / (unexplained / len(axis)))
             p = f_p_value(share / count / (inflation * widening * unexplained / df), count, df)
             if p < levels[count] / len(residuals.axes) / residuals.among:
-                curves.append(
-                    Curve(name, share, p, lowest, first**2 / share, first > 0, residuals.set_aside)
-                )
+                last = next(power for power in shares if shares[power] >= share / 2)
+                shape = lowest, last, first**2 / share, first > 0
+                curves.append(Curve(name, share, p, *shape, residuals.set_aside))
     return min(curves, key=lambda curve: curve.p_value, default=None)
 
 

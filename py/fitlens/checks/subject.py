@@ -1,5 +1,7 @@
 """A fit as the checks see it."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from ..formatting import format_rows, listed, shortened
@@ -7,21 +9,29 @@ from ..inputs import Column, Columns, is_text
 from ..models.fit import Fit
 from ..models.linear import LinearFit
 from ..numerics import Array, Indices, lazy
-from .finding import Remedy
 
 
 class Subject:
-    """A fit on the scale that it was fitted on, with what a finding may say and offer.
+    """A fit on the scale that it was fitted on, with what a finding may say of it.
 
     A group's own fit has the fit of all the rows as its `whole`, to which a remedy must apply.
+    `groups` numbers the usable rows by each column of groups that the model lacks.
     """
 
-    def __init__(self, fit: Fit, whole: Fit, row_names: Column | None) -> None:
+    def __init__(
+        self,
+        fit: Fit,
+        whole: Fit,
+        row_names: Column | None,
+        groups: Mapping[str, Indices] | None = None,
+    ) -> None:
         self.fit = model = fit.log_fit or fit
         self.data, self.sample = fit.sample, model.sample
         self.scale = f"on the scale of {model.y_name}" if fit.log_fit else ""
         self.misses = model.influence.weighted_residuals  # weighted, and of the fit itself
-        self._whole, self._row_names = whole, row_names
+        self.whole, self.groups, self._row_names = whole, groups or {}, row_names
+        self.is_transformed = bool(self.scale) or model.original_scale is not model
+        self.curve = fit.curve_name
 
         # The tests belong to least squares, so a given line is tested through that line.
         self.is_given = not fit.is_least_squares
@@ -64,15 +74,3 @@ class Subject:
         else:
             text = format_rows(rows)
         return text.capitalize() if capital else text
-
-    def log_y(self) -> tuple[Remedy, ...]:
-        """The logarithm of y as a remedy, if y has one and the model can take it."""
-        is_plain = not self.scale and self.fit.original_scale is self.fit
-        applies = self.takes_terms and is_plain and self._whole.sample.y.min() > 0
-        return (Remedy("log y", self.fit.y_name),) if applies else ()
-
-    def weights(self, variable: str) -> tuple[Remedy, ...]:
-        """Weights of 1/x² as a remedy, if the variable is a positive column and there are none."""
-        x = self._whole.sample.x.get(variable)
-        applies = x is not None and x.min() > 0 and self.sample.weights is None
-        return (Remedy("weights", variable, -2),) if applies and not self.is_given else ()

@@ -166,6 +166,11 @@ class Fit(Coefficients):
     # Checks on the model
 
     @property
+    def curve_name(self) -> str | None:
+        """The key in `CURVES`, for a curve such as "power" that has a fitter of its own."""
+        return None
+
+    @property
     def log_fit(self) -> "Fit | None":
         """The regression on the logs, or on another function of y, if the model was fitted so."""
         return None

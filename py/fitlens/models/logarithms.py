@@ -67,6 +67,10 @@ class LogFit(BackTransformedFit):
         self._terms, self._coefficients = ("a", "b"), _undo_log(line.coefficients)
 
     @property
+    def curve_name(self) -> str | None:
+        return self._name
+
+    @property
     def term_kinds(self) -> tuple[TermKind, ...]:
         return "parameter", "parameter"
 

@@ -195,6 +195,10 @@ class NamedFit(NonlinearFit):
     def _report(self, point: Array) -> tuple[Array, Array]:
         return _convert(self._reported, point)
 
+    @property
+    def curve_name(self) -> str | None:
+        return self._name
+
     def coefficients_from(self, origin: float) -> Array:
         """The coefficients if x is measured from this origin."""
         return _convert(self._frame.reported(origin), self._point)[0]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fitlens.checks.finding import Finding, FindingKind, Remedy, RemedyKind
 from fitlens.checks.findings import check_fit
-from fitlens.formatting import format_rows, shortened, superscript
+from fitlens.formatting import format_rows, shortened
 
 from ..fields import SELECTED
 from ..marks import Target
@@ -143,19 +143,29 @@ class RemedyButton(TypedDict):
 
 
 def _label(remedy: Remedy) -> str:
-    column = shortened(remedy.column)
-    power = column + superscript(abs(remedy.power)) * (abs(remedy.power) > 1)
+    remedy = remedy._replace(column=shortened(remedy.column), other=shortened(remedy.other))
+    column, power = remedy.column, remedy.raised()
     labels: dict[RemedyKind, str] = {
         "log y": f"Take the log of {column}",
+        "log x": f"Take the log of {column}",
+        "log both": "Take the log of both",
+        "on logs": "Fit on logs",
+        "square y": f"Square {column}",
+        "plain y": "Undo the log",
         "add power": f"Add {power}",
+        "add powers": f"Add {remedy.raised(1)} and {power}",
+        "cross": f"Add {column} × {remedy.other}",
         "add intercept": "Add an intercept",
         "add predictor": f"Add {column}",
         "drop predictor": f"Drop {column}",
         "weights": f"Weight by 1/{power}",
+        "no weights": "Drop the weights",
         "separate slopes": f"Fit each {column}",
         "without rows": f"Exclude {format_rows(sorted(remedy.rows))}" if remedy.rows else "",
         "differences": "Fit the changes",
         "least squares": "Use least squares",
+        "resistant line": "Use the Theil–Sen line",
+        "model": f"Fit {remedy.model}",
         "scale to scatter": "Scale the errors to the scatter",
     }
     return labels[remedy.kind]

@@ -47,18 +47,49 @@ def _without_predictor(state: State, name: str) -> State:
     return with_effects(state, kept)
 
 
+def _with_log_of(state: State, name: str) -> State:
+    """Every power of a column gives way to its logarithm."""
+    x = variable(name)
+    effects = formula_in(Analysis(state)).effects
+    logged = (tuple(apply("ln", x) if base_of(p)[0] == x else p for p in one) for one in effects)
+    return with_effects(state, logged)
+
+
+def _with_model(state: State, kind: str) -> State:
+    """Another model of X alone."""
+    chosen = models.KIND.update(state, {"value": kind})
+    return {**chosen, models.ORIGIN.id: False, models.METHOD.id: "direct"}
+
+
 def remedied(state: State, remedy: Remedy) -> State:
     """The state with a remedy applied."""
     analysis = Analysis(state)
-    names = analysis.sheet.names
+    names, y = analysis.sheet.names, variable(analysis.y_name)
     column = str(names.index(remedy.column)) if remedy.column in names else ""
     match remedy.kind:
         case "log y":
-            return modelling.with_response(state, apply("ln", variable(analysis.y_name)))
-        case "add power":
+            return modelling.with_response(state, apply("ln", y))
+        case "log x":
+            return _with_log_of(state, remedy.column)
+        case "log both":
+            return modelling.with_response(_with_log_of(state, remedy.column), apply("ln", y))
+        case "on logs":
+            return models.METHOD.set(state, "log")
+        case "square y":
+            return modelling.with_response(state, power_of(y, 2))
+        case "plain y" if isinstance(analysis.model, models.NamedCurve):
+            return models.METHOD.set(state, "direct")
+        case "plain y":
+            return modelling.with_response(state, y)
+        case "add power" | "add powers":
             formula = formula_in(analysis)
-            term = power_of(_variable(formula, remedy.column), remedy.power)
-            return with_effects(state, [*formula.effects, (term,)])
+            x = _variable(formula, remedy.column)
+            powers = range(remedy.power - (remedy.kind == "add powers"), remedy.power + 1)
+            return with_effects(state, [*formula.effects, *((power_of(x, k),) for k in powers)])
+        case "cross":
+            formula = formula_in(analysis)
+            product = _variable(formula, remedy.column), _variable(formula, remedy.other)
+            return with_effects(state, [*formula.effects, product])
         case "add intercept":
             return models.ORIGIN.set(state, False)
         case "add predictor":
@@ -72,9 +103,11 @@ def remedied(state: State, remedy: Remedy) -> State:
         case "drop predictor":
             return _without_predictor(state, remedy.column)
         case "weights" if remedy.column == analysis.x_name:
-            return WEIGHTS.set(state, "1/x²")
+            return WEIGHTS.set(state, "1/x" if remedy.power == -1 else "1/x²")
         case "weights":
             return {**state, WEIGHTS.id: column, DEVIATIONS.id: True, STATED.id: False}
+        case "no weights":
+            return WEIGHTS.set(state, "")
         case "separate slopes":
             return {**state, GROUP.id: column, SEPARATE.id: True}
         case "without rows":
@@ -82,6 +115,10 @@ def remedied(state: State, remedy: Remedy) -> State:
         case "differences":
             return _with_differences(state, formula_in(analysis))
         case "least squares":
-            return models.ORIGIN.set(models.KIND.set(state, "line"), False)
+            return _with_model(state, "line")
+        case "resistant line":
+            return _with_model(state, "theil-sen")
+        case "model":
+            return _with_model(state, remedy.column)
         case "scale to scatter":
             return STATED.set(state, False)

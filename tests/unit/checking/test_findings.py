@@ -286,9 +286,19 @@ def test_remedies_are_offered_only_where_they_can_be_made():
     assert offered(fit_linear(x - 5, y)) == ["log y"]
     assert offered(fit_linear(x, y - 5)) == ["weights"]
     assert offered(fit_linear(x, y, weights=x**-0.5)) == []
+    assert only(fit_linear(x, y, weights=1 / x)).remedies == (Remedy("weights", "x", -2),)
     assert offered(fitlens.fit_theil_sen(x, y)) == []
     assert offered(fit_linear(x, x + 9 + scatter(400), intercept=False)) == ["add intercept"]
     assert offered(fit_linear(x, x + scatter(400), sigma=0.5)) == ["scale to scatter"]
+
+
+def test_heavy_tails_with_no_remedy_give_the_range_of_the_misses():
+    x = scatter((2000, 2))
+    y = x.sum(axis=1) + np.random.RandomState(1).standard_t(4, 2000)
+    finding, misses = only(fit_linear(x, y)), sm.OLS(y, sm.add_constant(x)).fit().resid
+    low, high = np.quantile(misses, [0.005, 0.995])
+    assert not finding.remedies
+    assert f"99% of them lie between −{-low:.1f} and {high:.1f} in y" in finding.advice
 
 
 def test_a_model_formula_is_checked_in_its_own_terms():

@@ -2,6 +2,7 @@
 
 import json
 import random
+from itertools import product
 from typing import get_args
 
 import numpy as np
@@ -10,10 +11,12 @@ import pytest
 import statsmodels.formula.api as smf
 from statsmodels.stats.anova import anova_lm
 
-from fitlens.checks.finding import RemedyKind
+from fitlens.checks.finding import FindingKind, RemedyKind
 from fitlens_app.workbench.analysis import Analysis
 from fitlens_app.workbench.data.columns import renumbered
 from fitlens_app.workbench.findings import findings_of
+from fitlens_app.workbench.models import KINDS
+from fitlens_app.workbench.remedies import remedied
 from unit.checking.states import after, ask, fit_of, typed, view
 from unit.checking.test_exports import report_text
 from unit.checking.test_python import run
@@ -183,9 +186,28 @@ def test_a_long_model_is_still_fitted_by_its_code():
 
 SIDES, WALKS = np.arange(N) % 2, RANDOM.normal(size=(2, N)).cumsum(axis=1)
 REVERSED = {"x": SHUFFLED + 12 * SIDES, "y": 30 * SIDES - SHUFFLED + NOISE, "g": list("ab") * 30}
+SPREAD = np.exp(2.5 * np.random.RandomState(3).normal(size=N))
+CUBED = {"terms": [[{"formula": "x^3", "names": ["x"], "columns": [0]}]]}
 FAULTY = {
     "log y": typed({"x": SHUFFLED, "y": np.exp(SHUFFLED / 3 + NOISE / 20)}),
     "add power": typed({"x": SHUFFLED, "y": (SHUFFLED - 5) ** 2 + NOISE}),
+    "log x": typed({"x": SHUFFLED, "y": np.log(SHUFFLED) + NOISE / 20}),
+    "log both": typed({"x": SPREAD, "y": SPREAD**0.75 * np.exp(NOISE / 2)}),
+    "on logs": typed({"x": SHUFFLED, "y": np.exp(SHUFFLED / 3 + NOISE / 9)}, model="exponential"),
+    "square y": typed({"x": SHUFFLED, "y": np.sqrt(SHUFFLED**3 + NOISE / 5)}, model="terms")
+    | CUBED,
+    "plain y": typed(
+        {"x": SHUFFLED, "y": 9 * np.exp(SHUFFLED / 3) + NOISE}, model="exponential", method="log"
+    ),
+    "add powers": typed({"x": SHUFFLED, "y": (SHUFFLED - SHUFFLED.mean()) ** 3 + NOISE}),
+    "cross": typed(
+        {"x": SHUFFLED, "y": SHUFFLED * SHUFFLED[::-1] + NOISE, "z": SHUFFLED[::-1]}, also=["2"]
+    ),
+    "no weights": typed({"x": SHUFFLED, "y": SHUFFLED + NOISE, "w": SHUFFLED**3}, weights="2"),
+    "resistant line": typed({"x": SHUFFLED, "y": SHUFFLED + NOISE + 30 * (np.arange(N) == 7)}),
+    "model": typed(
+        {"x": SHUFFLED, "y": 5 + 40 * np.exp(-SHUFFLED / 2) + NOISE / 5}, model="exponential"
+    ),
     "add intercept": typed({"x": SHUFFLED, "y": 20 + SHUFFLED + NOISE}, origin=True),
     "add predictor": typed(REVERSED),
     "separate slopes": typed(REVERSED),
@@ -227,6 +249,54 @@ def test_a_remedy_is_previewed_cures_its_finding_and_is_recorded(kind):
     assert button["label"] in report_text(cured) and record["after"] in report_text(cured)
     assert after(cured, button) == cured  # A second tap does nothing.
     assert fit_of(cured).equation in run(ask(cured, "code"), cured)[0]
+
+
+AILING = {
+    **{name: state["data"]["columns"] for name, state in FAULTY.items()},
+    "binary": {"x": SHUFFLED, "y": SIDES},
+    "few rows": {"x": [1, 2, 3, 4, 5], "y": [2, 5, 4, 9, 8], "z": [3, 1, 4, 1, 5]},
+    "heavy tails": {"x": SHUFFLED, "y": SHUFFLED + NOISE**3},
+    "batches": {
+        "x": SHUFFLED,
+        "y": SHUFFLED + NOISE + 9 * (np.arange(N) >= 30),
+        "g": sorted("ab" * 30),
+    },
+    "narrowing": {"x": SHUFFLED - 20, "y": NOISE / SHUFFLED**2 - SHUFFLED},
+}
+WAYS = [
+    *({"model": kind} for kind in KINDS if kind != "formula"),
+    {"model": "formula", "formula": "a + b*x^c"},
+    {"model": "power", "method": "log"},
+    {"model": "terms", "response": [[{"formula": "log(y)", "names": ["y"], "columns": [1]}]]},
+    {"origin": True},
+    {"also": ["2"]},
+    {"also": ["2"], "model": "quadratic"},
+    {"weights": "1/x"},
+    {"weights": "1/x²"},
+    {"weights": "2", "deviations": True, "stated": True},
+    {"group": "2", "separate": True},
+    {"group": "2", "separate": True, "together": True, "model": "exponential"},
+]
+
+
+def test_every_finding_of_every_model_has_remedies_that_apply_or_says_what_to_do():
+    met = set()
+    for (name, columns), way in product(AILING.items(), WAYS):
+        state = typed(columns, **way)
+        for finding in findings_of(Analysis(state)):
+            met.add(finding.kind)
+            assert len(finding.advice.split()) >= 3 and finding.advice in finding.text
+            assert finding.remedies or not finding.advice.startswith("Try"), (name, way)
+            for remedy in finding.remedies:
+                changed = Analysis(remedied(state, remedy))
+                assert changed.state != state, (name, way, remedy)
+                assert changed.fit or not changed.formula, (name, way, remedy, changed.problem)
+    assert met == set(get_args(FindingKind))
+
+
+def test_rows_in_batches_are_offered_their_groups_and_not_differences():
+    (card,) = view(typed(AILING["batches"]))["findings"]
+    assert [one["label"] for one in card["remedies"]] == ["Fit each g", "Add g"]
 
 
 def any_value(control, rng):

@@ -135,14 +135,16 @@ def record(state: State) -> list[Table]:
 @remembered
 def _trials(analysis: Analysis) -> Scene:
     offered = list(_offered(analysis).values())
+    stuck = (finding for finding in findings_of(analysis) if not finding.remedies)
+    advice = [sentence(f"{finding.title}. {finding.advice}", "note") for finding in stuck]
     if not offered:
-        return scene(sentences=[sentence("No finding has a remedy to offer.", "note")])
+        return scene(sentences=advice or [sentence("There is no finding to remedy.", "note")])
     buttons = [
         ButtonControl(kind="button", id=APPLY, label=one["label"], value=one["value"])
         for _, _, one in offered
     ]
     if analysis.fit and analysis.fit.n * analysis.fit.rank > MOST_CELLS:
-        return scene(controls=buttons, sentences=[sentence(TOO_LARGE, "note")])
+        return scene(controls=buttons, sentences=[sentence(TOO_LARGE, "note"), *advice])
     trials = {"Now": _standing(analysis, "Now")}
     trials |= {one["label"]: _after(analysis, remedy, one["label"]) for _, remedy, one in offered}
     rows = [[title, standing.words] for title, standing in trials.items()]
@@ -150,6 +152,7 @@ def _trials(analysis: Analysis) -> Scene:
         controls=buttons,
         figures=[standing.figure for standing in trials.values() if standing.figure],
         tables=[table("Before and after", ["Remedy", "The fit"], rows, prose=True)],
+        sentences=advice,
     )
 
 

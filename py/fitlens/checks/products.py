@@ -1,0 +1,55 @@
+"""The square or the interaction that best takes up a bend along the fitted values."""
+
+from collections.abc import Iterator
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from ..distributions import f_p_value
+from ..inputs import Column, encode, is_text
+from ..numerics import Array, length
+from ..solvers.qr import factorise, orthogonalise
+from .finding import Remedy
+from .residuals import ROUNDING, to_unit_range
+from .subject import Subject
+
+# The search is made again at each move of a drag, so it is kept small.
+MOST_ROWS, MOST_VARIABLES, MOST_LEVELS = 2000, 12, 4
+LEVEL = 0.01
+
+
+def _columns(values: Column) -> list[Array]:
+    """A number as it is, and groups as indicators if they are few."""
+    if not is_text(values):
+        return [to_unit_range(values)]
+    levels = encode(values)[0]
+    count = levels.max() + 1
+    return [1.0 * (levels == k) for k in range(1, count)] if count <= MOST_LEVELS else []
+
+
+def best_product(subject: Subject) -> Iterator[Remedy]:
+    """Of the products of two variables, the one with the least p, if that is small."""
+    rows = slice(None, None, 1 + (subject.fit.n - 1) // MOST_ROWS)
+    qt, misses = factorise(subject.influence.qr.qt[:, rows].copy()).qt, subject.misses[rows].copy()
+    if not (root_sse := orthogonalise(qt, misses, length(misses))[1]):
+        return
+    roots = subject.sample.weighted(np.ones(subject.fit.n))[rows]
+    named = list(subject.variables.items())[:MOST_VARIABLES]
+    columns = {name: _columns(values[rows]) for name, values in named}
+
+    def p_value(first: str, second: str) -> float:
+        new = []
+        for product in (roots * a * b for a in columns[first] for b in columns[second]):
+            size = length(product)
+            new += [product] * (orthogonalise(qt, product, size)[1] > ROUNDING * size)
+        added = factorise(np.array(new)).qt if new else qt[:0]
+        share, df = length(added @ misses / root_sse) ** 2, len(misses) - len(qt) - len(added)
+        if not new or df < 1:
+            return 1.0
+        return f_p_value(share / len(added) / (max(1 - share, 1e-300) / df), len(added), df)
+
+    pairs = combinations_with_replacement(columns, 2)
+    p, first, second = min((p_value(*pair), *pair) for pair in pairs)
+    if p < LEVEL:
+        is_square = first == second
+        yield Remedy("add power", first, 2) if is_square else Remedy("cross", first, other=second)

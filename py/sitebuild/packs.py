@@ -105,6 +105,6 @@ def make_packs(work: Path) -> dict[str, bytes]:
         by_type = sorted(wanted - packed, key=lambda file: (Path(file).suffix, file))
         packs[name] = pack({file: files[file].read_bytes() for file in by_type})
         packed |= wanted
-    calamine = tools.wheel("python_calamine")
-    packs["workbooks"] = pack({calamine.name: uncompressed(calamine)})
+    wheels = map(tools.wheel, ("python_calamine", "xlrd"))
+    packs["workbooks"] = pack({wheel.name: uncompressed(wheel) for wheel in wheels})
     return packs

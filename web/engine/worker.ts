@@ -59,7 +59,8 @@ const api = {
     startup.notice_new_files();
     if (name === "core") startup.start();
     if (name === "rest") startup.start_event_loop();
-    if (name === "workbooks") await pyodide.pyimport("micropip").install(`emfs:${paths[0]}`);
+    if (name === "workbooks")
+      for (const path of paths) await pyodide.pyimport("micropip").install(`emfs:${path}`);
   },
 
   /** Call a Python function that returns the wire format. Null means that it needs another pack. */

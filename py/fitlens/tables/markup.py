@@ -1,6 +1,6 @@
-"""What a workbook's XML tells that calamine does not: a sheet's size, and what it hides.
+"""What a workbook tells that calamine does not: a sheet's size, and what it hides.
 
-A sheet is searched and not parsed, since parsing it would take longer than reading it.
+A sheet's XML is searched and not parsed, since parsing it would take longer than reading it.
 """
 
 import io
@@ -35,6 +35,7 @@ class Markup:
     """The last row of each merged cell, by its first row and its column."""
     has_unlisted_merges: bool = False  # which calamine can list, by a second pass
     uncalculated: bool = False  # its formulas were saved without their results
+    may_hide_more: bool = False  # what it hides could not be read
 
 
 class Archive:
@@ -66,6 +67,31 @@ class Archive:
                 with self._zip.open(part) as file:
                     return file.read(part.file_size)
         return b""
+
+
+def xls_markup(data: bytes, sheet: str) -> Markup:
+    """Of a sheet in Excel's old binary format."""
+    import xlrd
+
+    markup = Markup(has_unlisted_merges=True)
+    try:
+        with xlrd.open_workbook(
+            file_contents=data,
+            logfile=io.StringIO(),
+            formatting_info=True,
+            on_demand=True,
+            ragged_rows=True,
+        ) as book:
+            found = book.sheet_by_name(sheet)
+    except (ImportError, MemoryError):
+        raise
+    except Exception:  # xlrd is stricter than calamine, and fails in many ways.
+        markup.may_hide_more = True
+        return markup
+    rows, columns = found.rowinfo_map.items(), found.colinfo_map.items()
+    markup.hidden_rows = [range(at, at + 1) for at, row in rows if row.hidden]
+    markup.hidden_columns = [range(at, at + 1) for at, c in columns if c.hidden or not c.width]
+    return markup
 
 
 def _attributes(tag: bytes) -> dict[str, str]:

@@ -33,6 +33,11 @@ def on_sheet(sheet: "Sheet") -> Iterator[Note]:
     if len(sheet.sheets) > 1:
         yield Note(f"Read the sheet “{sheet.name}”, one of {len(sheet.sheets)}.")
     yield from (Note(str(error), "skipped") for error in sheet.too_large[:1])
+    if sheet.markup.may_hide_more:
+        yield Note(
+            "Which rows and columns this sheet hides could not be told, so all were read. "
+            "To leave them out, save it as xlsx."
+        )
     if sheet.markup.uncalculated:
         yield Note(
             "The sheet’s formulas were saved without their results. Open the workbook in a "

@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import compress, islice
 from typing import cast
 
@@ -20,7 +21,7 @@ from fitlens.formatting import listed
 from fitlens.tables.body import Chunk, chunk_size
 from fitlens.tables.cells import STORED, is_value
 from fitlens.tables.limits import check_shape
-from fitlens.tables.markup import Archive, Markup
+from fitlens.tables.markup import Archive, Markup, xls_markup
 from fitlens.tables.record import TableError
 from fitlens.tables.survey import Row
 
@@ -36,7 +37,7 @@ class Sheet:
         self.hidden_columns: set[int] = set()
         self.too_large: list[TableError] = []  # of the sheets passed over
         with _explained():
-            archive = Archive(data) if data.startswith(b"PK") else None
+            markup_of = Archive(data).markup if data[:2] == b"PK" else partial(xls_markup, data)
             book = CalamineWorkbook.from_filelike(io.BytesIO(data))
             sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetType.WorkSheet]
             self.sheets = [sheet.name for sheet in sheets]
@@ -47,7 +48,7 @@ class Sheet:
             best = (-1, False)
             for name in (visible or self.sheets) if wanted is None else [wanted]:
                 try:
-                    cells, markup = _load(book, archive, name)
+                    cells = _load(book, name, markup := markup_of(name))
                 except TableError as error:
                     self.too_large.append(error)
                     continue
@@ -97,17 +98,15 @@ class Sheet:
         return _FIRST_DAYS.sub(time, column) if are_times else column
 
 
-def _load(
-    book: CalamineWorkbook, archive: Archive | None, name: str
-) -> tuple[CalamineSheet, Markup]:
-    markup = archive.markup(name) if archive else Markup(has_unlisted_merges=True)
+def _load(book: CalamineWorkbook, name: str, markup: Markup) -> CalamineSheet:
+    """The sheet's cells. Merged ones that the markup lacks are added to it."""
     cells = book.get_sheet_by_name(name, load_merged_cells=markup.has_unlisted_merges)
     check_shape(cells.height, cells.width, f"The sheet “{name}”")
     for (top, column), (bottom, _) in (
         cells.merged_cell_ranges if markup.has_unlisted_merges else ()
     ):
         markup.merged[top][column] = bottom
-    return cells, markup
+    return cells
 
 
 def _score(cells: CalamineSheet) -> tuple[int, bool]:

@@ -1,6 +1,7 @@
 """Files that were once misread without a word, and others of their kinds."""
 
 import datetime
+from pathlib import Path
 
 import pytest
 from numpy import nan
@@ -245,6 +246,25 @@ def test_what_a_sheet_hides_is_left_out_unquoted_and_can_be_had():
     assert "1 hidden row and 1 hidden column" in table.notes[0]
     assert "600" not in repr([table.notes, table.skipped_rows])
     assert read_table(book, hidden="keep")["secret"].tolist() == [7, 8, 9, 9]
+
+
+# Written by xlwt. Its second sheet, from B1, hides the column "secret" and the row with 600.
+HIDING_XLS = Path(__file__).with_name("hiding.xls").read_bytes()
+
+
+def test_what_an_xls_sheet_hides_is_left_out_too():
+    table = read_table(HIDING_XLS)
+    assert (table.names, table["y"].tolist()) == (("x", "y"), [2, 6, 8])
+    assert "1 hidden row and 1 hidden column" in table.notes[0]
+    for options in ({"hidden": "keep"}, {"edition": 1}):
+        assert read_table(HIDING_XLS, **options)["secret"].tolist() == [7, 8, 9, 9]
+
+
+def test_an_xls_sheet_that_does_not_show_what_it_hides_is_read_whole_and_says_so():
+    column_record, cut_short = b"\x7d\x00\x0c\x00", b"\x7d\x00\x00\x00\xff\x7f\x08\x00"
+    at = HIDING_XLS.index(column_record)
+    table = read_table(HIDING_XLS[:at] + cut_short + HIDING_XLS[at + len(cut_short) :])
+    assert len(table) == 4 and "hides could not be told" in " ".join(table.notes)
 
 
 def test_an_ods_sheets_filtered_rows_and_merged_cells():

@@ -1,5 +1,6 @@
 """Linear models in R's notation, such as log(price) ~ log(area) * district + I(age^2)."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from ..inputs import MAX_PREDICTORS
 from .columns import ColumnParser, NamedColumns, names_in
 from .expressions import FUNCTIONS, Node, holds_text, variable
 from .parsing import MAX_DEPTH
-from .source import as_r, as_text
+from .source import as_plain, as_r, as_text
 from .tokens import Token
 
 Product = tuple[Node, ...]  # The empty product is the intercept.
@@ -48,6 +49,21 @@ class ModelFormula(NamedTuple):
     def as_r(self) -> str:
         """The formula for R's lm()."""
         return self._write(as_r)
+
+    def plain(self) -> str:
+        """The formula to be read, with no backquotes."""
+        return self._write(as_plain)
+
+    def names(self) -> dict[Node, str]:
+        """What a fit calls each expression, and each power's base: log(T (s)), for log(`T (s)`).
+
+        Backquotes stay only where two would otherwise have the same name.
+        """
+        parts = [self.response, *(part for effect in self.effects for part in effect)]
+        parts += [part.operands[0] for part in parts if part.kind == "^"]
+        plain = {part: part_text(part, as_plain) for part in parts}
+        counts = Counter(plain.values())
+        return {part: part_text(part) if counts[name] > 1 else name for part, name in plain.items()}
 
     def abridged(self) -> str:
         """The text with a dot for the plain columns. It suits data that have no other columns."""

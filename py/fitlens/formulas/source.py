@@ -18,6 +18,11 @@ def as_text(expression: Node) -> str:
     return Typed().write(expression)
 
 
+def as_plain(expression: Node) -> str:
+    """The same to be read and not parsed: names have no backquotes."""
+    return _Plain().write(expression)
+
+
 def as_r(expression: Node, column: Callable[[str], str] | None = None) -> str:
     """The expression in base R, for with(), subset() or a formula's I().
 
@@ -74,6 +79,11 @@ class Typed(Text):
 
     def function(self, name: str, operand: Node) -> str:
         return super().function("log" if name == "ln" else name, operand)
+
+
+class _Plain(Typed):
+    def variable(self, name: str) -> str:
+        return name
 
 
 class _R(Typed):

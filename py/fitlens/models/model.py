@@ -10,7 +10,7 @@ from ..errors import FitlensError
 from ..formatting import format_number, listed, shortened
 from ..formulas.columns import compute, names_in, parse_expression, with_summaries_fixed
 from ..formulas.expressions import FUNCTIONS, OPERATORS, Node, variable
-from ..formulas.model_formula import ModelFormula, parse_model, part_text
+from ..formulas.model_formula import ModelFormula, parse_model
 from ..inputs import (
     Column,
     Columns,
@@ -110,7 +110,7 @@ class _Model(NamedTuple):
     @property
     def y_name(self) -> str:
         written = self.formula.response
-        return str(written.value) if written.kind == "variable" else part_text(written)
+        return str(written.value) if written.kind == "variable" else self.formula.names()[written]
 
     @property
     def transform(self) -> Transform | None:
@@ -123,20 +123,13 @@ class _Model(NamedTuple):
 def _interpret(formula: ModelFormula, columns: Columns, reference: Mapping[str, object]) -> _Model:
     written = list(dict.fromkeys(node for effect in formula.effects for node in effect))
     variables, parts = dict[str, Node](), dict[Node, Part]()
-
-    def name_of(node: Node) -> str:
-        # A column keeps its plain name, unless an expression in the model is written just so.
-        plain = node.kind == "variable"
-        if plain and node.value not in (part_text(other) for other in written if other.operands):
-            return str(node.value)
-        return part_text(node)
-
+    names = formula.names()
     for node in written:
         base, power = node, 1
         if node.kind == "^" and node.operands[1] in _POWERS:  # Powers share one Newton basis.
             base, power = node.operands[0], int(node.operands[1].value)
-        variables[name_of(base)] = with_summaries_fixed(base, columns)
-        parts[node] = Part(name_of(node), name_of(base), power)
+        variables[names[base]] = with_summaries_fixed(base, columns)
+        parts[node] = Part(names[node], names[base], power)
     # As in R, main effects come first, and the parts of an interaction in order of appearance.
     effects = [
         tuple(parts[node] for node in sorted(effect, key=written.index))

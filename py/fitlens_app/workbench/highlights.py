@@ -14,14 +14,27 @@ from . import models, settings
 from .analysis import ALSO, WEIGHTS, Analysis
 
 
+def _title(analysis: Analysis) -> str:
+    """The menu's "Line" is one line only if there is one predictor, of numbers."""
+    model = analysis.model
+    if not isinstance(model, models.Polynomial) or not model.degree or analysis.plot == "curve":
+        return model.title
+    if analysis.plot == "groups":
+        return "Group means"
+    if analysis.plot == "lines":
+        return "Parallel lines" if model.degree == 1 else f"Parallel curves ({model.title.lower()})"
+    without = " with no intercept" * (not model.intercept)
+    return f"Multiple regression{without}" if model.degree == 1 else model.title
+
+
 def description(analysis: Analysis) -> str:
     """The model in words, or as its formula."""
     sheet, model, weighting = analysis.sheet, analysis.model, analysis.weighting
     by = model.by if isinstance(model, models.GroupedCurve) else None
     predictors = format_list(sheet.label(k) for k in analysis.predictors if sheet.names[k] != by)
-    words = f"{model.title}: {sheet.label(analysis.y_column)} on {predictors}"
+    words = f"{_title(analysis)}: {sheet.label(analysis.y_column)} on {predictors}"
     if isinstance(model, models.LinearModel):
-        words = f"{model.title}: {model.formula}"
+        words = f"{model.title}: {model.formula.plain()}"
     elif isinstance(model, models.GroupedCurve) and model.shared:
         words += f", sharing {format_list(model.shared)}"
     if weighting is None:

@@ -5,8 +5,8 @@ from functools import reduce
 from fitlens.checks.finding import Remedy
 from fitlens.errors import FitlensError
 from fitlens.formulas.expressions import Node, apply, variable
-from fitlens.formulas.model_formula import ModelFormula, part_text
-from fitlens.formulas.source import as_text
+from fitlens.formulas.model_formula import ModelFormula
+from fitlens.formulas.source import as_plain, as_text
 
 from ..fields import State
 from . import modelling, models
@@ -21,7 +21,8 @@ def _variable(formula: ModelFormula, name: str) -> Node:
     """The expression that a finding calls by a name, such as log(area)."""
     bases = [base_of(part)[0] for effect in formula.effects for part in effect]
     bases += [part for effect in formula.effects for part in effect]
-    named = (x for x in bases if name in (x.value, part_text(x)))
+    names = formula.names()
+    named = (x for x in bases if name in (x.value, names[x]))
     return next(named, bases[0])  # The logarithmic curve has its own name for its one term.
 
 
@@ -30,7 +31,7 @@ def _with_differences(state: State, formula: ModelFormula) -> State:
     products = [reduce(lambda a, b: apply("*", a, b), effect) for effect in formula.effects]
     columns = []
     for node in (formula.response, *products):
-        name = f"Change in {node.value if node.kind == 'variable' else as_text(node)}"
+        name = f"Change in {node.value if node.kind == 'variable' else as_plain(node)}"
         if name not in sheet_of(state).names:
             state = reshaping.with_formula(state, as_text(apply("diff", node)), name)
         columns.append(variable(name))

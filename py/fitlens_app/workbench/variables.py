@@ -107,18 +107,16 @@ def node_named(analysis: Analysis, fit: Fit, name: str) -> Node:
     node = Node("variable", value=name)
     if name in analysis.sheet.names:
         return node
-    from fitlens.formulas.model_formula import part_text
     from fitlens.models.model import ModelFit
 
     if not isinstance(fit, ModelFit):
         return node
-    parts = [fit.formula.response, *(one for effect in fit.formula.effects for one in effect)]
-    return {part_text(part): part for part in parts}.get(name, node)
+    return {text: part for part, text in fit.formula.names().items()}.get(name, node)
 
 
 def variable(analysis: Analysis, fit: Fit, name: str) -> Variable:
     """The response or a variable of a fit, as a sentence speaks of it."""
-    return _of_node(analysis, node_named(analysis, fit, name), name.replace("`", ""))
+    return _of_node(analysis, node_named(analysis, fit, name), name)
 
 
 def slope_unit(analysis: Analysis, fit: Fit) -> str:

@@ -115,7 +115,7 @@ def _label(fit: Fit, term: str, kind: TermKind) -> str:
         return term
     if fit.term_kinds in (("slope",), ("intercept", "slope")):
         return "Slope"
-    return f"Coefficient of {term.replace('`', '')}"
+    return f"Coefficient of {term}"
 
 
 def _coefficients(analysis: Analysis, name: str, fit: Fit) -> Iterator[Sentence]:

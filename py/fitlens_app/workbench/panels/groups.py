@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import fitlens
 from fitlens.errors import FitlensError
 from fitlens.formulas.expressions import Node, apply, variable
-from fitlens.formulas.model_formula import ModelFormula, Product, part_text
+from fitlens.formulas.model_formula import ModelFormula, Product
 from fitlens.models.curve_groups import GroupedCurveFit
 from fitlens.models.curve_table import CURVES
 
@@ -37,8 +37,8 @@ def _by(analysis: Analysis) -> int | None:
 def _common_terms(formula: ModelFormula, name: str) -> dict[str, Product]:
     """The terms that groups can share or not, by name. The empty one is the intercept."""
     rests = (tuple(part for part in one if not uses((part,), name)) for one in formula.effects)
-    effects = dict.fromkeys([*[()] * formula.intercept, *rests])
-    return {":".join(map(part_text, effect)) or "(Intercept)": effect for effect in effects}
+    effects, names = dict.fromkeys([*[()] * formula.intercept, *rests]), formula.names()
+    return {":".join(map(names.__getitem__, effect)) or "(Intercept)": effect for effect in effects}
 
 
 def _with_sharing(state: State, name: str, group: Node, shared: list[str]) -> State:

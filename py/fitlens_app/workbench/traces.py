@@ -19,7 +19,7 @@ from .inputs import own_scale
 from .settings import CONFIDENCE, LEVEL, PREDICTION
 
 ALL_ROWS = "All rows"
-# With more rows than this, error bars are a solid block.
+# More error bars than this are a solid block, so then only some rows have them.
 MOST_ERROR_BARS = 2000
 
 
@@ -175,7 +175,7 @@ def band_ends(analysis: Analysis, fit: Fit) -> list[Array]:
 def stated_deviations(analysis: Analysis) -> Array | None:
     """Each y's standard deviation, if there are any to draw."""
     weighting = analysis.weighting
-    if not (weighting and weighting.is_deviation) or len(analysis.y) > MOST_ERROR_BARS:
+    if not (weighting and weighting.is_deviation):
         return None
     deviations = analysis.sheet.values(weighting.column)
     return np.where(deviations > 0, deviations, np.nan)
@@ -185,10 +185,15 @@ def error_bars(analysis: Analysis, x: Array, y: Array, across: Axis, up: Axis) -
     """A standard deviation either side of each point, with a cap at each end."""
     if (dy := stated_deviations(analysis)) is None or analysis.weighting is None:
         return []
+    rows = np.flatnonzero((x >= across["min"]) & (x <= across["max"]) & ~np.isnan(y + dy))
+    step = (len(rows) - 1) // MOST_ERROR_BARS + 1
+    if len(x) > MOST_ERROR_BARS:
+        x, y, dy = (values[rows[:: step or 1]] for values in (x, y, dy))
     low, high = np.maximum(y - dy, _floor(up)), y + dy
     start, next_step = marks.across(across, 180)[:2]
     half = x * (next_step / start - 1) if across["scale"] == "log" else next_step - start
     name = analysis.sheet.names[analysis.weighting.column]
+    name += f", on 1 row in {step:,}" * (step > 1)
     return [
         marks.segments(x, low, x, high, "data", 1.2, legend=f"± {name}", reveals=NOTHING),
         marks.segments(x - half, low, x + half, low, "data", 1.2, reveals=NOTHING),

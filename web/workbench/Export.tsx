@@ -119,11 +119,21 @@ function ReportPart({ children }: { children?: ComponentChildren }) {
         </button>
       </div>
       <p class="sentence note">
-        The fit, its findings and the panels that you have used, with a record of every edit and
-        exclusion.
+        The fit, its findings and the panels that you have used or ticked, with a record of every
+        edit and exclusion.
       </p>
       {children}
     </Part>
+  );
+}
+
+/** Whether a panel is in the report, if it has anything for one. */
+export function ReportCheck({ panel, children }: { panel: PanelView; children: string }) {
+  const report = (value: boolean) => store.dispatch({ id: "reported", panel: panel.id, value });
+  return panel.is_reported === null ? null : (
+    <Check checked={panel.is_reported} onChange={report}>
+      {children}
+    </Check>
   );
 }
 
@@ -131,23 +141,19 @@ export function ReportPanel() {
   useNoSelection();
   const { title, panels } = store.view as WorkbenchView;
   if (!store.shows("export")) return null;
-  const check = ({ id, title, is_reported }: PanelView) =>
-    is_reported !== null && (
-      <Check
-        key={id}
-        checked={is_reported}
-        onChange={(value) => store.dispatch({ id: "reported", panel: id, value })}
-      >
-        {title}
-      </Check>
-    );
   return (
     <div class="export">
       <div>
         <ReportPart>
           <details>
             <summary>Choose its panels</summary>
-            <div class="reported">{panels.map(check)}</div>
+            <div class="reported">
+              {panels.map((panel) => (
+                <ReportCheck key={panel.id} panel={panel}>
+                  {panel.title}
+                </ReportCheck>
+              ))}
+            </div>
           </details>
         </ReportPart>
         <NumberParts name={fileName(title)} />

@@ -5,7 +5,9 @@ import { Controls } from "../controls/Controls";
 import { Sentences, Stats, Tables } from "../controls/Results";
 import type { PanelView } from "../engine/view";
 import { Figures, Matrix } from "../plot/Figures";
-import { FigurePanel, ReportPanel } from "./Export";
+import { mode } from "../work/mode";
+import { store } from "../work/store";
+import { FigurePanel, ReportCheck, ReportPanel } from "./Export";
 import { OtherR2 } from "./OtherR2";
 import { PythonPanel } from "./PythonPanel";
 import { RPanel } from "./RPanel";
@@ -21,6 +23,8 @@ const PANEL_PARTS: Record<string, ComponentType | undefined> = {
   r: RPanel,
   "other-r2": OtherR2,
 };
+
+const ALWAYS_REPORTED = ["data", "summary"];
 
 interface Choosing {
   panels: PanelView[];
@@ -76,6 +80,7 @@ export function JobPanels({ panels, chosen }: Required<Choosing>) {
 export function Panel({ panel, isAlone }: { panel: PanelView; isAlone?: boolean }) {
   const { id, title, scene } = panel;
   const Part = PANEL_PARTS[id];
+  const isOptional = !ALWAYS_REPORTED.includes(id) && mode() === "page" && store.shows("export");
   // An answer to what was just typed may have appeared out of sight.
   const section = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -94,6 +99,9 @@ export function Panel({ panel, isAlone }: { panel: PanelView; isAlone?: boolean 
           <Stats stats={scene.stats} />
           <Tables tables={scene.tables} />
           <Sentences sentences={scene.sentences} />
+          {isAlone && isOptional && (
+            <ReportCheck panel={panel}>Include this in the report and the code</ReportCheck>
+          )}
         </div>
       ) : (
         <p class="sentence note">Waiting for Python…</p>

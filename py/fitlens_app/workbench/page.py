@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NotRequired, TypedDict
 
 from fitlens.tables import TableError
 
-from ..fields import BASE, DRAGGING, Part, State
+from ..fields import BASE, DRAGGING, Action, Part, State
 from ..page import Page
 from ..results import NOTHING, Reveals
 from ..view import Control, Scene, View, scene, sentence
@@ -27,6 +27,7 @@ from .panels.catalogue import (
     Listing,
     drawing,
     overlays,
+    with_use_noted,
 )
 from .selection import selection
 from .workspace import WORKSPACE
@@ -194,6 +195,9 @@ class WorkbenchPage(Page):
     def load(self, text: str | None) -> State:
         state = super().load(text)
         return state if text is None or SHOWN.id in state else SHOWN.set(state, ALL_OPEN)
+
+    def update(self, state: State, action: Action, place: str = "") -> State:
+        return super().update(with_use_noted(state, action["id"]), action, place)
 
     def dump(self, state: State) -> str:
         return super().dump({**state, SHOWN.id: SHOWN(state)})

@@ -31,16 +31,33 @@ def at(panel, content=None):
     return User(content).do("open.shown", value=panel)
 
 
-def test_one_panel_is_in_sight_and_the_others_stay_in_the_report():
+def test_one_panel_is_in_sight_and_those_that_were_used_stay_in_the_report():
     user = User()
     assert in_sight(user.view) == []
-    user.do("open.shown", value="compare").do("open.shown", value="diagnostics")
+    user.do("open.shown", value="compare").set("Models", ["Cubic"])
+    user.do("open.shown", value="correlation").do("swap").do("open.shown", value="diagnostics")
     assert in_sight(user.view) == ["diagnostics"]
     assert len(user.marks("path")) == 1  # The rivals left the plot with their panel.
     reported = [panel["id"] for panel in user.view["panels"] if panel["is_reported"]]
-    assert reported == ["summary", "diagnostics", "compare"]
+    assert reported == ["summary", "compare"]
     assert in_sight(user.do("reported", panel="predict", value=True).view) == ["diagnostics"]
     assert in_sight(user.do("open.shown", value="fit").do("swap").view) == []
+
+
+def test_new_data_start_with_no_panel_of_the_last():
+    user = at("compare").set("Models", ["Cubic"]).open("a,b\n1,2\n2,5\n3,5")
+    assert in_sight(user.view) == []
+    assert [panel["id"] for panel in user.view["panels"] if panel["is_reported"]] == ["summary"]
+
+
+def test_many_rows_have_error_bars_on_some_and_say_so():
+    x = np.arange(5000.0)
+    state = typed({"x": x, "y": np.sin(x), "dy": x * 0 + 0.5}, weights="2", deviations=True)
+    user = User(as_csv(**state["data"]["columns"])).set("X variable", "x").set("Y variable", "y")
+    bars = user.do("deviations", value=True).do("weights", value="2").marks("segments")[0]
+    assert bars["legend"] == "± dy, on 1 row in 3" and list(bars["x0"]) == list(x[::3])
+    bars = user.do("filter", type="box", x=[-1, 99.5], y=None).marks("segments")[0]
+    assert bars["legend"] == "± dy" and len(bars["x0"]) == 100
 
 
 def test_a_state_of_the_first_release_shows_every_open_panel():

@@ -21,8 +21,11 @@ CONSTANT = "Where a column does not vary, r, R² and the test of the slope are u
 
 
 def starting_with(data: dict[str, Any], before: State) -> State:
-    """A fresh state for new data, with the same panels open."""
-    return {id: value for id, value in before.items() if id.startswith("open.")} | {DATA.id: data}
+    """A fresh state for new data. The table stays in sight, and an embed keeps its panels."""
+    shown = before.get("open.shown")
+    kept = {id: value for id, value in before.items() if id.startswith("open.")}
+    kept = kept if shown == "all" else {"open.shown": shown} if shown == "data" else {}
+    return kept | {DATA.id: data}
 
 
 def with_pair(state: State, x: str, y: str) -> State:

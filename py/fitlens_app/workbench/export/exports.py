@@ -18,7 +18,7 @@ from ...fields import Query, State
 from ...view import Scene, Stat, Table, stat, table
 from ..analysis import Analysis, remembered
 from ..overview import group_tables, statistics
-from ..panels.catalogue import Listing, opened, overlays
+from ..panels.catalogue import PANELS, Listing, overlays
 from ..panels.summary import estimates
 from ..plots import drawn_fits
 from ..rows import fitted_and_residuals, omitted_rows, why_omitted
@@ -74,9 +74,9 @@ def _pasted_table(source: Table, style: Style) -> "TextTable":
     return {"caption": source["caption"], "columns": header, "rows": rows}
 
 
-def exported_panels(analysis: Analysis) -> Iterator[tuple[Listing, Scene]]:
-    """What each open panel gives the report and the exported tables."""
-    for listing in opened(analysis.state):
+def exported_panels(analysis: Analysis, listings: list[Listing]) -> Iterator[tuple[Listing, Scene]]:
+    """What each of some panels gives the report and the exported tables."""
+    for listing in listings:
         yield listing, (listing.panel.exported or listing.panel.scene)(analysis)
 
 
@@ -86,7 +86,8 @@ def _tables(analysis: Analysis) -> Iterator[Table]:
         yield table("Fit statistics", ["Statistic", "Value"], [[s["label"], s] for s in scores])
         yield from estimates(fit)
     yield from group_tables(analysis)
-    for _, shown in exported_panels(analysis):
+    listings = [one for one in PANELS if one(analysis.state) or one.is_in_sight(analysis.state)]
+    for _, shown in exported_panels(analysis, listings):
         yield from shown["tables"]
 
 

@@ -26,6 +26,7 @@ from ..highlights import description, highlights
 from ..inputs import BY_HAND, Omission
 from ..meaning import main_sentence
 from ..overview import fit_notes, formula_reading, group_tables, statistics
+from ..panels.catalogue import opened
 from ..panels.predictions import named
 from ..panels.remedies import record
 from ..panels.summary import estimates
@@ -222,7 +223,7 @@ def _report(state: State, query: object) -> ReportContents:
         *(("Answers", answers, None) for answers in for_report(state)),
         ("Findings", scene(sentences=_findings(analysis), tables=record(state)), None),
         ("Estimates", scene(tables=estimates(analysis.fit) if analysis.fit else []), None),
-        *((one.label, shown, one.name) for one, shown in exported_panels(analysis)),
+        *((one.label, shown, one.name) for one, shown in exported_panels(analysis, opened(state))),
         ("Data", _source(analysis), None),
         ("Edits", _edits(analysis), None),
         ("Rows left out", _exclusions(analysis), None),

@@ -18,7 +18,8 @@ FIRST_SCREEN, ALL_OPEN = "fit", "all"
 class Listing(Toggle):
     """All that is known of a closed panel, and the field that opens it.
 
-    An open panel is part of the analysis: the report and the code have it, in sight or not.
+    An open panel is part of the analysis: the report and the code have it, in sight or not. It is
+    opened by being used or ticked, and not by being looked at.
     An embed leaves a panel out with the one that it is `part_of`. Every panel added since the
     first release names one of that release's, so that it does not turn up in older embeds.
     What a `lasting` panel draws stays on the plot while another panel is in sight.
@@ -49,11 +50,13 @@ class Listing(Toggle):
 
     def is_in_sight(self, state: State) -> bool:
         """Whether it is on the screen."""
-        return self(state) and SHOWN(state) in (self.name, ALL_OPEN)
+        return SHOWN(state) == self.name or (self(state) and SHOWN(state) == ALL_OPEN)
 
     def update(self, state: State, action: NewValue[bool]) -> State:
         """Opened by its own field, it is shown with all the others that are open."""
         state = super().update(state, action)
+        if not self(state) and self.is_in_sight(state):
+            return SHOWN.set(state, FIRST_SCREEN)
         is_unseen = self(state) and not self.is_in_sight(state)
         return SHOWN.set(state, ALL_OPEN) if is_unseen else state
 
@@ -94,18 +97,6 @@ PANELS = [
 LISTINGS = {listing.name: listing for listing in (*PANELS, READING)}
 
 
-class Shown(Field[str]):
-    """The panel that is in sight. Choosing one opens it."""
-
-    def __init__(self) -> None:
-        names = shapes.one_of([FIRST_SCREEN, ALL_OPEN, *LISTINGS])
-        super().__init__("open.shown", FIRST_SCREEN, names, cosmetic=True)
-
-    def set(self, state: State, value: str) -> State:
-        listing = LISTINGS.get(value) if isinstance(value, str) else None
-        return super().set(listing.set(state, True) if listing else state, value)
-
-
 class Reporting(TypedDict):
     """The action that puts a panel into the report or takes it out, and shows nothing new."""
 
@@ -117,7 +108,10 @@ def _report_on(state: State, action: Reporting) -> State:
     return LISTINGS[action["panel"]].set(state, action["value"])
 
 
-SHOWN = Shown()
+# The panel that is in sight.
+SHOWN = Field[str](
+    "open.shown", FIRST_SCREEN, shapes.one_of([FIRST_SCREEN, ALL_OPEN, *LISTINGS]), cosmetic=True
+)
 REPORTED = Command("reported", _report_on)
 
 
@@ -126,9 +120,17 @@ def opened(state: State) -> list[Listing]:
     return [listing for listing in PANELS if listing(state)]
 
 
+def with_use_noted(state: State, id: str) -> State:
+    """The state with the panel in sight opened, if an action's id is one of that panel's own."""
+    listing = LISTINGS.get(SHOWN(state))
+    if listing is None or not listing.has_results or listing(state):
+        return state
+    return listing.set(state, any(id.partition(":")[0] == one.id for one in listing.panel.parts))
+
+
 def drawing(state: State) -> list[Listing]:
     """The panels that may draw on the main plot."""
-    return [listing for listing in opened(state) if listing.lasting or listing.is_in_sight(state)]
+    return [one for one in PANELS if one.is_in_sight(state) or (one.lasting and one(state))]
 
 
 def overlays(analysis: Analysis) -> list[Overlay]:

@@ -40,7 +40,7 @@ def test_a_column_is_found_among_123(workbench):
     values = np.random.RandomState(0).normal(size=(12, 123)).round(3)
     rows = [[f"item {k}" for k in range(123)], *values.tolist()]
     app = workbench.open_file("wide.csv", "\n".join(",".join(map(str, row)) for row in rows))
-    app.click("Find a column").root.get_by_label("Search the columns").fill("ITEM 12")
+    app.click("Find a column").root.get_by_label("Search the names").fill("ITEM 12")
     expect(app.root.get_by_role("dialog").get_by_role("listitem")).to_have_count(5)
     assert violations(app.page) == []
     app.click("item 121 as X").click("item 112 as Y").click("Done")

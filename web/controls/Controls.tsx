@@ -2,6 +2,7 @@
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Control, Target } from "../engine/view";
 import { store } from "../work/store";
+import { Select } from "./Search";
 
 type Of<Kind> = { control: Extract<Control, { kind: Kind }> };
 
@@ -30,22 +31,18 @@ function Slider({ control: { id, label, value, min, max, step, text } }: Of<"sli
   );
 }
 
-function Menu({ control: { id, label, value, options } }: Of<"choice">) {
+export function Menu({ control, isBare }: Of<"choice"> & { isBare?: boolean }) {
+  const { id, label, value, options } = control;
   const selectId = useId();
   return (
     <div class="control" data-control={id}>
       <label for={selectId}>{label}</label>
-      <select
+      <Select
+        {...{ label, options, isBare }}
         id={selectId}
         value={store.latest(id, value)}
-        onChange={({ currentTarget }) => set(id, currentTarget.value)}
-      >
-        {options.map(([option, text]) => (
-          <option key={option} value={option}>
-            {text}
-          </option>
-        ))}
-      </select>
+        onChange={(option) => set(id, option)}
+      />
     </div>
   );
 }

@@ -34,7 +34,13 @@ export function Dialog({ title, onClose, children }: DialogProps) {
     };
   }, []);
   return (
-    <dialog ref={dialog} aria-labelledby={titleId} onClose={onClose}>
+    <dialog
+      ref={dialog}
+      aria-labelledby={titleId}
+      onClose={onClose}
+      // Enter and Escape are not for a form that the dialog was opened from.
+      onKeyDown={(event) => /^E(nter|scape)$/.test(event.key) && event.stopPropagation()}
+    >
       <div class="dialog-heading">
         <h2 id={titleId}>{title}</h2>
         <IconButton icon="close" label="Close" onClick={onClose} />

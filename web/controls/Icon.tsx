@@ -21,6 +21,7 @@ const OUTLINES = {
   back: "m15 5-7 7 7 7",
   down: "m5 9 7 7 7-7",
   filter: "M4 5h16l-6 8v6l-4-2v-4Z",
+  search: "M4 10a6 6 0 1 0 12 0 6 6 0 1 0-12 0M15 15l6 6",
   recent: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18ZM12 7v5l3 3",
   rename: "M4 20h4L20 8l-4-4L4 16ZM13 7l4 4",
   delete: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",

@@ -1,6 +1,8 @@
 /** The instructor's list of questions, in the Assignment tab. */
+
 import { Controls } from "../controls/Controls";
 import { IconButton } from "../controls/Icon";
+import { Problem } from "../controls/Problem";
 import { Sentences } from "../controls/Results";
 import type { Target } from "../engine/view";
 import { notice } from "../work/notice";
@@ -44,11 +46,7 @@ export function Questions({ onAdd }: { onAdd: (kind: string | null) => void }) {
             ))}
           </ol>
         )}
-        {notice.text && notice.kind === "problem" && (
-          <p class="sentence warning" role="alert">
-            {notice.text}
-          </p>
-        )}
+        {notice.kind === "problem" && <Problem text={notice.text} />}
         <div class="group">
           <button type="button" onClick={() => add(null)}>
             Add standard questions

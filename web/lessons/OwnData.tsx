@@ -1,7 +1,9 @@
 /** Runs a lesson on two columns of a file or a workbench document, as a document of its own. */
+
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Dialog } from "../controls/Dialog";
 import { Icon } from "../controls/Icon";
+import { Problem } from "../controls/Problem";
 import { manifest } from "../engine/assets";
 import type { Snapshot } from "../engine/engine";
 import { pageOf, stepsOf } from "../engine/routes";
@@ -149,11 +151,7 @@ function Chooser({ lessonTitle, onClose }: { lessonTitle: string; onClose: () =>
       <p class="sentence note" role="status">
         {isReading ? "Reading…" : table?.data.state && `${table.name}. ${table.data.remark}`}
       </p>
-      {problem && (
-        <p class="sentence warning" role="alert">
-          {problem}
-        </p>
-      )}
+      <Problem text={problem} />
       <div class="dialog-actions">
         <button
           type="button"

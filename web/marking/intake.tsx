@@ -1,7 +1,9 @@
 /** The ways in for submissions: chosen files, dropped files or folders, and pasted links. */
+
 import { useState } from "preact/hooks";
 import { Dialog } from "../controls/Dialog";
 import { Icon } from "../controls/Icon";
+import { Problem } from "../controls/Problem";
 import { isTyping, useWindowEvent } from "../controls/useKeys";
 import type { MarkingView } from "../engine/view";
 import { outgoing } from "../share/outgoing";
@@ -135,11 +137,7 @@ function PasteLinks() {
               onInput={({ currentTarget }) => setText(currentTarget.value)}
             />
           </label>
-          {problem && (
-            <p class="sentence warning" role="alert">
-              {problem}
-            </p>
-          )}
+          <Problem text={problem} />
           <div class="dialog-actions">
             <button type="button" class="primary" onClick={() => submit(text, "")}>
               Mark these

@@ -1,7 +1,9 @@
 /** The documents that this browser keeps, to reopen, rename or delete. */
+
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Dialog } from "../controls/Dialog";
 import { Icon, IconButton } from "../controls/Icon";
+import { Problem } from "../controls/Problem";
 import { resolveRoute } from "../engine/routes";
 import * as library from "../work/library";
 import { isFramed } from "../work/mode";
@@ -118,11 +120,7 @@ function List({ onClose }: { onClose: () => void }) {
           ? "This is kept in this browser only. On a shared computer, forget it when you leave."
           : "No work is kept in this browser."}
       </p>
-      {problem && (
-        <p class="sentence warning" role="alert">
-          {problem}
-        </p>
-      )}
+      <Problem text={problem} />
       <ul class="recent">
         {records.map((record) => (
           <Row key={record.id} record={record} onOpen={() => open(record)} onChange={listAfter} />

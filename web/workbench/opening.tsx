@@ -1,7 +1,9 @@
 /** The ways in for the user's data: a chosen file, a dropped file and pasted text. */
+
 import { useState } from "preact/hooks";
 import { Dialog } from "../controls/Dialog";
 import { Icon } from "../controls/Icon";
+import { Problem } from "../controls/Problem";
 import { isTyping, useWindowEvent } from "../controls/useKeys";
 import { adopt } from "../work/library";
 import { WORK_FILE } from "../work/links";
@@ -127,11 +129,7 @@ function PasteDialog({ text, setText, onClose }: PasteProps) {
           }}
         />
       </label>
-      {problem && (
-        <p class="sentence warning" role="alert">
-          {problem}
-        </p>
-      )}
+      <Problem text={problem} />
       <div class="dialog-actions">
         <button type="button" class="primary" onClick={() => submit(false)}>
           Fit these data

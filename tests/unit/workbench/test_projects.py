@@ -90,6 +90,7 @@ def test_evaluations_test_two_slopes_and_drop_the_weakest_of_eleven(shared):
     user.set("More predictors", ["gender"])
     female, male = (np.polyfit(line["x"], line["y"], 1) for line in user.marks("path"))
     assert female[0] == pytest.approx(male[0]) and male[1] > female[1]
+    assert "Parallel lines: score on bty_avg and gender" in report(user)
     user.set("Keep this model").set("Interactions", ["bty_avg × gender"])
     user.expect(PRINTED, b3=0.0796186, r2=0.0712887, f_nested=6.01282, p_nested=0.0145738)
     user.expect(PRINTED, f_test2=6.01282, difference1=0.0796186, p_difference1=0.0145738)
@@ -128,6 +129,26 @@ def test_a_pendulum_gives_g_with_its_stated_error(shared):
     assert "For each increase of 1 in sqrt(L (m))," in user.words
     user.set("What does dT (s) hold?", "Standard deviations, scaled to the scatter")
     user.expect(PRINTED, derived0=9.75055, se_quantity0=0.142938 * (1.36817 / 6) ** 0.5)
+
+
+def test_only_what_is_typed_has_backquotes(shared):
+    panels = "terms", "words", "diagnostics", "compare", "slope-test", "summary", "predict"
+    user = start(shared("cases/workbench/pendulum.csv"), "L (m)", "T (s)", *panels)
+    user.set("Use T (s)", "Log").set("Use L (m)", "Log").set("Predict at L (m)", "1")
+    assert user.view["equation"][0]["text"] == "log(T (s))"
+    formula = control(user, "Model formula")["value"]
+    assert formula == "log(`T (s)`) ~ log(`L (m)`)"
+    assert report(user).count("`") == formula.count("`")  # The report has, but hides, its controls.
+
+
+def test_formulas_follow_a_column_that_is_renamed():
+    user = User("age,price\n1,9\n2,7\n3,6\n4,3").do("model", value="formula")
+    user.do("formula", value="a + b*age").do("rename", column=0, text="Age (yr)")
+    user.show("summary").expect(b1=-1.9)
+    former = {"age": 0, "price": 1}
+    user.do("column", type="compute", formula="2 * age", name="twice", former=former)
+    user.do("filter", type="condition", formula="age > 1", place=0, former=former)
+    user.do("model", value="line").set("X variable", "twice").expect(n=3, slope=-1)
 
 
 def test_a_stretch_of_a_trace_is_fitted_alone():

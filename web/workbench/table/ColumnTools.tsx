@@ -2,7 +2,15 @@
 import { useState } from "preact/hooks";
 import type { GridColumn, Transform } from "../../engine/view";
 import { store } from "../../work/store";
-import { asOptions, columnOf, Form, MenuField, TextField, type ToolProps } from "./Tray";
+import {
+  asOptions,
+  columnOf,
+  Form,
+  MenuField,
+  TextField,
+  type ToolProps,
+  useFormerNames,
+} from "./Tray";
 
 const TRANSFORMS: Record<Transform, string> = {
   log: "Natural log",
@@ -136,10 +144,13 @@ export function FormulaTool({ page, tool, finish }: ToolProps) {
   const column = columnOf(page, tool.column);
   const [formula, setFormula] = useState(column?.formula ?? "");
   const [name, setName] = useState(column?.name ?? "");
+  const former = useFormerNames(page);
   const [x, y] = page.pair.map((position) => columnOf(page, position)?.spelling);
   return (
     <Form
-      onSubmit={() => finish({ id: "column", type: "compute", formula, name, column: tool.column })}
+      onSubmit={() =>
+        finish({ id: "column", type: "compute", formula, former, name, column: tool.column })
+      }
     >
       <div class="wide">
         <TextField

@@ -5,7 +5,15 @@ import { brushMainPlot } from "../../plot/brush";
 import { store } from "../../work/store";
 import { useAnswer } from "../../work/useAnswer";
 import { InsertName } from "./ColumnTools";
-import { asOptions, columnOf, Form, MenuField, TextField, type ToolProps } from "./Tray";
+import {
+  asOptions,
+  columnOf,
+  Form,
+  MenuField,
+  TextField,
+  type ToolProps,
+  useFormerNames,
+} from "./Tray";
 
 const TESTS: Record<Test, string> = {
   between: "Is in a range",
@@ -118,9 +126,10 @@ function ConditionForm({
   finish,
 }: Omit<RuleProps, "column"> & Pick<ToolProps, "page">) {
   const [formula, setFormula] = useState(old?.words ?? "");
+  const former = useFormerNames(page);
   const [x, y] = page.pair.map((position) => columnOf(page, position)?.spelling);
   return (
-    <Form onSubmit={() => finish({ id: "filter", type: "condition", place, formula })}>
+    <Form onSubmit={() => finish({ id: "filter", type: "condition", place, formula, former })}>
       <InsertName columns={page.columns} insert={(spelling) => setFormula(formula + spelling)} />
       <div class="wide">
         <TextField

@@ -1,7 +1,10 @@
 /** A form that lies over the table's cells, and leaves the plot in sight to show what it does. */
+
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { IconButton } from "../../controls/Icon";
+import { Problem } from "../../controls/Problem";
+import { Select } from "../../controls/Search";
 import type { Action, GridColumn, GridPage } from "../../engine/view";
 import { notice } from "../../work/notice";
 import { store } from "../../work/store";
@@ -65,11 +68,7 @@ export function Tray({ title, problem, onClose, children }: TrayProps) {
         <h3 id={titleId}>{title}</h3>
         <IconButton icon="close" label="Close" onClick={onClose} />
       </header>
-      {problem && (
-        <p class="sentence warning" role="alert">
-          {problem}
-        </p>
-      )}
+      <Problem text={problem} />
       {children}
     </section>
   );
@@ -133,24 +132,22 @@ interface MenuFieldProps {
   onChange: (value: string) => void;
 }
 
-export function MenuField({ label, value, options, onChange }: MenuFieldProps) {
+export function MenuField(props: MenuFieldProps) {
   const id = useId();
   return (
     <div class="tray-field">
-      <label for={id}>{label}</label>
-      <select id={id} value={value} onChange={({ currentTarget }) => onChange(currentTarget.value)}>
-        {options.map(([option, text]) => (
-          <option key={option} value={option}>
-            {text}
-          </option>
-        ))}
-      </select>
+      <label for={id}>{props.label}</label>
+      <Select id={id} {...props} />
     </div>
   );
 }
 
 export const asOptions = (columns: GridColumn[]): [number, string][] =>
   columns.map(({ index, name }) => [index, name]);
+
+/** The columns' names when a form opened. What is typed in it may use them after a renaming. */
+export const useFormerNames = (page: GridPage): Record<string, number> =>
+  useState(() => Object.fromEntries(page.columns.map(({ index, name }) => [name, index])))[0];
 
 export const columnOf = (page: GridPage, position?: number): GridColumn | undefined =>
   page.columns.find(({ index }) => index === position);

@@ -11,7 +11,7 @@ from ..settings import ZOOM
 from .cells import read_cell
 from .edits import Cell
 from .points import steps_per_day, x_per_unit
-from .reshaping import read_formula
+from .reshaping import Names, read_formula
 from .shaping import FILTERS, Filter, Rule, Test
 from .sheet import Sheet, sheet_of
 
@@ -46,6 +46,7 @@ class TypedCondition(_Placed):
 
     type: Literal["condition"]
     formula: str
+    former: NotRequired[Names]
 
 
 class RemoveFilter(_Placed):
@@ -109,7 +110,9 @@ def edit_filters(
             test, values, columns = action["test"], action["values"], [action["column"]]
             new.append({"type": "rule", "test": test, "values": values, "columns": columns})
         case "condition":
-            formula = read_formula(action["formula"], sheet, len(sheet.names), is_condition=True)
+            formula = read_formula(
+                action["formula"], sheet, len(sheet.names), True, action.get("former")
+            )
             new.append({"type": "condition", **formula})
     place, replaced = action["place"], not action.get("inserts")
     return FILTERS.set(state, [*filters[:place], *new, *filters[place + replaced :]])

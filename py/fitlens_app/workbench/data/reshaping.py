@@ -8,10 +8,13 @@ from typing import Literal, NotRequired, TypedDict
 from fitlens.errors import FitlensError
 from fitlens.formatting import listed
 from fitlens.formulas.columns import compute, names_in, parse_condition, parse_expression
+from fitlens.formulas.notation import read_curve
 from fitlens.formulas.source import name_as_text
+from fitlens.formulas.tokens import tokenise
 
 from ...fields import BASE, SELECTED, Command, Part, State
-from ..analysis import X, Y
+from ..analysis import Analysis, X, Y, has_pair
+from ..models import FORMULA, KIND
 from . import formulas, shaping
 from .columns import MOST_COLUMNS
 from .editing import with_usable_pair, without_columns
@@ -22,6 +25,7 @@ from .sheet import Sheet, sheet_of
 Transform = Literal[
     "log", "log10", "sqrt", "square", "reciprocal", "centre", "standardise", "groups"
 ]
+Names = dict[str, int]  # Each column’s position, by a name.
 # The name of the new column, and its formula.
 TRANSFORMS: dict[Transform, tuple[str, str]] = {
     "log": ("log({0})", "log({0})"),
@@ -45,7 +49,30 @@ def with_names(state: State, names: Mapping[int, str]) -> State:
         if every.count(name) > 1:
             raise FitlensError(f"Another column is already called “{name}”.")
     changed = {str(k): name for k, name in given.items() if name != sheet_of(state).names[k]}
-    return RENAMED.set(state, RENAMED(state) | changed)
+    renaming = {sheet_of(state).names[int(k)]: name for k, name in changed.items()}
+    return RENAMED.set(_with_curve_renamed(state, renaming), RENAMED(state) | changed)
+
+
+def _with_curve_renamed(state: State, renaming: Mapping[str, str]) -> State:
+    """A typed curve follows its columns, or an old name would be taken for a coefficient."""
+    if KIND(state) != "formula" or not has_pair(state):
+        return state
+    analysis, text = Analysis(state), re.split("[=~]", FORMULA(state), maxsplit=1)[-1].strip()
+    old = [analysis.sheet.names[column] for column in analysis.predictors]
+    new = [renaming.get(name, name) for name in old]
+
+    def coefficients(names: list[str]) -> tuple[str, ...] | None:
+        try:
+            return read_curve(text, names).coefficients
+        except FitlensError:
+            return None
+
+    if (before := coefficients(old)) is None or before == coefficients(new):
+        return state
+    for token in reversed(tokenise(text, old)):
+        if token.kind in ("word", "name") and token.text in renaming and token.text in old:
+            text = text[: token.start] + name_as_text(renaming[token.text]) + text[token.end :]
+    return {**state, FORMULA.id: text}
 
 
 def _unused(name: str, sheet: Sheet) -> str:
@@ -69,17 +96,26 @@ def with_typed_column(state: State) -> State:
     return _with_made(state, {"type": "typed", "name": _next_name(sheet_of(state)), "columns": []})
 
 
-def read_formula(text: str, sheet: Sheet, before: int, is_condition: bool = False) -> Formula:
-    """Check a formula against the columns that stand before a position, and tie it to them."""
-    known = {sheet.names[column]: column for column in sheet.columns if column < before}
+def read_formula(
+    text: str, sheet: Sheet, before: int, is_condition: bool = False, former: Names | None = None
+) -> Formula:
+    """Check a formula against the columns that stand before a position, and tie it to them.
+
+    A column that was renamed while the formula was being typed also answers to its `former` name.
+    """
+    names_now = {sheet.names[column]: column for column in sheet.columns}
+    every = (former or {}) | names_now
+    known = {name: k for name, k in every.items() if k < before and sheet.has(k)}
     parse = parse_condition if is_condition else parse_expression
     text = text.strip().removeprefix("=")  # as in a spreadsheet
     names = list(names_in(parse(text, formulas.samples(known, sheet))))
     return {"formula": text, "names": names, "columns": [known[name] for name in names]}
 
 
-def _computed(text: str, name: str, sheet: Sheet, position: int) -> Computed:
-    formula = read_formula(text, sheet, position)
+def _computed(
+    text: str, name: str, sheet: Sheet, position: int, former: Names | None = None
+) -> Computed:
+    formula = read_formula(text, sheet, position, former=former)
     made: Computed = {"type": "computed", "name": name, "kind": "number", **formula}
     first_rows = {
         one: sheet.unfiltered(k)[:1]
@@ -90,14 +126,16 @@ def _computed(text: str, name: str, sheet: Sheet, position: int) -> Computed:
     return {**made, "kind": "text"} if is_text else made
 
 
-def with_formula(state: State, text: str, name: str = "", column: int | None = None) -> State:
+def with_formula(
+    state: State, text: str, name: str = "", column: int | None = None, former: Names | None = None
+) -> State:
     """Add a computed column, or give one another formula."""
     sheet = sheet_of(state)
     position = len(sheet.names) if column is None else column
     if column is None:
-        state = _with_made(state, _computed(text, _next_name(sheet), sheet, position))
+        state = _with_made(state, _computed(text, _next_name(sheet), sheet, position, former))
     else:
-        made = _computed(text, sheet.made[column]["name"], sheet, column)
+        made = _computed(text, sheet.made[column]["name"], sheet, column, former)
         state = MADE.set(state, MADE(state) | {str(column): made})
     state = with_names(state, {position: name}) if name.strip() else state
     sheet = sheet_of(state)
@@ -201,6 +239,7 @@ class ComputeColumn(TypedDict):
     formula: str
     name: str
     column: NotRequired[int]
+    former: NotRequired[Names]
 
 
 class TransformColumn(TypedDict):
@@ -233,7 +272,9 @@ def edit_columns(
         case "add":
             return with_typed_column(state)
         case "compute":
-            return with_formula(state, action["formula"], action["name"], action.get("column"))
+            return with_formula(
+                state, action["formula"], action["name"], action.get("column"), action.get("former")
+            )
         case "transform":
             return with_transform(state, action["column"], action["transform"])[0]
         case "stack":

@@ -117,7 +117,13 @@ def _solve(fit: Calibration, target: float, grid: Array, low: float, high: float
         heights = heights[np.isfinite(heights)]
         if is_constant(heights):
             raise FitlensError(f"No single {name} gives {wanted}, because the curve is flat.")
-        nearest = heights[np.abs(heights - target).argmin()]
+        at = int(np.abs(heights - target).argmin())
+        nearest, end = heights[at], heights[:20] if at == 0 else heights[-20:]
+        if at in (0, len(heights) - 1) and np.ptp(end) > 1e-3 * largest(fit.sample.y):
+            # It has not levelled off where the search ends, as a logarithm never does.
+            raise FitlensError(
+                f"The curve does not reach {wanted} anywhere near the data. Check this reading."
+            )
         side = "higher" if nearest < target else "lower"
         limit = format_number(nearest * (abs(nearest) > 1e-4 * largest(fit.sample.y)))
         raise FitlensError(

@@ -122,3 +122,10 @@ def test_the_examples_in_the_manual_run():
     result = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert result.attempted > 15
     assert not result.failed
+
+
+@pytest.mark.parametrize("reading", [900, -900])
+def test_a_logarithm_is_not_said_to_have_a_limit(reading):
+    fit = fitlens.fit_curve("logarithmic", [1, 2, 4, 8, 16], [1.2, 2.1, 3.3, 4.7, 6])
+    with pytest.raises(fitlens.FitlensError, match="anywhere near the data"):
+        fit.inverse_predict(reading)

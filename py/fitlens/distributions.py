@@ -3,7 +3,10 @@
 import math
 from functools import lru_cache
 
+import numpy as np
+
 from .errors import FitlensError
+from .numerics import Array
 
 KNOWN_VARIANCE_DF = 10**20  # As good as infinite.
 _LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
@@ -16,6 +19,22 @@ def t_p_value(t: float, df: float) -> float:
     if abs(t) > 1e150 and df < 3:  # t² would overflow, but the tail is now a pure power of t.
         return t_p_value(1e150, df) * math.pow(1e150 / abs(t), df)
     return f_p_value(t * t, 1, df)
+
+
+def t_p_values(t: Array, df: float) -> Array:
+    """`t_p_value` of each. Among many, those near zero are found together, by a power series."""
+    p, is_left = np.full(len(t), np.nan), ~np.isnan(t)
+    if len(t) > 10 and 0 < df < math.inf:
+        is_near = np.abs(t) <= math.sqrt(min(df, 6))  # So the series is quick, and p is not small.
+        a, odds, k = df / 2, t[is_near] ** 2 / df, np.arange(64)
+        y = odds / (1 + odds)
+        series = 1 + np.multiply.outer(y, (a + 0.5 + k) / (1.5 + k)).cumprod(axis=1).sum(axis=1)
+        gammas = a * math.log1p(1 / df) - 0.5 + _stirling_error(a + 0.5) - _stirling_error(a)
+        front = np.sqrt(y * (4 * a / math.pi)) * np.exp(gammas - a * np.log1p(odds))
+        p[is_near] = 1 - front * series
+        is_left &= ~is_near
+    p[is_left] = [t_p_value(each, df) for each in t[is_left].tolist()]
+    return p
 
 
 def f_p_value(f: float, df_top: float, df_bottom: float) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..distributions import t_p_value
+from ..distributions import t_p_values
 from ..errors import FitlensError
 from ..formatting import format_number, listed
 from ..inputs import Values, as_column, encode, is_text
@@ -67,7 +67,7 @@ class MainEffects:
 
     def slopes(self, groups: Indices) -> tuple[Array, Array]:
         """Each column's slope and p-value, where every group has an intercept of its own."""
-        qt, r_inverse = self.qr[:2]
+        qt, r_inverse = self.qr.qt, self.qr.r_inverse
         sample = self.subject.sample
         y, roots = sample.centred(sample.y), sample.weighted(np.ones(len(groups)))
         size = length(y) or 1.0
@@ -85,8 +85,7 @@ class MainEffects:
         s = math.sqrt(max(1 - of_y.dot(of_y) - amounts.dot(products), _RIDGE) / max(df, 1))
         slopes = r_inverse @ amounts
         t = slopes / (s * np.sqrt(((r_inverse @ variances) * r_inverse).sum(axis=1)))
-        p = np.array([t_p_value(value, df) for value in t.tolist()])
-        return slopes * size / self._columns[1], p
+        return slopes * size / self._columns[1], t_p_values(t, df)
 
 
 def collinear(effects: MainEffects) -> Iterator[Finding]:

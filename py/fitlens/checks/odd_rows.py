@@ -66,8 +66,8 @@ class Deletion(NamedTuple):
 
 def delete(influence: Influence, rows: Indices) -> Deletion | None:
     """The misses without refitting, d = (I − H)⁻¹e, or None if the others cannot fix the fit."""
-    qt, df = influence.qr.qt, influence.df - len(rows)
-    own, e = qt[:, rows], influence.weighted_residuals[rows] / influence.root_sse
+    q, df = influence.qr.q, influence.df - len(rows)
+    own, e = q.at(rows), influence.weighted_residuals[rows] / influence.root_sse
     freedom = np.eye(len(rows)) - own.T @ own
     variances = inverse(freedom)
     if df < 2 or variances is None or not 0 < largest(variances) < 1e13:

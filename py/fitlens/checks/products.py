@@ -30,7 +30,7 @@ def _columns(values: Column) -> list[Array]:
 def best_product(subject: Subject) -> Iterator[Remedy]:
     """Of the products of two variables, the one with the least p, if that is small."""
     rows = slice(None, None, 1 + (subject.fit.n - 1) // MOST_ROWS)
-    qt, misses = factorise(subject.influence.qr.qt[:, rows].copy()).qt, subject.misses[rows].copy()
+    qt, misses = factorise(subject.influence.qr.q.at(rows).copy()).qt, subject.misses[rows].copy()
     if not (root_sse := orthogonalise(qt, misses, length(misses))[1]):
         return
     roots = subject.sample.weighted(np.ones(subject.fit.n))[rows]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..numerics import GOLDEN, Array, Indices, extremes, length
+from ..solvers.directions import Dense, Joined
 from ..solvers.influence import Influence
 from ..solvers.qr import QR, factorise, orthogonalise
 
@@ -55,7 +56,7 @@ class Residuals(NamedTuple):
             keep[start : start + _RUN] = True
         keep[rows] = False
         kept = np.flatnonzero(keep)
-        qr = factorise(self.influence.qr.qt.take(kept, axis=1))
+        qr = factorise(self.influence.qr.q.at(kept))
         return self._replace(
             influence=_refitted(qr, self.influence.weighted_residuals[kept]),
             axes={name: axis[kept] for name, axis in self.axes.items()},
@@ -69,35 +70,30 @@ class Residuals(NamedTuple):
 
     def new_powers(self, axis: Array, count: int) -> Iterator[tuple[int, Array]]:
         """The next powers of an axis that the model lacks, each with its orthonormal direction."""
-        held = list(self.influence.qr.qt)
-        rank, column = len(held), self.root_weights.copy()
+        held, column = self.influence.qr.q, self.root_weights.copy()
+        rank = held.rank
         for power in range(count + min(rank, 16)):
-            if len(held) >= rank + count:
+            if held.rank >= rank + count:
                 return
             if power >= self.next_power:
                 new, whole = column.copy(), length(column)
-                for _ in range(2):  # The second pass sweeps up the rounding of the first.
-                    for direction in held:
-                        new -= direction.dot(new) * direction
-                    if (size := length(new)) > 1e-3 * whole:
-                        break
-                if size > ROUNDING * whole:
-                    held.append(new / size)
-                    yield power, held[-1]
+                if (size := orthogonalise(held, new, whole)[1]) > ROUNDING * whole:
+                    new /= size
+                    held = Joined(held, Dense(new[None]))
+                    yield power, new
             column *= axis
 
     def bent(self, axis: Array, count: int) -> "Residuals":
         """What is left once the model is given the next `count` powers of an axis."""
-        added = (direction for _, direction in self.new_powers(axis, count))
-        qt = np.array([*self.influence.qr.qt, *added])
-        rank, condition = len(qt), self.influence.qr.condition
-        qr = QR(qt, np.eye(rank), list(range(rank)), {}, condition)
+        added = np.array([direction for _, direction in self.new_powers(axis, count)])
+        q = Joined(self.influence.qr.q, Dense(added.reshape(-1, len(axis))))
+        qr = QR(q, np.eye(q.rank), list(range(q.rank)), {}, self.influence.qr.condition)
         return self._replace(influence=_refitted(qr, self.influence.weighted_residuals.copy()))
 
 
 def _refitted(qr: QR, misses: Array) -> Influence:
     before = length(misses)
-    after = orthogonalise(qr.qt, misses, before)[1]
+    after = orthogonalise(qr.q, misses, before)[1]
     return Influence(qr, misses if after > ROUNDING * before else misses * 0)
 
 

@@ -1,11 +1,10 @@
 """A fit's coefficients, with their errors, tests and intervals."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from ..distributions import t_critical, t_p_value
+from ..distributions import t_critical, t_p_values
 from ..formulas.expressions import Node
 from ..numerics import Array, finite_or_nan, lazy, quiet
 from ..solvers.terms import TermKind
@@ -60,7 +59,7 @@ class Coefficients(Predictions):
     @lazy
     def standard_errors(self) -> Array:
         """The standard deviation of each estimate: the roots of the diagonal of `covariance`."""
-        errors = np.array([math.hypot(*row) for row in self._root_covariance.tolist()])
+        errors = np.hypot.reduce(self._root_covariance, axis=1, initial=0.0)
         return finite_or_nan(errors + 0 * self._coefficients)
 
     @lazy
@@ -71,7 +70,7 @@ class Coefficients(Predictions):
     @lazy
     def p_values(self) -> Array:
         """The two-sided p-value of each test that a coefficient is zero."""
-        return np.array([t_p_value(t, self.df_inference) for t in self.t_values.tolist()])
+        return t_p_values(self.t_values, self.df_inference)
 
     @quiet
     def coefficient_intervals(self, level: float = 0.95) -> Array:

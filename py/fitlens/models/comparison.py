@@ -89,9 +89,9 @@ def _same(first: Array, second: Array) -> bool:
 
 def _is_nested(small: Fit, large: Fit) -> bool:
     """True if the larger model can reproduce the smaller's curve exactly."""
-    sample, qt = small.sample, small.influence.qr.qt
+    sample, q = small.sample, small.influence.qr.q
     if isinstance(large, LinearFit):  # Then it must hold every direction: try an uneven mixture.
-        mixture = np.sqrt(np.arange(2.0, len(qt) + 2)).dot(qt)
+        mixture = q.combine(np.sqrt(np.arange(2.0, q.rank + 2)))
         if large.distance_to(mixture / sample.weighted(np.ones(small.n))) > 1e-7 * length(mixture):
             return False
     allowed = 1e-7 * length(sample.centred(sample.y)) + 1e3 * EPSILON * length(

@@ -223,7 +223,7 @@ class LinearFit(Fit):
     @quiet
     def distance_to(self, y: Array) -> float:
         weighted = self._sample.weighted(y).copy()
-        return orthogonalise(self._solution.qr.qt, weighted, length(weighted))[1]
+        return orthogonalise(self._solution.qr.q, weighted, length(weighted))[1]
 
     @lazy
     def _linear_r2(self) -> float | None:
@@ -261,7 +261,7 @@ class LinearFit(Fit):
         index = self._terms.index(term)
         response = self._r_inverse_times(1.0)[index]
         size = length(response)
-        own = (response / size).dot(self._solution.qr.qt) / size
+        own = self._solution.qr.q.combine(response / size) / size
         if self._sample.weights is not None:
             own /= np.sqrt(self._sample.weights)
         y = self._residuals + self._coefficients[index] * own

@@ -11,6 +11,7 @@ from ..formulas.expressions import apply, coefficient, shifted
 from ..inputs import Columns, Predictors, Values, as_number, row_count
 from ..numerics import EPSILON, Array, is_constant, lazy, median, quiet
 from ..sample import LeaveOut, Sample, make_sample
+from ..solvers.directions import Dense
 from ..solvers.influence import Influence
 from ..solvers.qr import QR
 from ..solvers.terms import TermKind, intercept_name
@@ -77,7 +78,7 @@ class GivenLine(Fit):
 
     @lazy
     def _influence(self) -> Influence:
-        unknown = QR(np.full((2, self.n), np.nan), self._r_inverse_times(1), [0, 1], {}, 1.0)
+        unknown = QR(Dense(np.full((2, self.n), np.nan)), self._r_inverse_times(1), [0, 1], {}, 1.0)
         return Influence(unknown, self._sample.weighted(self._residuals))
 
     def _r_inverse_times(self, step: float) -> Array:

@@ -19,6 +19,7 @@ from ..numerics import (
     length,
     mean,
     pearson,
+    quiet,
     squared_ratio,
 )
 from ..sample import LeftOut, Sample
@@ -101,7 +102,8 @@ class Scores(Immutable):
         """ŷ for each input row."""
         return self._fitted
 
-    @lazy
+    @property
+    @quiet
     def _fitted(self) -> Array:
         y = self._sample.y
         fitted = y - self._residuals

@@ -6,7 +6,8 @@ product of variables is the product of their bases.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from itertools import groupby
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from ..numerics import EPSILON, Array, binary_exponent, extremes, largest, mean
 from ..sample import Sample
 from .double_double import DoubleDouble
 from .terms import Term
+
+Amounts = TypeVar("Amounts", Array, DoubleDouble)
 
 
 class NewtonBasis(NamedTuple):
@@ -26,11 +29,14 @@ class NewtonBasis(NamedTuple):
 
 
 class Occurrence(NamedTuple):
-    """A term that holds a power of some variable, and the earlier term with one power less."""
+    """Terms that hold a power of some variable, and the earlier terms with one power less.
 
-    term: int
+    A lone term is an index. Those that differ only in a group's level are an array of them.
+    """
+
+    terms: Any
     power: int
-    lower: int | None
+    lower: Any | None
 
 
 class DesignMatrix:
@@ -46,6 +52,7 @@ class DesignMatrix:
         self.terms, self.sample = tuple(terms), sample
         self.has_intercept = not terms[0].effect
         self.occurrences = _occurrences(terms)
+        self.codes = {name: encode(x) for name, x in sample.x.items() if is_text(x)}
         self.centred: list[str] = []
         self.bases: dict[str, NewtonBasis] = {}
         for name, found in self.occurrences.items():
@@ -55,37 +62,38 @@ class DesignMatrix:
             self.bases[name] = _newton_basis(sample.x[name], sample.weights, degree, fixed)
             self.centred += [] if gaps else [name]
         # A plain coefficient is per 2^exponent of its term.
-        self.exponents = [0] * len(terms)
+        self.exponents = np.zeros(len(terms), dtype=np.intc)
         # How large the rounding in the data is, in each column's units.
-        self.roundings = [1.0] * len(terms)
+        self.roundings = np.ones(len(terms))
         for name, found in self.occurrences.items():
             basis = self.bases[name]
             for term, power, _ in found:
                 self.exponents[term] += basis.exponent * power
                 if power == 1:
-                    self.roundings[term] = max(self.roundings[term], basis.gains[0])
+                    self.roundings[term] = np.maximum(self.roundings[term], basis.gains[0])
 
-    def columns(self, variables: Columns) -> Array:
-        """Xᵀ in Newton's basis at the given rows: terms × rows."""
-        matrix = np.empty(
-            (len(self.terms), row_count(variables) if variables else len(self.sample.y))
-        )
-        for k, column in enumerate(self.each_column(variables)):
+    def columns(self, variables: Columns, terms: Sequence[Term] = ()) -> Array:
+        """Xᵀ in Newton's basis at the given rows, or that of other terms: terms × rows."""
+        rows = row_count(variables) if variables else len(self.sample.y)
+        matrix = np.empty((len(terms or self.terms), rows))
+        for k, column in enumerate(self.each_column(variables, terms)):
             matrix[k] = column
         return matrix
 
-    def each_column(self, variables: Columns, exact: bool = False) -> Iterator[Any]:
+    def each_column(
+        self, variables: Columns, terms: Sequence[Term] = (), exact: bool = False
+    ) -> Iterator[Any]:
         """The columns one at a time, as double-doubles if `exact`. The intercept's is just 1.0."""
-        codes = {name: encode(x) for name, x in variables.items() if is_text(x)}
+        codes = self.codes if variables is self.sample.x else {}
         latest, chain = None, list[Any]()  # Terms in one variable are neighbours: keep just one.
-        for term in self.terms:
+        for term in terms or self.terms:
             column: Any = None
             for name, power in term.powers:
                 if name != latest:
                     latest, chain = name, _newton_columns(self.bases[name], variables[name], exact)
                 column = chain[power - 1] if column is None else column * chain[power - 1]
             for name, level in term.levels:
-                numbers, places = codes[name]
+                numbers, places = codes[name] = codes.get(name) or encode(variables[name])
                 indicator = numbers == places.get(level, -1)
                 column = indicator.astype(float) if column is None else column * indicator
             yield 1.0 if column is None else column
@@ -101,16 +109,16 @@ class DesignMatrix:
 
     def to_plain(
         self,
-        amounts: Sequence[Any],
+        amounts: Amounts,
         origins: Mapping[str, float] | None = None,
         bound: bool = False,
-    ) -> list[Any]:
+    ) -> Amounts:
         """Turn coefficients of the basis into coefficients of powers of (x − origin).
 
-        Each x stays in its own units. The amounts may be floats, arrays or double-doubles. With
+        Each x stays in its own units. The amounts have an entry or a row for each term. With
         `bound` every part is added, which shows how much cancels.
         """
-        result = list(amounts)
+        result = amounts.copy()
         for name, (exponent, centres, gains) in self.bases.items():
             origin = origins.get(name, 0.0) * 2.0**-exponent if origins else 0.0
             for step in range(len(gains), 0, -1):  # Horner's rule, from the innermost bracket out.
@@ -124,17 +132,28 @@ class DesignMatrix:
 
 
 def _occurrences(terms: Sequence[Term]) -> dict[str, list[Occurrence]]:
-    places: dict[frozenset[tuple[str, Any]], int] = {}
+    places: dict[frozenset[tuple[str, int]], dict[frozenset[tuple[str, str]], int]] = {}
     found: dict[str, list[Occurrence]] = {}
-    for k, term in enumerate(terms):
-        factors = frozenset(term.powers + term.levels)
-        for name, power in term.powers:
-            lower = factors - {(name, power)}
-            if power > 1:
-                lower |= {(name, power - 1)}
-            found.setdefault(name, []).append(Occurrence(k, power, places.get(lower)))
-        places.setdefault(factors, k)
+    for (_, powers), run in groupby(
+        range(len(terms)), lambda k: (terms[k].effect, terms[k].powers)
+    ):
+        own, factors = {frozenset(terms[k].levels): k for k in run}, frozenset(powers)
+        for name, power in powers:
+            less = {(name, power - 1)} if power > 1 else set()
+            lower = places.get(factors - {(name, power)} | less, {})
+            held = {k: lower[levels] for levels, k in own.items() if levels in lower}
+            occurrences = found.setdefault(name, [])
+            if held:
+                occurrences.append(Occurrence(_index(held), power, _index(held.values())))
+            if alone := [k for k in own.values() if k not in held]:
+                occurrences.append(Occurrence(_index(alone), power, None))
+        places[factors] = own | places.get(factors, {})
     return found
+
+
+def _index(places: Collection[int]) -> Any:
+    """Arithmetic is far quicker on a number than on an array of one."""
+    return np.array(list(places)) if len(places) > 1 else next(iter(places))
 
 
 def _newton_basis(x: Array, weights: Array | None, degree: int, fixed: int) -> NewtonBasis:

@@ -4,6 +4,7 @@ The parts may be floats or arrays. Unlike `longdouble`, this is the same on ever
 """
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,16 @@ class DoubleDouble:
     def __init__(self, high: Any, low: Any = 0.0) -> None:
         self.high, self.low = high, low
 
+    def __getitem__(self, index: Any) -> "DoubleDouble":
+        return DoubleDouble(self.high[index], self.low[index])
+
+    def __setitem__(self, index: Any, value: "DoubleDouble") -> None:
+        self.high[index], self.low[index] = value.high, value.low
+
+    def copy(self) -> "DoubleDouble":
+        """Of an array."""
+        return DoubleDouble(self.high.copy(), self.low.copy())
+
     def __neg__(self) -> "DoubleDouble":
         return DoubleDouble(-self.high, -self.low)
 
@@ -35,6 +46,10 @@ class DoubleDouble:
         return self.__add__(-other)
 
     def __mul__(self, other: Any) -> "DoubleDouble":
+        if (
+            isinstance(other, float) and abs(math.frexp(other)[0]) == 0.5
+        ):  # A power of two is exact.
+            return DoubleDouble(self.high * other, self.low * other)
         high, low = _parts(other)
         product = self.high * high
         (a, b), (c, d) = _halves(self.high), _halves(high)
@@ -48,13 +63,13 @@ class DoubleDouble:
         """The nearest double."""
         return self.high + self.low
 
-    def sum(self) -> "DoubleDouble":
-        """The sum of an array's entries, to about 32 digits."""
+    def summed(self, add_up: Callable[[Any], Any] = np.ndarray.sum) -> "DoubleDouble":
+        """An array's sum to about 32 digits, or the sums of whichever entries `add_up` takes."""
         # Rounded to one coarse grid, the leading digits of all the terms add up exactly.
-        grid = math.ldexp(4.0, math.frexp(largest(self.high) * np.size(self.high))[1])
+        grid = math.ldexp(4.0, math.frexp(largest(self.high) * self.high.size)[1])
         leading = (self.high + grid) - grid
         rest = (self.high - leading) + self.low
-        return DoubleDouble(float(leading.sum())) + float(rest.sum())
+        return DoubleDouble(add_up(leading)).__add__(add_up(rest))
 
 
 def _parts(number: Any) -> tuple[Any, Any]:

@@ -4,12 +4,15 @@ import math
 
 import numpy as np
 
-from ..numerics import Array, finite_or_nan, lazy, length
+from ..numerics import Array, finite_or_nan, lazy, length, quiet
 from .qr import QR
 
 
 class Influence:
-    """Diagnostics for the usable rows. The weighted residuals are √w·e."""
+    """Diagnostics for the usable rows. The weighted residuals are √w·e.
+
+    Each is as large as a column, so only those that the others are made from are kept.
+    """
 
     def __init__(self, qr: QR, weighted_residuals: Array) -> None:
         self.qr, self.weighted_residuals = qr, weighted_residuals
@@ -20,7 +23,7 @@ class Influence:
 
     @lazy
     def _hat(self) -> tuple[Array, Array]:
-        leverage = self.qr.leverage()
+        leverage = self.qr.q.leverage()
         freedom = self.qr.one_minus_leverage(leverage)
         if leverage.max() > 0.999:
             leverage = np.where(leverage > 0.999, 1 - np.nan_to_num(freedom), leverage)
@@ -43,7 +46,8 @@ class Influence:
         scale *= self.s or math.nan
         return np.divide(self.weighted_residuals, scale, out=scale)
 
-    @lazy
+    @property
+    @quiet
     def s_without(self) -> Array:
         """The s of the fit without each row."""
         if self.df < 2:
@@ -53,21 +57,23 @@ class Influence:
         share_left = 1 - self.standardised**2 / self.df
         roots = self.root_sse * np.sqrt(share_left)
         # Where one row holds nearly all of SSE the subtraction cancels, so add up what is left.
-        qt = self.qr.qt
+        q = self.qr.q
         for row in np.flatnonzero(share_left < 1e-4):
             pull = self.weighted_residuals[row] / self.one_minus_leverage[row]
-            others = self.weighted_residuals + qt[:, row].dot(qt) * pull
+            others = self.weighted_residuals + q.combine(q.at(np.array([row]))[:, 0]) * pull
             others[row] = 0
             left = length(others)
             roots[row] = left if left > 1e-13 * abs(pull) else 0
         return np.asarray(roots / math.sqrt(self.df - 1))
 
-    @lazy
+    @property
+    @quiet
     def studentised(self) -> Array:
         """As `standardised`, with the s of the fit without the row."""
         return finite_or_nan(self.standardised * (self.s / self.s_without))
 
-    @lazy
+    @property
+    @quiet
     def cooks_distance(self) -> Array:
         """z²·h / (p·(1 − h)), for the standardised residual z."""
         distance = self.standardised * self.standardised
@@ -76,7 +82,8 @@ class Influence:
         distance /= self.rank or math.nan
         return distance
 
-    @lazy
+    @property
+    @quiet
     def dffits(self) -> Array:
         """The studentised residual × √(h/(1 − h))."""
         return np.asarray(self.studentised * np.sqrt(self.leverage / self.one_minus_leverage))

@@ -6,6 +6,8 @@ that digits were lost, the answer is refined with residuals computed to 32 digit
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,7 +20,12 @@ from .double_double import DoubleDouble
 from .qr import factorise, orthogonalise
 from .terms import Term
 
+if TYPE_CHECKING:
+    from .cells import Cells
+
 _WANTED_ERROR = 3e-14
+_MANY_LEVELS = 8  # terms of groups, from which it can pay to work cell by cell
+LARGE = 200_000  # rows of input, beyond which Q is not kept
 _CHUNK = 8192  # rows; keeps the many temporaries of double-double arithmetic in cache
 
 
@@ -27,15 +34,26 @@ def solve(terms: Sequence[Term], variables: Sample) -> "Solution":
     uncentred: set[str] = set()
     while True:
         solution = Solution(design := DesignMatrix(terms, variables, uncentred))
-        dropped = solution.qr.dependencies
+        if not solution.qr.dependencies:
+            return solution
+        is_kept = np.bincount(solution.qr.kept, minlength=len(terms)) > 0
         spilling = {
             name
-            for name, found in (design.occurrences.items() if dropped else ())
-            if any(lower in dropped and term not in dropped for term, _, lower in found)
+            for name, found in design.occurrences.items()
+            for own, _, lower in found
+            if lower is not None and (is_kept[own] & ~is_kept[lower]).any()
         }
         if spilling <= uncentred:
             return solution
         uncentred |= spilling
+
+
+def _cells_of(design: DesignMatrix) -> "Cells | None":
+    if sum([bool(term.levels) for term in design.terms]) < _MANY_LEVELS:
+        return None
+    from .cells import find_cells
+
+    return find_cells(design)
 
 
 class Solution:
@@ -52,19 +70,28 @@ class Solution:
         self._y = y * (1 / self._y_unit)
         self._root_weights = roots = None if weights is None else np.sqrt(weights)
 
-        columns = design.columns(design.sample.x)
+        self._cells = cells = _cells_of(design)
+        self._shapes = cells.shapes if cells else design.terms
+        columns = design.columns(design.sample.x, self._shapes)
         if roots is not None:
             columns *= roots
         self._root_n = math.sqrt(len(y)) if roots is None else length(roots)  # √Σw
-        self._roundings = np.array(design.roundings) * self._root_n
-        self.qr = factorise(columns, self._roundings)
-        self.scaled_r_inverse = np.array(design.to_plain(list(self.qr.r_inverse)))
+        self._roundings = design.roundings * self._root_n
+        self.qr = (cells.factorise if cells else factorise)(columns, self._roundings)
+        self.scaled_r_inverse = design.to_plain(self.qr.r_inverse)
         self._unit_errors = np.hypot.reduce(self.scaled_r_inverse, axis=1, initial=0.0)  # SE/s
 
         self._solve()
         if self._needs_refinement():
             self._refine()
         self._clear_rounding_noise()
+        self.residuals *= self._y_unit  # From here on, e = y − Xβ in the data's units.
+        del self._y, self._root_weights  # Each is as large as a column.
+        is_large = len(design.sample.used) > LARGE and not cells and len(design.terms) > 4
+        if is_large and self.qr.condition < 1000:
+            from .recomputed import Recomputed
+
+            self.qr = self.qr._replace(q=Recomputed(design, self.qr))
 
     def _solve(self) -> None:
         offset = mean(self._y, self._sample.weights) if self.design.has_intercept else 0.0
@@ -74,24 +101,25 @@ class Solution:
         if self._root_weights is not None:
             left *= self._root_weights
         self._root_sst = length(left)
-        self._qty, self._root_sse = orthogonalise(self.qr.qt, left, self._root_sst)
-        self._residuals = left if self._root_weights is None else left / self._root_weights
+        self._qty, self._root_sse = orthogonalise(self.qr.q, left, self._root_sst)
+        self.residuals = left if self._root_weights is None else left / self._root_weights
         self._beta = self.qr.r_inverse.dot(self._qty)
         self._beta[0] += offset
-        self._plain = np.array(self.design.to_plain(self._beta.tolist()))
+        self._plain = self.design.to_plain(self._beta)
 
     def _needs_refinement(self) -> bool:
         if self._root_sst == 0:
             return False
         # Rounding errors in different rows are independent, so they grow like √n and not like n.
         per_row = self.qr.condition * self._root_sst / math.sqrt(len(self._y))
-        cancelled = np.array(self.design.to_plain(np.abs(self._beta).tolist(), bound=True))
+        cancelled = self.design.to_plain(np.abs(self._beta), bound=True)
         errors = EPSILON * (self._unit_errors * per_row + cancelled)
         residuals_cancelled = self._root_sse < 1e-4 * self._root_sst
         # Among many terms, some coefficient is far smaller than its standard error by chance. Its
         # last digits mean nothing, and are not worth several times the cost of the fit.
+        df = len(self._y) - self.qr.q.rank
         sizes, slack = np.abs(self._plain), len(self._plain) / 2
-        standard_errors = self._unit_errors * (self._root_sse / math.sqrt(len(self._y)))
+        standard_errors = self._unit_errors * (self._root_sse / math.sqrt(df or 1))
         sizes = np.maximum(sizes, slack * np.minimum(standard_errors, slack * sizes))
         return residuals_cancelled or bool((errors > _WANTED_ERROR * sizes).any())
 
@@ -99,37 +127,41 @@ class Solution:
         """Add R⁻¹R⁻ᵀXᵀWe to β, until the residuals e are orthogonal to every column."""
         r_inverse, weights = self.qr.r_inverse, self._sample.weights
         unit = 1.0 if weights is None else 2.0 ** binary_exponent(largest(weights))
-        beta = [DoubleDouble(value) for value in self._beta.tolist()]
+        beta = DoubleDouble(self._beta, np.zeros(len(self._beta)))
         for _ in range(8):
             step = (r_inverse.T * unit).dot(self._exact_gradient(beta, unit))
-            beta = [a + b for a, b in zip(beta, r_inverse.dot(step).tolist(), strict=True)]
-            self._plain = np.array([value.rounded() for value in self.design.to_plain(beta)])
+            beta += r_inverse.dot(step)
+            self._plain = self.design.to_plain(beta).rounded()
             # The step is itself only right to the condition number, and that error is what is left.
             left = 10 * EPSILON * self.qr.condition * length(step)
             floor = EPSILON**1.5 * self._root_sst
             if left < floor or (left * self._unit_errors <= EPSILON * abs(self._plain)).all():
                 break
-        moved = step.dot(self.qr.qt)
-        self._residuals -= moved if self._root_weights is None else moved / self._root_weights
-        self._beta = np.array([value.rounded() for value in beta])
+        moved = self.qr.q.combine(step)
+        self.residuals -= moved if self._root_weights is None else moved / self._root_weights
+        self._beta = beta.rounded()
 
-    def _exact_gradient(self, beta: list[DoubleDouble], unit: float) -> Array:
+    def _exact_gradient(self, beta: DoubleDouble, unit: float) -> Array:
         """Recompute the residuals e, and give XᵀWe / unit."""
-        sample = self._sample
-        totals = [DoubleDouble(0.0)] * len(beta)
+        sample, cells = self._sample, self._cells
+        amounts = cells.amounts(beta) if cells else beta
+        totals = DoubleDouble(*np.zeros((2, *amounts.high.shape)))
         for start in range(0, len(self._y), _CHUNK):
             rows = slice(start, start + _CHUNK)
             chunk = {name: x[rows] for name, x in sample.x.items()}
-            columns = list(self.design.each_column(chunk, exact=True))
+            columns = list(self.design.each_column(chunk, self._shapes, exact=True))
             e = DoubleDouble(self._y[rows])
-            for value, column in zip(beta, columns, strict=True):
-                e = e - value * column
-            self._residuals[rows] = e.rounded()
-            if sample.weights is not None:
-                e = e * (sample.weights[rows] / unit)
             for k, column in enumerate(columns):
-                totals[k] += (e if isinstance(column, float) else e * column).sum()
-        return np.array([total.rounded() for total in totals])
+                amount = amounts[k, cells.of_row[rows]] if cells else amounts[k]
+                e -= amount if isinstance(column, float) else amount * column
+            self.residuals[rows] = e.rounded()
+            if sample.weights is not None:
+                e *= sample.weights[rows] / unit
+            add_up = partial(cells.add_up, rows=rows) if cells else np.ndarray.sum
+            for k, column in enumerate(columns):
+                part = (e if isinstance(column, float) else e * column).summed(add_up)
+                totals[k] = totals[k] + part if start else part
+        return np.asarray((cells.totals(totals) if cells else totals).rounded())
 
     def _clear_rounding_noise(self) -> None:
         """Set to zero whatever is no larger than the rounding of the data to binary explains."""
@@ -138,27 +170,26 @@ class Solution:
         bulk = self._root_n + levers.dot(self._roundings)
         for name in self._sample.logged:  # A log is rounded as coarsely near 0 as near 1.
             if basis := self.design.bases.get(name):
-                lever = sum(levers[found.term] for found in self.design.occurrences[name])
+                lever = sum(levers[found.terms].sum() for found in self.design.occurrences[name])
                 bulk += self._root_n * lever * basis.gains[0] * 2.0**-basis.exponent
             elif name == self._sample.y_name:
                 bulk += self._root_n / self._y_unit
         noise = min(2 * EPSILON * bulk, 1e-10 * self._root_sst) / math.sqrt(len(self._y))
-        e = self._residuals if self._root_weights is None else self._residuals * self._root_weights
+        e = self.residuals if self._root_weights is None else self.residuals * self._root_weights
         tiny = (np.abs(e) <= noise).nonzero()[0]
         if len(tiny):
             y = np.abs(self._y[tiny])
             # Beside one enormous y, the real residuals of the other rows only look like noise.
-            real = (np.abs(self._residuals[tiny]) > 1e-3 * y) & (y > 0)
+            real = (np.abs(self.residuals[tiny]) > 1e-3 * y) & (y > 0)
             if 2 * real.sum() >= len(self._y):
                 return
-            self._residuals[tiny] = 0
+            self.residuals[tiny] = 0
         self._plain[np.abs(self._plain) <= noise * self._unit_errors] = 0
         self._qty[np.abs(self._qty) <= noise] = 0
         self._beta[np.abs(self._beta) * self._root_n <= noise] = 0
 
     def _in_data_units(self, values: Array) -> Array:
-        shifts = [self._y_exponent - exponent for exponent in self.design.exponents]
-        return np.asarray(np.ldexp(values.T, np.array(shifts, dtype=np.intc)).T)
+        return np.asarray(np.ldexp(values.T, self._y_exponent - self.design.exponents).T)
 
     def coefficients(self) -> Array:
         """β for the plain terms, in the data's units. A dropped term's is NaN."""
@@ -173,7 +204,7 @@ class Solution:
 
     def coefficients_about(self, origins: Mapping[str, float]) -> Array:
         """The coefficients of the same curve, written in powers of (x − origin)."""
-        plain = np.array(self.design.to_plain(self._beta.tolist(), origins))
+        plain = self.design.to_plain(self._beta, origins)
         plain[np.abs(plain) < 8 * EPSILON * np.abs(self._beta).max()] = 0
         return self._in_data_units(plain)
 
@@ -188,12 +219,7 @@ class Solution:
 
         They and `scaled_r_inverse` are in the same inner units, which suit tests and no more.
         """
-        return np.array(self.design.to_plain(list(self.qr.null_vectors.T))).T
-
-    @property
-    def residuals(self) -> Array:
-        """e = y − Xβ."""
-        return self._residuals * self._y_unit
+        return self.design.to_plain(self.qr.null_vectors.T).T
 
     @property
     def qty(self) -> Array:

@@ -5,44 +5,56 @@ from typing import NamedTuple
 import numpy as np
 
 from ..numerics import EPSILON, Array, length
+from .directions import Dense, Directions
 
 # Spreadsheets keep 15 digits, so columns that agree to 14 are the same column.
-_DEPENDENT = 1e-14
+DEPENDENT = 1e-14
 
 
 class QR(NamedTuple):
-    """X = QR, held as Qᵀ and R⁻¹. The least-squares coefficients are then β = R⁻¹Qᵀy."""
+    """X = QR, held as Q and R⁻¹. The least-squares coefficients are then β = R⁻¹Qᵀy."""
 
-    qt: Array  # rank × rows; its rows are orthonormal
+    q: Directions
     r_inverse: Array  # columns × rank, with zeros for a dropped column
     kept: list[int]
     dependencies: dict[int, list[int]]  # each dropped column, and the columns that make it up
     condition: float
     null_vectors: Array = np.empty((0, 0))  # dropped columns × columns; X times each is zero
 
-    def leverage(self) -> Array:
-        """h, the diagonal of the hat matrix QQᵀ."""
-        return np.asarray(np.einsum("ij,ij->j", self.qt, self.qt))
+    @property
+    def qt(self) -> Array:
+        """Qᵀ written out, rank × rows. On large data, ask `q` for just what is needed."""
+        return self.q.at(slice(None))
 
     def one_minus_leverage(self, leverage: Array) -> Array:
         """1 − h, exact even for a far-out row, and NaN where the leverage is 1."""
-        freedom = 1 - leverage
-        for row in (freedom < 1e-4).nonzero()[0]:
-            alone = np.zeros(len(leverage))
+        n, freedom, least = len(leverage), 1 - leverage, 20 * EPSILON * self.condition
+        if n == self.q.rank:
+            return np.full(n, np.nan)
+        rows = (freedom < 1e-4).nonzero()[0]
+        freedom[rows] = np.nan
+        if len(rows) > 2 and n <= 1000:  # Many groups of one row: see at once which are pinned.
+            others = self.q.at(rows).T @ self.qt
+            others[np.arange(len(rows)), rows] = 0
+            rows = rows[(others * others).sum(axis=1) > least * least]
+        for row in rows:
+            alone = np.zeros(n)
             alone[row] = 1
-            size = orthogonalise(self.qt, alone, 1.0)[1]
-            freedom[row] = size * size if size > 20 * EPSILON * self.condition else np.nan
+            size = orthogonalise(self.q, alone, 1.0)[1]
+            freedom[row] = size * size if size > least else np.nan
         return freedom
 
 
-def orthogonalise(qt: Array, vector: Array, size: float) -> tuple[Array, float]:
-    """Replace v, of length `size`, by v − QQᵀv. Gives Qᵀv and the new length."""
-    projections = np.zeros(len(qt))
-    for _ in range(3 if len(qt) else 0):
-        # Without BLAS, as in a browser, einsum is the quickest way along long rows.
-        is_long = len(vector) > 1000
-        step = np.einsum("ij,j->i", qt, vector) if is_long else qt.dot(vector)
-        vector -= np.einsum("i,ij->j", step, qt) if is_long else step.dot(qt)
+def orthogonalise(q: Directions | Array, vector: Array, size: float) -> tuple[Array, float]:
+    """Replace v, of length `size`, by v − QQᵀv. Gives Qᵀv and the new length.
+
+    Q may be given as the array Qᵀ.
+    """
+    q = q if isinstance(q, Directions) else Dense(q)
+    projections = np.zeros(q.rank)
+    for _ in range(3 if q.rank else 0):
+        step = q.project(vector)
+        vector -= q.combine(step)
         projections += step
         before, size = size, length(vector)
         if size > 0.6 * before:  # Little cancelled, so there is no rounding error to sweep up.
@@ -70,7 +82,7 @@ def factorise(columns: Array, roundings: Array | None = None) -> QR:
         amounts = np.abs(combination)
         bulk = float(amounts.dot(sizes))
         # Even a column far from zero, such as a timestamp, is sound until most of it cancels.
-        rounding = min(_DEPENDENT * amounts.dot(roundings), 1e-3 * bulk)
+        rounding = min(DEPENDENT * amounts.dot(roundings), 1e-3 * bulk)
         if size <= rounding or size == 0:  # An overflow in an earlier column makes `rounding` NaN.
             combination[:k][amounts[:k] * sizes[:k] <= 1e-7 * sizes[k]] = 0
             dependencies[k] = np.flatnonzero(combination[:k]).tolist()
@@ -81,4 +93,4 @@ def factorise(columns: Array, roundings: Array | None = None) -> QR:
         condition = max(condition, bulk / size)
         kept.append(k)
     rank, nulls = len(kept), np.array(null_vectors).reshape(len(null_vectors), count)
-    return QR(columns[:rank], r_inverse[:, :rank], kept, dependencies, condition, nulls)
+    return QR(Dense(columns[:rank]), r_inverse[:, :rank], kept, dependencies, condition, nulls)

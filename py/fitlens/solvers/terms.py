@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Collection, Mapping, Sequence
-from itertools import product
 from typing import Literal, NamedTuple
 
 from ..errors import FitlensError
@@ -118,15 +117,17 @@ def code_terms(
 def _terms_of(
     effect: Effect, powers: tuple[tuple[str, int], ...], coded: Mapping[Part, list[str]]
 ) -> list[Term]:
-    if not coded:
-        return [Term(effect_name(effect), effect, powers)]
-    terms = []
-    for backwards in product(*reversed(list(coded.values()))):  # The first group varies fastest.
-        chosen = dict(zip(coded, backwards[::-1], strict=True))
-        name = ":".join([f"{p.name}[{chosen[p]}]" if p in chosen else p.name for p in effect])
-        levels = tuple([(part.variable, level) for part, level in chosen.items()])
-        terms.append(Term(name, effect, powers, levels))
-    return terms
+    built: list[tuple[str, tuple[tuple[str, str], ...]]] = [("", ())]
+    for part in effect:
+        if part in coded:  # The first group varies fastest.
+            built = [
+                (f"{name}:{part.name}[{level}]", (*levels, (part.variable, level)))
+                for level in coded[part]
+                for name, levels in built
+            ]
+        else:
+            built = [(f"{name}:{part.name}", levels) for name, levels in built]
+    return [Term(name[1:], effect, powers, levels) for name, levels in built]
 
 
 def _reference_first(name: str, column: Column, reference: str | None) -> list[str]:

@@ -1,5 +1,7 @@
 """The selected row, and the fit without it."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from fitlens import Fit
@@ -10,7 +12,6 @@ from ..results import EQUATION, FIT
 from ..view import Scene, Stat, scene, sentence, stat
 from .analysis import Analysis
 from .data.edits import CELLS, DRAGGED
-from .inputs import Outcome
 from .panel import share
 from .plots import Overlays
 from .rows import drawn_fitted, drawn_residuals, row_name
@@ -20,13 +21,34 @@ from .workspace import cached
 LONGEST_EQUATION = 60
 
 
+class Without(NamedTuple):
+    """What is shown of the fit without a row. It is large, so is kept only to be drawn."""
+
+    problem: str
+    equation: str = ""
+    r2: float | None = None
+    coefficients: dict[str, float] | None = None
+    drawn: Fit | None = None
+
+
+def coefficients_of(fit: Fit) -> dict[str, float]:
+    """Each term's coefficient."""
+    return dict(zip(fit.terms, fit.coefficients, strict=True))
+
+
 @cached
-def _without_selected(state: State) -> Outcome:
+def _without_selected(state: State) -> Without:
     analysis = Analysis(state)
-    return analysis.inputs.without(np.array([selected_row(analysis)])).attempt(analysis.model)
+    others = analysis.inputs.without(np.array([selected_row(analysis)]))
+    fit, problem = others.attempt(analysis.model)
+    if fit is None:
+        return Without(problem)
+    return Without(
+        "", fit.equation, fit.r2, coefficients_of(fit), None if analysis.is_multiple else fit
+    )
 
 
-def fit_without(analysis: Analysis, row: int) -> Outcome:
+def fit_without(analysis: Analysis, row: int) -> Without:
     """The fit without the selected row. It ignores that row's edits, so it lasts a whole drag."""
     state = analysis.state
     if (
@@ -72,8 +94,8 @@ def selection(analysis: Analysis, overlays: Overlays) -> tuple[Fit | None, Scene
     if not fit.used[row]:
         unused = sentence(f"The fit does not use {name}.", "note")
         return None, scene(stats=stats, sentences=[unused])
-    without, problem = fit_without(analysis, row)
-    if without is None:
+    without = fit_without(analysis, row)
+    if problem := without.problem:
         return None, scene(stats=stats, sentences=[sentence(f"Without {name}: {problem}", "note")])
     # A plain sentence here is the key to the dashed curve.
     is_drawn = analysis.plot == "curve" and not any(one.fits for one in overlays(analysis))
@@ -81,4 +103,4 @@ def selection(analysis: Analysis, overlays: Overlays) -> tuple[Fit | None, Scene
     text = f"Without {name}: {without.equation}" if is_short else f"The fit without {name}"
     words = [sentence(text, "plain" if is_drawn else "note")] * (is_short or is_drawn)
     stats.append(share("r2_without", "R² without it", without.r2))
-    return without, scene(stats=stats, sentences=words)
+    return without.drawn, scene(stats=stats, sentences=words)

@@ -17,7 +17,7 @@ from ..calls import fitting
 from ..literals import literal
 from ..panel import NO_FIT, Panel
 from ..rows import of_each_row, row_name, row_style
-from ..selection import fit_without, selected_row
+from ..selection import coefficients_of, fit_without, selected_row
 
 TERM = Text("term", "Added-variable plot for", longest=2000)
 
@@ -25,10 +25,12 @@ ROWS_LISTED = 5
 MOST_ADDED_VARIABLES = 6
 
 
-@remembered
-def _each(analysis: Analysis, result: str) -> Array:
+def _of_each(analysis: Analysis, result: str) -> Array:
     """One of a fit's results for each row, from the fit that is drawn for that row."""
     return of_each_row(analysis, lambda fit, _: getattr(fit, result))
+
+
+_each = remembered(_of_each)  # for those that are plotted; the others would only take up room
 
 
 def _residual_plots(analysis: Analysis, fit: Fit) -> list[Figure]:
@@ -36,7 +38,7 @@ def _residual_plots(analysis: Analysis, fit: Fit) -> list[Figure]:
     residuals, label = _each(analysis, "standardised_residuals"), "Standardised residual"
     spread = 1.0
     if np.isnan(residuals).all():
-        residuals, label, spread = _each(analysis, "residuals"), "Residual", fit.s or 0
+        residuals, label, spread = _of_each(analysis, "residuals"), "Residual", fit.s or 0
     reach = np.fmax.reduce(np.abs(residuals), initial=0.0)
     up = marks.axis(label, -reach, reach, pad=0.1)
 
@@ -106,7 +108,7 @@ def _added_variable_plots(analysis: Analysis, fit: Fit) -> tuple[list[Control], 
 
 def _most_influential(analysis: Analysis) -> list[int]:
     """A row with leverage 1 has no Cook's distance, and more influence than any that has."""
-    residuals, cook = _each(analysis, "residuals"), _each(analysis, "cooks_distance")
+    residuals, cook = _of_each(analysis, "residuals"), _each(analysis, "cooks_distance")
     size = np.where(_each(analysis, "leverage") > 1 - 1e-12, np.inf, cook)
     size = np.abs(residuals) if np.isnan(size).all() else size
     rows = np.flatnonzero(~np.isnan(residuals))
@@ -116,12 +118,12 @@ def _most_influential(analysis: Analysis) -> list[int]:
 
 
 def _row_table(analysis: Analysis, rows: list[int]) -> Table:
-    leverage, residuals = _each(analysis, "leverage"), _each(analysis, "residuals")
+    leverage, residuals = _each(analysis, "leverage"), _of_each(analysis, "residuals")
     columns = {
-        "studentised": ("Studentised", _each(analysis, "studentised_residuals"), 2),
+        "studentised": ("Studentised", _of_each(analysis, "studentised_residuals"), 2),
         "leverage": ("Leverage", leverage, 3),
         "cooks": ("Cook", _each(analysis, "cooks_distance"), 3),
-        "dffits": ("DFFITS", _each(analysis, "dffits"), 2),
+        "dffits": ("DFFITS", _of_each(analysis, "dffits"), 2),
     }
     columns = {
         name: column for name, column in columns.items() if not np.isnan(leverage[rows]).all()
@@ -146,15 +148,15 @@ def _row_table(analysis: Analysis, rows: list[int]) -> Table:
 def _with_and_without(analysis: Analysis, fit: Fit, row: int | None) -> list[Table]:
     if row is None or not fit.used[row]:
         return []
-    without = fit_without(analysis, row)[0]
+    changed = fit_without(analysis, row).coefficients
     for group, own, _ in analysis.group_fits:
         if own and own.used[row]:
             others = analysis.inputs.only(group.rows[group.rows != row], "they are not its others")
             fit, without = own, others.attempt(analysis.model).fit
-    if without is None:
+            changed = coefficients_of(without) if without else None
+    if changed is None:
         return []
     # A text value that only this row has takes its term with it.
-    changed = dict(zip(without.terms, without.coefficients, strict=True))
     rows: list[list[str | Stat]] = [
         [
             term,

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +33,10 @@ def levels(random, n):
 
 def far_pair(random, n):
     return np.append(even(random, n - 2), [50, 51])
+
+
+def bell_and_far_pair(random, n):
+    return np.append(random.normal(size=n - 2), random.normal(8, 0.3, 2))
 
 
 def dilutions(random, n):
@@ -133,6 +138,7 @@ SOUND = {
     "Line, five levels of x": polynomial(levels),
     "Line, two far rows on the trend": polynomial(far_pair),
     "A faint line, two far rows on it": polynomial(far_pair, slope=0.2),
+    "Line, normal x, two rows 8σ out on it": polynomial(bell_and_far_pair),
     "Line, tenfold dilutions": polynomial(dilutions),
     "Line, x a random walk": polynomial(walk),
     "Sorted by x": sorted_by("x"),
@@ -208,15 +214,15 @@ def far_rows(count):
     return check
 
 
-def far_from_cloud(count):
+def cloud_and_far_rows(random, n, count):
     """A normal cloud with no trend, and a few rows 8σ off in both x and y."""
+    x, y = random.normal(size=(2, n))
+    x[:count], y[:count] = random.normal(8, 0.3, (2, count))
+    return x, y
 
-    def check(random, n):
-        x, y = random.normal(size=(2, n))
-        x[:count], y[:count] = random.normal(8, 0.3, (2, count))
-        return check_fit(fit_linear(x, y))
 
-    return check
+def far_from_cloud(count):
+    return lambda random, n: check_fit(fit_linear(*cloud_and_far_rows(random, n, count)))
 
 
 def far_among_three(random, n):
@@ -313,7 +319,7 @@ CASES = {
     "Errors from t with 3 df": Case(heavy_tails, "heavy tails", 200),
     "Two unrelated random walks": Case(two_walks, "dependence", 50),
     "Two random walks that drift": Case(drifting_walks, "dependence", 50),
-    "A random walk against time": Case(walk_in_time, "dependence", 200),
+    "A random walk against time": Case(walk_in_time, "dependence", 50),
     "y is 0 or 1": Case(yes_or_no, "binary", 10),
     "Uncertainties stated at half their size": Case(understated, "uncertainties", 50),
     "Six terms for ten rows": Case(noise_fitted, "too many terms", 10, most_rows=100),
@@ -334,6 +340,26 @@ def rate(name, n, sets, seed):
     return Result(title, percentage, "%", at_least=LEAST_FOUND if n >= found_from else None)
 
 
+def beside_the_best_test(count, n, sets, seed):
+    """Rows far from a cloud as they are found, and as found by a test that is told which they are
+    and which way they lie, and that has all of the allowance for false alarms."""
+    random, is_far, found, best = (
+        np.random.RandomState([seed, count, n]),
+        np.arange(n) < count,
+        0,
+        0,
+    )
+    for _ in range(sets):
+        x, y = cloud_and_far_rows(random, n, count)
+        found += any(finding.kind == "influence" for finding in check_fit(fit_linear(x, y)))
+        told = fit_linear({"x": x, "far": 1.0 * is_far}, y)
+        best += told.coefficients[2] > 0 and 100 * told.p_values[2] / 2 < MOST_FALSE_ALARMS
+    for way, hits in (("influence", found), ("the best test", best)):
+        yield Result(
+            f"{count} rows far from a normal cloud: {way}, n = {n}", 100 * hits / sets, "%"
+        )
+
+
 def time_to_check(n, predictors):
     """The best of several checks of a sound fit, each on a fit that has computed nothing yet."""
     random, best = np.random.RandomState(0), np.inf
@@ -352,5 +378,7 @@ def measure(seed):
         for n, sets in SETS.items():
             if case.least_rows <= n <= case.most_rows:
                 yield rate(name, n, sets, seed)
+    for count, n in product((2, 3), (10, 12, 15, 20)):
+        yield from beside_the_best_test(count, n, SETS[10], seed)
     for n in (1000, 100_000, 1_000_000):
         yield from (time_to_check(n, predictors) for predictors in (1, 3))

@@ -10,12 +10,12 @@ from ..solvers.influence import Influence
 from .residuals import Residuals
 
 DEPENDENCE_LEVEL = 0.01
-LEVEL_BESIDE_WAVES = 0.05  # for the second test that rows sorted by x must pass
-WAVE_POWERS = 12
+LEVEL_BESIDE_WAVES = 0.15  # for the second test that rows sorted by x must pass
+WAVE_POWERS = 16
 
 LEAST_CORRELATION = 0.4  # in the fit's own residuals
-LEAST_EXCESS = 0.2  # over what independent errors would give, once a curve is removed
-LEAST_SHARE_LEFT = 0.03  # With less of SSE left by a smooth curve, the curve is the fault.
+LEAST_EXCESS = 0.15  # over what independent errors would give, once a curve is removed
+LEAST_SHARE_LEFT = 0.02  # With less of SSE left by a smooth curve, the curve is the fault.
 
 
 class Dependence(NamedTuple):
@@ -83,7 +83,8 @@ def find_dependence(own: Residuals, unbent: Residuals, y: Array) -> Dependence |
     if sorting is not None:
         ranks = np.sort(sorting).searchsorted(sorting) * (2 / len(sorting)) - 1
         added = unbent.influence.rank - own.influence.rank
-        count = min(own.influence.df // 2, WAVE_POWERS) - added
+        df = own.influence.df  # Among few rows, many powers would follow a random walk too.
+        count = min(df // 2, 8 + df // 20, WAVE_POWERS) - added
         # Powers of the ranks follow a curve better where x is skewed.
         if not all(persists(unbent.bent(x, count), LEVEL_BESIDE_WAVES) for x in (sorting, ranks)):
             return None

@@ -204,7 +204,7 @@ def _influential(subject: Subject, patterns: Patterns) -> Finding:
         slope = f"slope {subject.scale}".strip()
         effect = f"Without {them} the {slope} goes from {before} to {after}"
     text = (
-        f"{subject.name_rows(odd.influential, capital=True)} {lie} far "
+        f"{subject.name_rows(np.sort(odd.influential), capital=True)} {lie} far "
         f"{'from' if patterns.curve else 'out, and off the trend of'} the rest. {effect}."
     )
     title = "One point drives the fit" if count == 1 else f"{count} points drive the fit"

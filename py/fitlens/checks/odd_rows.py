@@ -17,8 +17,8 @@ OUTLYING_GROUP_LEVEL = 0.001
 FAR_ROW_LEVEL = 0.02
 FAR_GROUP_LEVEL = 0.014
 FAR_ROW_LEVEL_BESIDE_GROUP = 0.008
-LONE_GROUP_LEVEL = 0.22
-LONE_GROUP_DIVISOR = 4  # Where there is a lone group, every level is divided by this.
+LONE_GROUP_LEVEL = 0.4
+LONE_GROUP_DIVISOR = 8  # Where there is a lone group, every level is divided by this.
 
 LEAST_COOKS_DISTANCE = 1.0
 MOST_IN_GROUP = 20
@@ -120,28 +120,31 @@ def _off_trend(residuals: Residuals, groups: list[Indices]) -> Iterator[Deletion
             yield group
 
 
-def lone_groups(residuals: Residuals, y: Array) -> Iterator[Deletion]:
-    """The far groups that set a line's slope alone, where the rest show no clear trend."""
+def lone_group(residuals: Residuals, y: Array) -> Deletion | None:
+    """The fewest far rows that set a line's slope alone, if the rest show no clear trend."""
     influence, leverage = residuals.influence, residuals.influence.leverage
     if influence.rank != 2 or largest(leverage) < LEAST_LONE_LEVERAGE / MOST_IN_GROUP:
-        return
+        return None
     for rows in _far_out(residuals):
         if leverage[rows].sum() >= LEAST_LONE_LEVERAGE and (group := delete(influence, rows)):
             rises = (y[rows] - mean(np.delete(y, rows))) * residuals.root_weights[rows]
-            if largest(rises / group.standard_errors - group.t) < CLEAR_TREND_T:
-                yield group
+            is_clear = largest(rises / group.standard_errors - group.t) >= CLEAR_TREND_T
+            return None if is_clear else group
+    return None
 
 
-def _making_the_trend(residuals: Residuals, y: Array) -> Iterator[Deletion]:
-    """The lone groups that lie further up or down than the rest suggest.
+def _making_the_trend(residuals: Residuals, y: Array) -> Deletion | None:
+    """The lone group, if it lies further up or down than the rest suggest.
 
-    A few close rows say little about where distant ones belong, so this test needs a high level.
+    A few close rows say little about where distant ones belong, so this test needs a high level,
+    and counts the scatter within the group towards s.
     """
-    for group in lone_groups(residuals, y):
-        is_further = (group.t * (y[group.rows] - mean(y)) > 0).all()
-        p = t_p_value(group.t_together, group.df) / 2
-        if is_further and p < LONE_GROUP_LEVEL / residuals.among:
-            yield group
+    group, df = lone_group(residuals, y), residuals.influence.df - 1
+    if not group or not (group.t * (y[group.rows] - mean(y)) > 0).all():
+        return None
+    variance = (group.df + group.f * len(group.rows) - group.t_together**2) / df
+    p = t_p_value(group.t_together / math.sqrt(max(variance, ROUNDING)), df) / 2
+    return group if p < LONE_GROUP_LEVEL / residuals.among else None
 
 
 def _outlying_groups(residuals: Residuals) -> Iterator[Deletion]:
@@ -199,8 +202,7 @@ def find_odd_rows(residuals: Residuals, own: Influence, y: Array) -> OddRows:
 
     is_far_out = own.leverage > min(2 * own.rank / len(own.leverage), 0.5)
     groups, far_outliers = _far_out(residuals), outliers[is_far_out[outliers]]
-    far = _clearest(_off_trend(residuals, groups))
-    far = far or next(_making_the_trend(residuals, y), None)
+    far = _clearest(_off_trend(residuals, groups)) or _making_the_trend(residuals, y)
     rows = far.worst_first if far else far_outliers if len(far_outliers) <= 3 else NO_ROWS
     effect = delete(own, rows) if len(rows) > 1 else None
     if effect and effect.is_concerted and effect.cooks_distance >= LEAST_COOKS_DISTANCE:

@@ -23,7 +23,7 @@ from .odd_rows import (
     OddRows,
     find_odd_rows,
     find_outliers,
-    lone_groups,
+    lone_group,
 )
 from .residuals import ROUNDING, Axis, Residuals
 
@@ -177,7 +177,7 @@ def _measured_again(
 
 def find_patterns(own: Residuals, y: Array) -> Patterns:
     """Each fault can mimic the others, so each is judged with the others taken away."""
-    if any(lone_groups(own, y)):
+    if lone_group(own, y):
         own = own._replace(among=own.among * LONE_GROUP_DIVISOR)
     odd = odd_in_own = find_odd_rows(own, own.influence, y)
     unbent = own

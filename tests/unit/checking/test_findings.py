@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fitlens
-from bench.findings import CASES, rate
+from bench.findings import CASES, beside_the_best_test, rate
 from fitlens import check_fit, fit_curve, fit_linear
 from fitlens.checks.finding import FindingKind, Remedy
 from fitlens_app import datasets
@@ -173,6 +173,12 @@ def test_far_rows_that_mask_each_other_are_reported_together():
     assert (finding.kind, sorted(finding.rows)) == ("influence", [10, 11])
     assert f"to {np.polyfit(x[:10], y[:10], 1)[0]:.3g}." in finding.text
     assert finding.remedies == (Remedy("without rows", rows=finding.rows),)
+
+
+@pytest.mark.parametrize("count", [2, 3])
+def test_far_rows_among_ten_are_found_nearly_as_often_as_by_the_best_test(count):
+    found, best = beside_the_best_test(count, 10, 300, 1)
+    assert found.value >= 0.8 * best.value > 60
 
 
 def test_one_wild_row_is_not_joined_by_innocent_ones():

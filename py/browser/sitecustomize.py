@@ -6,11 +6,38 @@ over. A stand-in that is used later imports the real one.
 """
 
 import gc
+import marshal
+import os
 import sys
 from collections import UserString
 from importlib import import_module
-from types import ModuleType
+from importlib.machinery import ModuleSpec, PathFinder, SourcelessFileLoader
+from io import FileIO
+from types import CodeType, ModuleType
 from typing import Any
+
+LIBRARY = os.path.dirname(__file__)
+PYC_HEADER_BYTES = 16
+
+
+class Unpacked(SourcelessFileLoader):
+    """Goes straight to a pack's bytecode. Python's own search takes longer than most modules do."""
+
+    @classmethod
+    def find_spec(cls, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        stem = f"{LIBRARY}/{name.replace('.', '/')}"
+        for origin, folders in ((f"{stem}.pyc", None), (f"{stem}/__init__.pyc", [stem])):
+            if os.access(origin, os.F_OK):
+                spec = ModuleSpec(name, cls(name, origin), origin=origin)
+                spec.submodule_search_locations, spec.has_location = folders, True
+                spec.cached = origin
+                return spec
+        return None
+
+    def get_code(self, fullname: str) -> CodeType:
+        with FileIO(self.path) as file:
+            code: CodeType = marshal.loads(file.read()[PYC_HEADER_BYTES:])
+        return code
 
 
 class StandIn(ModuleType):
@@ -44,6 +71,7 @@ DEFERRED: dict[str, dict[str, object]] = {
     "numpy._core._add_newdocs": {},
 }
 
+sys.meta_path.insert(sys.meta_path.index(PathFinder), Unpacked)
 gc.disable()  # Imports make many objects and next to no garbage.
 for module_name, attributes in DEFERRED.items():
     sys.modules[module_name] = StandIn(module_name)

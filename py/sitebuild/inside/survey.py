@@ -63,7 +63,7 @@ def compile_ours() -> None:
     for name in OURS:
         shutil.copytree(f"/project/py/{name}", target / name, ignore=unshipped)
     shutil.copytree("/project/py/browser", target, ignore=unshipped, dirs_exist_ok=True)
-    compile_in_place(target)
+    compile_in_place(target, keep_types=False)
 
 
 def write_json(name: str, value: object) -> None:

@@ -10,7 +10,7 @@ export const statAttributes = ({ name, value, upper, colour }: Stat) => ({
   "data-stat": name,
   "data-value": value ?? undefined,
   "data-upper": upper ?? undefined,
-  class: value === null ? "undefined" : undefined,
+  class: value === null ? "undefined" : typeof upper === "number" ? "interval" : undefined,
   style: colour ? { color: `var(--${colour})` } : undefined,
 });
 

@@ -71,9 +71,21 @@ function useFocusAtStart(route: string): void {
   }, [route]);
 }
 
-export function App() {
+/** Draw after each change. A drag's next step goes to Python first, and the page waits for the frame. */
+function useStore(): void {
   const [, redraw] = useReducer((count: number) => count + 1, 0);
-  useLayoutEffect(() => store.subscribe(() => redraw(null)), [redraw]);
+  useLayoutEffect(() => {
+    let frame = 0;
+    return store.subscribe(() => {
+      cancelAnimationFrame(frame);
+      if (store.dragging && store.busy) frame = requestAnimationFrame(redraw);
+      else redraw(null);
+    });
+  }, [redraw]);
+}
+
+export function App() {
+  useStore();
   const page = pageOf(store.route);
   const lesson = lessonAt(page);
   // An embed is as tall as it needs to be, so its words can stay in a narrower column.

@@ -273,6 +273,7 @@ export class Gestures {
     };
     const action = { type: "move", index, ...to, dragging: store.dragging };
     if (mark.id) store.dispatch({ id: mark.id, ...action }, { gesture });
+    this.redraw();
   }
 
   private add(place: Place): void {

@@ -88,6 +88,7 @@ class Store {
   }
 
   setDragging(dragging: boolean): void {
+    if (dragging === this.dragging) return;
     this.dragging = dragging;
     announce();
   }

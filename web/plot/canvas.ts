@@ -48,37 +48,35 @@ function paintOutline(context: Context, shape: Outline | Stamps, palette: Palett
 const sprites = new Map<string, { canvas: HTMLCanvasElement; image: ImageData }>();
 /** One call to drawImage costs about as much as handling this many pixels ourselves. */
 const PIXELS_PER_CALL = 1000;
-let layer: { context: Context; image: ImageData } | undefined;
+/** A canvas holds on to a layer until it is shown, so one that two shared would be copied. */
+const layers = new WeakMap<Context, { context: Context; image: ImageData }>();
 
 /** Stamp a sprite of one colour into a layer of pixels, and draw the layer once. */
 function paintCrowd(context: Context, shape: Stamps, sprite: ImageData, ratio: number): void {
   const { width, height } = context.canvas;
-  if (!layer || layer.image.width < width || layer.image.height < height) {
-    const size = [
-      Math.max(width, layer?.image.width ?? 0),
-      Math.max(height, layer?.image.height ?? 0),
-    ];
-    layer = { context: blank(size[0], size[1]), image: new ImageData(size[0], size[1]) };
+  let layer = layers.get(context);
+  if (layer?.image.width !== width || layer.image.height !== height) {
+    layer = { context: blank(width, height), image: new ImageData(width, height) };
+    layers.set(context, layer);
   }
-  const stride = layer.image.width;
-  const pixels = new Uint32Array(layer.image.data.buffer, 0, stride * height).fill(0);
+  const pixels = new Uint32Array(layer.image.data.buffer).fill(0);
   const stamp = new Uint32Array(sprite.data.buffer);
   const side = sprite.width;
   const colour = stamp[(side * side + side) / 2] & 0xffffff;
   const inked = [...stamp.keys()].filter((k) => stamp[k] >>> 24);
   const offsets = inked.map(
-    (k) => (Math.floor(k / side) - side / 2) * stride + (k % side) - side / 2,
+    (k) => (Math.floor(k / side) - side / 2) * width + (k % side) - side / 2,
   );
   const alphas = inked.map((k) => stamp[k] >>> 24);
   for (let i = 0; i < shape.x.length; i++) {
-    const centre = Math.round(shape.y[i] * ratio) * stride + Math.round(shape.x[i] * ratio);
+    const centre = Math.round(shape.y[i] * ratio) * width + Math.round(shape.x[i] * ratio);
     for (let k = 0; k < offsets.length; k++) {
       const under = pixels[centre + offsets[k]] >>> 24;
       pixels[centre + offsets[k]] = ((under + (alphas[k] * (255 - under)) / 255) << 24) | colour;
     }
   }
-  layer.context.putImageData(layer.image, 0, 0, 0, 0, width, height);
-  context.drawImage(layer.context.canvas, 0, 0, width, height, 0, 0, width, height);
+  layer.context.putImageData(layer.image, 0, 0);
+  context.drawImage(layer.context.canvas, 0, 0);
 }
 
 /** Copying a small picture is many times faster than filling the same outline again. */

@@ -23,6 +23,16 @@ function eachRow(columns: number[][], outline: (...row: number[]) => string): st
   return rows.map((row) => (row.every(Number.isFinite) ? outline(...row) : ""));
 }
 
+/** A path's places, or only its two ends if the others lie on the way between them. */
+function straightened(x: number[], y: number[]): number[][] {
+  const last = x.length - 1;
+  const isOnTheWay = (_: number, i: number) => {
+    const share = (x[i] - x[0]) / (x[last] - x[0]);
+    return share >= 0 && share <= 1 && Math.abs(y[0] + share * (y[last] - y[0]) - y[i]) < 0.01;
+  };
+  return x.every(isOnTheWay) ? [x, y].map((all) => [all[0], all[last]]) : [x, y];
+}
+
 function markShapes(mark: Mark, axes: Frame, weight: number): Shape[] {
   const xs = (values: Numbers) => Array.from(values, (value) => axes.x(value));
   const ys = (values: Numbers) => Array.from(values, (value) => axes.y(value));
@@ -39,7 +49,7 @@ function markShapes(mark: Mark, axes: Frame, weight: number): Shape[] {
     case "points":
       return pointShapes(mark, axes, weight);
     case "path": {
-      const places = eachRow([xs(mark.x), ys(mark.y)], at);
+      const places = eachRow(straightened(xs(mark.x), ys(mark.y)), at);
       return line(places.map((p, i) => p && (places[i - 1] ? "L" : "M") + p).join(""), mark);
     }
     case "segments": {

@@ -221,8 +221,8 @@ def figure(
 
 
 def _arrays(*coordinates: ArrayLike) -> Sequence[Array]:
-    arrays = (np.array(value, dtype=float, ndmin=1, copy=None) for value in coordinates)
-    return np.broadcast_arrays(*arrays)
+    arrays = [np.array(value, dtype=float, ndmin=1, copy=None) for value in coordinates]
+    return arrays if len({array.shape for array in arrays}) == 1 else np.broadcast_arrays(*arrays)
 
 
 def _places(colour: Colour, *coordinates: ArrayLike) -> _Places:

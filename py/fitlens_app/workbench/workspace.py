@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import wraps
-from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from ..fields import State
 
@@ -15,7 +15,8 @@ class Watched(Mapping[str, Any]):
     """A state that records which of its fields are read."""
 
     def __init__(self, state: State) -> None:
-        self.state, self.fields = state, set[str]()
+        self.state = state
+        self.fields: set[str] = set()
 
     def get(self, id: str, default: Any = None) -> Any:
         """A field's value, as from any state."""
@@ -33,15 +34,16 @@ class Watched(Mapping[str, Any]):
         return len(list(iter(self)))
 
 
-class Result(NamedTuple):
+class Result:
     """A value, the fields that were read to make it, and a state in which it holds."""
 
-    value: Any
-    fields: set[str]
-    state: State
+    def __init__(self, value: Any, fields: set[str], state: State) -> None:
+        self.value, self.fields, self.state = value, fields, state
 
     def holds_in(self, state: State) -> bool:
         """Whether every field that was read is the same in another state."""
+        if state is self.state:
+            return True
         for id in self.fields & {*self.state, *state}:
             old, new = self.state.get(id, ...), state.get(id, ...)
             # Dictionaries in different orders are equal, but columns in different orders are not.
@@ -70,7 +72,7 @@ class Workspace:
         self._wanted.add(key)
         kept = self._results.pop(key, None)
         if kept and kept.state is not plain:
-            kept = kept._replace(state=plain) if kept.holds_in(plain) else None
+            kept = Result(kept.value, kept.fields, plain) if kept.holds_in(plain) else None
         if kept is None:
             watched = Watched(plain)
             try:

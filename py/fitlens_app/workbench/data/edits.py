@@ -1,5 +1,6 @@
 """What the user has changed by hand. A row keeps its index for good, even once deleted."""
 
+import math
 from typing import Any, get_args
 
 import numpy as np
@@ -50,7 +51,7 @@ def as_cell(value: Any) -> Cell:
     """A value as a state holds it: None if it is missing."""
     if isinstance(value, str):
         return value or None
-    return None if value is None or np.isnan(value) else float(value)
+    return None if value is None or math.isnan(value) else float(value)
 
 
 def rows_below(length: int, rows: list[int]) -> Rows:

@@ -110,11 +110,11 @@ class Sheet:
 
     def kind(self, column: int) -> Kind:
         """What the column holds."""
-        if self.began_empty(column):
-            return self._kinds.get(str(column), "number")
         made = self.made.get(column)
-        if made is None:
+        if made is None and len(self.table):
             return self.table.kind(self.table.names[column])
+        if made is None or made["type"] == "typed":
+            return self._kinds.get(str(column), "number")
         if made["type"] == "computed":
             return made["kind"]
         return "number" if made["type"] == "stacked" else "text"

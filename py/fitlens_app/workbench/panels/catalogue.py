@@ -9,6 +9,7 @@ from ...results import ANY_RESULT, NOTHING, Reveals
 from ..analysis import Analysis
 from ..panel import Panel
 from ..plots import Overlay
+from ..workspace import cached
 
 Job = Literal["Data", "Model", "Check", "Predict", "Compare", "Report"]
 # In place of a panel's name: the first screen alone, or with every open panel under it.
@@ -128,6 +129,7 @@ def with_use_noted(state: State, id: str) -> State:
     return listing.set(state, any(id.partition(":")[0] == one.id for one in listing.panel.parts))
 
 
+@cached
 def drawing(state: State) -> list[Listing]:
     """The panels that may draw on the main plot."""
     return [one for one in PANELS if one.is_in_sight(state) or (one.lasting and one(state))]

@@ -9,10 +9,12 @@ import numpy as np
 from ..numerics import Array
 from .expressions import OPERATIONS, Node, evaluate
 
+_ONE = 1.0
+
 # For each operation, its derivative by each operand, given the result f and the operands.
 _SLOPES: dict[str, tuple[Callable[..., Any], ...]] = {
-    "+": (lambda f, u, v: 1.0, lambda f, u, v: 1.0),
-    "-": (lambda f, u, v: 1.0, lambda f, u, v: -1.0),
+    "+": (lambda f, u, v: _ONE, lambda f, u, v: _ONE),
+    "-": (lambda f, u, v: _ONE, lambda f, u, v: -1.0),
     "*": (lambda f, u, v: v, lambda f, u, v: u),
     "/": (lambda f, u, v: 1 / v, lambda f, u, v: -f / v),
     "^": (lambda f, u, v: v * u ** (v - 1), lambda f, u, v: f * np.log(u)),
@@ -44,7 +46,7 @@ def differentiate(
     """The value, and its derivative by each of the chosen coefficients that it depends on."""
     if not node.operands:
         chosen = node.kind == "coefficient" and node.value in by
-        return evaluate(node, columns, coefficients), {node.value: 1.0} if chosen else {}
+        return evaluate(node, columns, coefficients), {node.value: _ONE} if chosen else {}
     parts = [differentiate(operand, columns, coefficients, by) for operand in node.operands]
     operands = [value for value, _ in parts]
     value = OPERATIONS[node.kind](*operands)
@@ -53,11 +55,16 @@ def differentiate(
         if inner:
             slope = slope_of(value, *operands)
             for index, derivative in inner.items():
-                chained = slope * derivative
+                chained = _times(slope, derivative)
                 derivatives[index] = (
                     derivatives[index] + chained if index in derivatives else chained
                 )
     return value, derivatives
+
+
+def _times(first: Any, second: Any) -> Any:
+    """Many factors are the constant 1, by which multiplying would only copy a column."""
+    return second if first is _ONE else first if second is _ONE else first * second
 
 
 def jacobian(
@@ -69,7 +76,8 @@ def jacobian(
     for k, index in enumerate(by):
         rows[k] = derivatives.get(index, 0.0)
     # 0 × ∞ arises where the curve is flat, as xᵇ is at x = 0 and a logistic is far out.
-    rows[~np.isfinite(rows)] = 0
+    if not math.isfinite(rows.sum()):
+        rows[~np.isfinite(rows)] = 0
     return value, rows
 
 

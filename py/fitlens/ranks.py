@@ -9,6 +9,23 @@ from .distributions import normal_p_value
 from .numerics import Array, Indices, Mask
 
 _EXACT_ROWS = 33
+_LONG = 1000
+
+
+def stable_order(values: Array) -> Indices:
+    """A stable argsort along the last axis, in linear time if the values are spread out.
+
+    NumPy sorts 16-bit keys by counting. Two rounds of that leave its merge sort next to no work.
+    """
+    is_long = values.size and values.ndim and values.shape[-1] >= _LONG
+    if not is_long or not 1e-290 < (spread := float(np.ptp(values))) < math.inf:
+        return np.argsort(values, kind="stable")
+    if values.ndim > 1:
+        return np.array([stable_order(row) for row in values])
+    keys = ((values - values.min()) * (2**31 / spread)).astype(np.uint32)
+    order = np.argsort(keys.astype(np.uint16), kind="stable")
+    order = order[np.argsort((keys >> 16).astype(np.uint16)[order], kind="stable")]
+    return order[np.argsort(values[order], kind="stable")]
 
 
 def run_lengths(changes: Mask) -> Indices:
@@ -24,7 +41,7 @@ def tie_sizes(values: Array) -> tuple[int, ...]:
 
 def ranks(values: Array) -> Array:
     """Ranks from 1. Tied values share the mean of their ranks."""
-    order = np.argsort(values)
+    order = stable_order(values)
     ordered = values[order]
     ties = run_lengths(ordered[1:] != ordered[:-1])
     result = np.empty(len(values))
@@ -60,9 +77,10 @@ def count_inversions(permutation: Indices) -> int:
 def kendall(x: Array, y: Array) -> tuple[float, float]:
     """τ-b and its p-value: exact up to 33 rows without ties, else by the normal curve."""
     n = len(x)
-    order = np.lexsort((y, x))
+    order = stable_order(y)
+    order = order[stable_order(x[order])]
     x, y = x[order], y[order]
-    by_y = np.argsort(y, kind="stable")
+    by_y = stable_order(y)
     discordant = count_inversions(by_y)
     new_x = x[1:] != x[:-1]
     x_runs, y_runs, both_runs = (

@@ -9,6 +9,7 @@ import numpy as np
 from ..errors import FitlensError
 from ..normal import normal_quantile
 from ..numerics import Array, Indices, deviations, length, quiet
+from ..ranks import stable_order
 from ..solvers.qr import factorise
 
 Shape = int | tuple[int, ...]
@@ -42,7 +43,7 @@ class RandomStream:
 
     def permutations(self, shape: Shape) -> Indices:
         """Shuffles of 0, 1, 2, … along the last axis."""
-        return np.argsort(self.uniform(shape), kind="stable")
+        return stable_order(self.uniform(shape))
 
 
 def check_count(count: Any, name: str, least: int) -> int:

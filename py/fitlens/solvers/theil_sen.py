@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..numerics import Array, Indices, median
-from ..ranks import count_inversions, inversions, run_lengths
+from ..ranks import count_inversions, inversions, run_lengths, stable_order
 
 _LISTED = 200_000
 
@@ -29,7 +29,7 @@ def median_slope(x: Array, y: Array) -> float:
     ties = run_lengths(x[1:] != x[:-1]).astype(float)
     total = (len(x) ** 2 - int(ties.dot(ties))) // 2
     lowest = _Cut(-math.inf, 0, np.arange(len(x)))
-    highest = _Cut(math.inf, total, np.argsort(-x, kind="stable"))
+    highest = _Cut(math.inf, total, stable_order(-x))
     middle = _Selection(x, y).select(sorted({(total - 1) // 2, total // 2}), lowest, highest)
     return sum(slope / len(middle) for slope in middle)
 
@@ -42,7 +42,7 @@ class _Selection:
         self.hair = 0.0  # Slopes closer than this count as tied.
 
     def cut(self, slope: float) -> _Cut:
-        order = np.argsort(self.centred[1] - slope * self.centred[0], kind="stable")
+        order = stable_order(self.centred[1] - slope * self.centred[0])
         return _Cut(slope, count_inversions(order), order)
 
     def slopes_between(self, low: _Cut, high: _Cut, stride: int) -> Array:

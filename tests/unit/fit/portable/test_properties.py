@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import fitlens
+from fitlens.ranks import stable_order
 from unit.fit.calculator import calculate
 
 MODELS = {
@@ -223,3 +224,16 @@ def test_theil_sen_is_the_median_of_all_pairwise_slopes(n, kind):
     slopes = np.sort(dy[dx > 0] / dx[dx > 0])
     expected = (slopes[(len(slopes) - 1) // 2] + slopes[len(slopes) // 2]) / 2
     assert fitlens.fit_theil_sen(x, y).coefficients[1] == pytest.approx(expected, rel=1e-11, abs=0)
+
+
+@pytest.mark.parametrize("shape", [(999,), (5000,), (3, 1200)])
+def test_long_shuffles_are_the_order_of_their_seeds_uniform_values(shape):
+    values = fitlens.RandomStream(7).uniform(shape)
+    expected = np.argsort(values, kind="stable")
+    assert np.array_equal(fitlens.RandomStream(7).permutations(shape), expected)
+
+
+@pytest.mark.parametrize("far", [0, 1e12, -1e300])
+def test_the_order_of_a_long_column_keeps_ties_as_they_came(far):
+    values = np.append(fitlens.RandomStream(3).normal(3000).round(2), far)
+    assert stable_order(values).tolist() == sorted(range(3001), key=values.__getitem__)

@@ -76,7 +76,8 @@ def kink(random):
     def curve(x, a, b, c, d):
         return a + b * x + c * np.abs(x - d)
 
-    return "a+b*x+c*abs(x-d)", curve, x, truth, random.uniform(0.005, 0.06)
+    noise, size = random.uniform(0.005, 0.06), ["abs(x-d)", "sqrt((x-d)^2)"][len(x) % 2]
+    return f"a+b*x+c*{size}", curve, x, truth, noise
 
 
 def doses(random):

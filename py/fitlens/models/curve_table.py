@@ -37,6 +37,7 @@ class NamedCurve(NamedTuple):
     on_logs: bool = False  # whether it can be fitted as a line through ln y
     log_x: bool = False  # whether x is never negative, and is best seen on a log axis
     working: WorkingForm | None = None  # Without one, it is searched for as a typed formula is.
+    guesses: Callable[[Array], list[list[float]]] | None = None  # values to try first, given x
     conventional: Callable[..., tuple[float, ...]] | None = None  # the same curve, as reported
     caution: Callable[..., str | None] | None = None  # a note, given x and the coefficients
     positive: tuple[str, ...] = ()  # coefficients whose intervals are found on a log scale
@@ -49,14 +50,25 @@ def _rates(u: Array) -> list[list[float]]:
     return [[*sizes, *(-size for size in sizes)]]
 
 
+def _quantiles(x: Array, parts: int) -> list[float]:
+    """Values that cut x into roughly equal parts."""
+    some = np.sort(x[:: 1 + len(x) // 1000])
+    return list(some[np.arange(1, parts) * len(some) // parts])
+
+
 def _steps(u: Array) -> list[list[float]]:
     sizes = [2.5**step for step in range(7)]
-    inside = np.sort(u)[np.arange(1, 8) * len(u) // 8].tolist()
+    inside = _quantiles(u, 8)
     return [[*sizes, *(-size for size in sizes)], [-1, -0.5, -0.25, 0, 0.25, 0.5, 1, *inside]]
 
 
 def _halfways(u: Array) -> list[list[float]]:
-    return [[10 ** (step / 3) for step in range(-21, 10)]]
+    """The negative ones put a pole beyond the data, for those that bend upwards."""
+    return [[*(10 ** (step / 3) for step in range(-21, 10)), -3, -10, -100]]
+
+
+def _doses(x: Array) -> list[list[float]]:
+    return [[0], [0], _quantiles(x, 10), [0.6, 1.2, 2.5, 5]]
 
 
 def _in_ratios(low: float, high: float) -> tuple[float, float]:
@@ -151,6 +163,7 @@ CURVES = {
         "bottom+(top-bottom)/(1+(EC50/x)^hill)",
         ("bottom", "top", "EC50", "hill"),
         log_x=True,
+        guesses=_doses,
         conventional=_top_above_bottom,
         caution=_beyond_the_doses,
         positive=("EC50",),

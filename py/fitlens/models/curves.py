@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 
 import numpy as np
 
@@ -21,7 +22,14 @@ from .named_curves import Frame
 from .nonlinear import FormulaFit, NamedFit, require_spread
 
 CURVE_NAMES = tuple(CURVES)
-_ALIASES = {"exponential approach": "approach"}
+
+
+def _words(text: str) -> str:
+    return re.sub(r"[\s_–-]+", " ", text.strip().lower())
+
+
+_KEYS = {_words(text): key for key, curve in CURVES.items() for text in (key, curve.title)}
+_KEYS["exponential approach"] = "approach"
 
 
 @quiet
@@ -78,12 +86,7 @@ def _curve_called(model: str) -> str | None:
     """The key of the named curve with this key or title, or None for a formula."""
     if not isinstance(model, str):
         raise FitlensError(f"The model must be text: a formula, or {format_list(CURVES)}.")
-
-    def words(text: str) -> str:
-        return re.sub(r"[\s_–-]+", " ", text.strip().lower())
-
-    keys = {words(text): key for key, curve in CURVES.items() for text in (key, curve.title)}
-    return (keys | _ALIASES).get(words(model))
+    return _KEYS.get(_words(model))
 
 
 def _check_method(method: str, name: str | None, has_groups: bool) -> None:
@@ -128,6 +131,7 @@ def _where_defined(sample: Sample, name: str, x_name: str) -> Sample:
     return sample
 
 
+@lru_cache
 def _formula_of(name: str, x_name: str) -> Formula:
     curve = CURVES[name]
     return parse_formula(curve.formula, {"x": variable(x_name)}, curve.coefficients)

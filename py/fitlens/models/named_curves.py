@@ -1,5 +1,6 @@
 """A named curve's working form, placed on some data."""
 
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -17,6 +18,13 @@ OUT_OF_RANGE = Note(
     "The equation and the predictions measure x from nearer the data, and are right.",
     "undefined",
 )
+
+
+@cache
+def _template(text: str, declared: tuple[str, ...]) -> Node:
+    """A formula of the table, with x and the constants of a frame as variables."""
+    known = {name: variable(name) for name in ("x", "X0", "W", "Y", "O")}
+    return parse_formula(text, known, declared).expression
 
 
 class Frame:
@@ -37,7 +45,10 @@ class Frame:
 
     def _parse(self, text: str, declared: tuple[str, ...], origin: float) -> Node:
         known = {name: number(value) for name, value in (self.constants | {"O": origin}).items()}
-        return parse_formula(text, known | {"x": self._x}, declared).expression
+        known["x"] = self._x
+        return _template(text, declared).rewrite(
+            lambda node: known[node.value] if node.kind == "variable" else node
+        )
 
     def working(self) -> Node:
         """The curve in its working coefficients."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Self
 
 import numpy as np
@@ -20,7 +21,13 @@ from ..numerics import EPSILON, Array, is_constant, lazy, length, quiet
 from ..sample import Sample
 from ..solvers.influence import Influence
 from ..solvers.levenberg_marquardt import Outcome, Problem, descend, settle
-from ..solvers.starts import least_root_sse, search_formula, search_grid, search_near
+from ..solvers.starts import (
+    least_root_sse,
+    search_at_a_glance,
+    search_formula,
+    search_grid,
+    search_near,
+)
 from .curve_table import CURVES, NamedCurve
 from .fit import Fit
 from .named_curves import OUT_OF_RANGE, Frame
@@ -71,7 +78,7 @@ class NonlinearFit(Fit):
     @quiet
     def distance_to(self, y: Array) -> float:
         """√SSE of this curve fitted to other y, even if that leaves a coefficient undecided."""
-        problem = Problem(self._problem.expression, self._rank, self._sample._replace(y=y))
+        problem = self._problem.on(self._sample._replace(y=y))
         return min(least_root_sse(problem, self._point), super().distance_to(y))
 
     @lazy
@@ -85,7 +92,7 @@ class NonlinearFit(Fit):
         for row in ranking[: min(_REFITS, _REFIT_CELLS // self.n)]:
             if math.isnan(residuals[row]):
                 continue
-            rest = Problem(expression, self._rank, sample.drop(np.arange(self.n) == row, ""))
+            rest = self._problem.on(sample.drop(np.arange(self.n) == row, ""))
             outcome = settle(rest, descend(rest, self._point, 100))
             point = outcome.point if outcome.converged else outcome.point * np.nan
             coefficients[row] = self._report(point)[0]
@@ -163,9 +170,14 @@ class FormulaFit(NonlinearFit):
         expression, names = self._formula = formula
         sample.require_rows(len(names), f"A curve with {len(names)} coefficients")
         self._curve, problem = curve, Problem(expression, len(names), sample)
-        outcome = self._follow(near, problem, names) or search_formula(problem, names, start)
+        outcome = self._follow(near, problem, names)
+        if not outcome and curve and curve.guesses and np.isnan(start).all():
+            grid = product(*curve.guesses(*sample.x.values()))
+            outcome = search_at_a_glance(problem, np.array(list(grid), dtype=float))
+        outcome = outcome or search_formula(problem, names, start)
         if curve and curve.conventional:
-            outcome = settle(problem, np.array(curve.conventional(*outcome.point)))
+            point = np.array(curve.conventional(*outcome.point))
+            outcome = outcome if (point == outcome.point).all() else settle(problem, point)
         super().__init__(problem, outcome, names)
         self._equation = Equation(expression, self._coefficients)
         self._positive = [names.index(name) for name in curve.positive] if curve else []

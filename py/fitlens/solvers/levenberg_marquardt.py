@@ -1,12 +1,13 @@
 """Nonlinear least squares: descend from a start, then prove that the end is a minimum."""
 
 import math
+from copy import copy
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from ..formulas.derivatives import jacobian, linear_coefficients
-from ..formulas.expressions import Node, evaluate
+from ..formulas.expressions import Node, evaluate, number
 from ..numerics import EPSILON, Array, largest, length
 from ..sample import Sample
 from .qr import QR, factorise
@@ -26,14 +27,24 @@ class Problem:
     """A curve and its data. A point holds a value for each of the `count` coefficients."""
 
     def __init__(self, expression: Node, count: int, sample: Sample) -> None:
-        self.expression, self.count, self.sample = expression, count, sample
-        self.linear = linear_coefficients(expression, count)
+        self.expression = expression = expression.rewrite(_as_abs)
+        self.count, self.linear = count, linear_coefficients(expression, count)
         self.nonlinear = [index for index in range(count) if index not in self.linear]
         self.angles = _arguments(expression, "sin", "cos")
         self.kinks = _arguments(expression, "abs")
+        self._take(sample)
+
+    def _take(self, sample: Sample) -> None:
+        self.sample = sample
         roots = np.ones(len(sample.y)) if sample.weights is None else np.sqrt(sample.weights)
         self.unit = largest(sample.y * roots) or 1.0
         self.scales: Array = roots / self.unit
+
+    def on(self, sample: Sample) -> "Problem":
+        """The same curve with other data."""
+        other = copy(self)
+        other._take(sample)
+        return other
 
     def residuals(self, point: Array) -> Array:
         """√w·(y − ŷ), in units of the largest √w·y."""
@@ -42,10 +53,15 @@ class Problem:
 
     def jacobian(self, point: Array) -> Array:
         """The derivative of the scaled curve by each coefficient: coefficients × rows."""
-        _, slopes = jacobian(
+        return self.linearised(point)[1]
+
+    def linearised(self, point: Array) -> tuple[Array, Array]:
+        """The residuals and the jacobian, for little more than the cost of the second."""
+        curve, slopes = jacobian(
             self.expression, self.sample.x, point, range(self.count), self.scales.shape
         )
-        return slopes * self.scales
+        slopes *= self.scales
+        return (self.sample.y - curve) * self.scales, slopes
 
     def complete(self, points: Array) -> tuple[Array, Array]:
         """For many points at once: each with its best linear coefficients, and its residuals."""
@@ -55,19 +71,42 @@ class Problem:
         rest, columns = jacobian(
             self.expression, self.sample.x, points.T[:, :, None], self.linear, shape
         )
-        residuals = np.broadcast_to((self.sample.y - rest) * self.scales, shape)
-        if not self.linear:
-            return points, residuals
-        columns = (columns * self.scales).transpose(1, 2, 0)
-        sizes = np.abs(columns).max(axis=1, keepdims=True)
+        residuals = np.multiply(self.sample.y - rest, self.scales, out=np.empty(shape))
+        columns *= self.scales
+        sizes = np.abs(columns).max(axis=2, keepdims=True)
         sizes[sizes == 0] = 1
-        columns = columns / sizes
-        columns[np.isnan(columns)] = 0
-        left, strengths, right = np.linalg.svd(columns, full_matrices=False)
-        gains = np.where(strengths > 1e-13, 1 / strengths, 0)
-        amounts = (((residuals[:, None] @ left) * gains[:, None]) @ right).mT
-        points[:, self.linear] = amounts[:, :, 0] / sizes[:, 0]
-        return points, residuals - (columns @ amounts)[:, :, 0]
+        columns /= sizes
+        # Gram–Schmidt for all the points together. Each recipe makes a column from the originals.
+        recipes = np.eye(len(columns))[:, None].repeat(len(points), axis=1)
+        amounts = np.zeros((len(points), len(columns)))
+        for k, (column, recipe) in enumerate(zip(columns, recipes, strict=True)):
+            for earlier in [*range(k)] * 2:  # The second pass sweeps up the rounding of the first.
+                overlap = _dots(columns[earlier], column)
+                column -= overlap * columns[earlier]
+                recipe -= overlap * recipes[earlier]
+            left = np.sqrt(_dots(column, column))
+            gain = (left > 1e-13) / (left + 1e-300)
+            column *= gain
+            recipe *= gain
+            amount = _dots(column, residuals)
+            residuals -= amount * column
+            amounts += amount * recipe
+        points[:, self.linear] = amounts / sizes[:, :, 0].T
+        return points, residuals
+
+
+def _dots(first: Array, second: Array) -> Array:
+    """The product of each row of one with that of the other, as a column."""
+    return np.asarray(np.vecdot(first, second))[:, None]
+
+
+def _as_abs(node: Node) -> Node:
+    """√(u²), however it is written, as the abs(u) whose corner the search knows to look for."""
+    if node.kind == "sqrt" or (node.kind == "^" and node.operands[1] == number(0.5)):
+        kind, operands, _ = node.operands[0]
+        if kind in ("^", "*") and operands[1] == (number(2) if kind == "^" else operands[0]):
+            return Node("abs", operands[:1])
+    return node
 
 
 def _arguments(expression: Node, *functions: str) -> list[Node]:
@@ -167,11 +206,12 @@ class Outcome(NamedTuple):
 def settle(problem: Problem, point: Array) -> Outcome:
     """Finish with Gauss–Newton steps, which still see a slope where SSE is flat to rounding."""
     best, best_offset, share, pull = None, math.inf, 1.0, np.empty(0)
+    y_size = length(problem.sample.y * problem.scales)
     for _ in range(100):
-        residuals, slopes = problem.residuals(point), problem.jacobian(point)
+        residuals, slopes = problem.linearised(point)
         root_sse = length(residuals)
         sizes = np.array([length(row) for row in slopes])
-        noise = EPSILON * (length(problem.sample.y * problem.scales) + np.abs(point).dot(sizes))
+        noise = EPSILON * (y_size + np.abs(point).dot(sizes))
         qr = factorise(slopes)
         projections = qr.qt.dot(residuals)
         offset = length(projections)
@@ -244,9 +284,10 @@ def _is_pinned(problem: Problem, outcome: Outcome, reach: float) -> bool:
     if qr.dependencies or not math.isfinite(outcome.root_sse + outcome.noise):
         return False
     residuals, reach = problem.residuals(outcome.point), reach or EPSILON
+    first = min(problem.nonlinear, default=0)  # Earlier moves are of linear coefficients alone.
     return all(
         length(residuals - problem.residuals(outcome.point + step * column) - step * direction)
         < reach / 2
-        for column, direction in zip(qr.r_inverse.T, qr.qt, strict=True)
+        for column, direction in zip(qr.r_inverse.T[first:], qr.qt[first:], strict=True)
         for step in (reach, -reach)
     )

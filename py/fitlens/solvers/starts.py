@@ -15,6 +15,7 @@ from .levenberg_marquardt import Outcome, Problem, Projected, descend, settle
 from .twins import nearest_twin
 
 _SEARCH_ROWS = 1000  # Larger data are searched on a part, and only the last steps use every row.
+_GLANCE_ROWS = 200
 _SCAN_CELLS = 200_000
 _SECOND_THOUGHTS = 3  # Each may find one more peak or wave that the fit had missed.
 _DRIFTING = (
@@ -71,8 +72,23 @@ def least_root_sse(problem: Problem, start: Array) -> float:
     return min(end.root_sse for end in _ends_from(problem, start)) * problem.unit
 
 
+def search_at_a_glance(problem: Problem, guesses: Array) -> Outcome | None:
+    """Gauss–Newton steps from the best of some close guesses, if they end in a close fit.
+
+    Only with much scatter, or few rows, has a named curve a second minimum to rival that one.
+    """
+    small = _thinned(problem, _GLANCE_ROWS)
+    points, scores = _scored(small, guesses)
+    point = points[np.fmin(scores, np.inf).argmin()]
+    end = settle(problem, point if small is problem else descend(small, point, 10))
+    is_close = end.root_sse <= _spread(problem) / 3 and len(problem.scales) >= 3 * problem.count
+    return end if end.converged and is_close else None
+
+
 def search_grid(problem: Problem, names: Sequence[str], guesses: Array) -> Outcome:
     """The minimum of a named curve, whose grid of guesses is close enough to need few descents."""
+    if outcome := search_at_a_glance(problem, guesses):
+        return outcome
     small = _thinned(problem)
     ends = _ends_from_guesses(small, guesses, len(problem.nonlinear))
     # On steep data the best guesses are steps, too flat to descend from, so try more of them.
@@ -112,15 +128,15 @@ def _advice_on_origin(problem: Problem) -> str:
     return ""
 
 
-def _thinned(problem: Problem) -> Problem:
+def _thinned(problem: Problem, rows: int = _SEARCH_ROWS) -> Problem:
     sample, n = problem.sample, len(problem.sample.y)
-    if n <= _SEARCH_ROWS:
+    if n <= rows:
         return problem
     unwanted = np.ones(n, dtype=bool)
-    unwanted[(np.arange(_SEARCH_ROWS) * GOLDEN % 1 * n).astype(np.intp)] = False
+    unwanted[(np.arange(rows) * GOLDEN % 1 * n).astype(np.intp)] = False
     for column in (*sample.x.values(), sample.y):
         unwanted[[column.argmin(), column.argmax()]] = False
-    return Problem(problem.expression, problem.count, sample.drop(unwanted, "of thinning"))
+    return problem.on(sample.drop(unwanted, "of thinning"))
 
 
 def _end(problem: Problem, start: Array, steps: int) -> Outcome:
@@ -173,12 +189,16 @@ def _cycles(problem: Problem, points: Array) -> Array:
     return turns / (2 * math.pi)
 
 
+def _spread(problem: Problem) -> float:
+    """√SST."""
+    return length(deviations(problem.sample.y, problem.sample.weights) * problem.scales)
+
+
 def _is_sound(problem: Problem, end: Outcome, start: Array) -> bool:
     """Whether an end has an R² over ½, and is no alias unless its start was one."""
-    spread = length(deviations(problem.sample.y, problem.sample.weights) * problem.scales)
     before, after = _cycles(problem, np.array([start, end.point]))
     strayed = after > max(most_cycles(problem), 1.1 * before)
-    return end.converged and end.root_sse <= spread / math.sqrt(2) and not strayed
+    return end.converged and end.root_sse <= _spread(problem) / math.sqrt(2) and not strayed
 
 
 def _leaves_a_pattern(problem: Problem, end: Outcome) -> bool:

@@ -63,7 +63,10 @@ def test_a_long_trace_may_have_hundreds_of_cycles():
     assert fitlens.fit_curve("sine", x, y).coefficients[1] == pytest.approx(12, rel=1e-4)
 
 
-@pytest.mark.parametrize("formula", ["a+b*x+c*abs(x-d)", "a+b*x+abs(c*x-d)"])
+@pytest.mark.parametrize(
+    "formula",
+    ["a+b*x+c*abs(x-d)", "a+b*x+abs(c*x-d)", "a+b*x+c*sqrt((x-d)^2)", "a+b*x+c*((x-d)*(x-d))^0.5"],
+)
 def test_a_minimum_with_its_corner_on_a_row_is_found(formula):
     x, y = np.arange(1.0, 8), [6.1, 4, 2.1, -0.3, 2, 4.1, 5.9]
     design = np.column_stack([x**0, x, np.abs(x - 4)])
@@ -81,6 +84,19 @@ def test_dose_response_has_its_top_above_its_bottom_and_takes_a_zero_dose(hill):
     assert_allclose(fit.coefficients, [5, 95, 2e-8, hill], rtol=1e-9)
     with pytest.raises(fitlens.FitlensError, match="If x is a logarithm"):
         fitlens.fit_curve("dose-response", np.log10(dose[1:]), y[1:])
+
+
+@pytest.mark.parametrize("rows", [30, 3000])
+@pytest.mark.parametrize("hill", [0.8, -3])
+def test_a_clear_dose_response_needs_no_random_search(rows, hill, monkeypatch):
+    def curve(x, bottom, top, ec50, hill):
+        return bottom + (top - bottom) / (1 + (ec50 / x) ** hill)
+
+    monkeypatch.delattr("fitlens.models.nonlinear.search_formula")
+    x, truth = np.logspace(-2, 2, rows), [5, 95, 2, hill]
+    y = curve(x, *truth) + fitlens.RandomStream(1).normal(rows)
+    best = curve_fit(curve, x, y, truth, xtol=1e-13, ftol=1e-13)[0]
+    assert_allclose(fitlens.fit_curve("dose-response", x, y).coefficients, best, rtol=1e-6)
 
 
 def test_dose_response_of_replicates_matches_scipy(shared):

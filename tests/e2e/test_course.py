@@ -124,7 +124,7 @@ def test_on_a_phone_the_plot_stays_in_sight_under_one_row(new_page, site):
     opened = app.plot().bounding_box()
     page.locator(".question button").first.tap()
     expect(page.locator(".task")).to_be_in_viewport(ratio=0.99)
-    app.button("Show the explanation").tap()
+    app.settle().button("Show the explanation").tap()
     expect(page.locator(".verdict")).to_be_in_viewport(ratio=0.99)
     page.get_by_role("link", name="Next", exact=True).scroll_into_view_if_needed()
     assert app.settle().plot().bounding_box() == opened

@@ -25,7 +25,7 @@ WITHOUT_LICENCE_FILE = {"pyodide": PYODIDE_NOTICE, "xz-decompress": XZ_NOTICE}
 def wheel_notices() -> Iterator[tuple[str, str]]:
     for wheel in sorted(tools.WHEELS.glob("*.whl")):
         with zipfile.ZipFile(wheel) as archive:
-            names = [name for name in archive.namelist() if ".dist-info/licenses/" in name]
+            names = [name for name in archive.namelist() if ".dist-info/licen" in name.lower()]
             texts = [archive.read(name).decode() for name in names]
         yield " ".join(wheel.name.split("-")[:2]), "\n".join(texts)
 

@@ -60,6 +60,7 @@ DEFERRED: dict[str, dict[str, object]] = {
     "asyncio": {},
     "ctypes": {},
     "pickle": {},
+    "platform": {},
     "traceback": {},
     "_pyodide.docstring": {"get_cmeth_docstring": lambda function: ""},
     "pyodide.webloop": {"_initialize_event_loop": lambda: None},
@@ -69,6 +70,8 @@ DEFERRED: dict[str, dict[str, object]] = {
         "init_loaded_packages": lambda: None,
     },
     "numpy._core._add_newdocs": {},
+    "numpy._core._add_newdocs_scalars": {},
+    "numpy.linalg._umath_linalg": {},
 }
 
 sys.meta_path.insert(sys.meta_path.index(PathFinder), Unpacked)

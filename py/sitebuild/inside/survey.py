@@ -50,6 +50,7 @@ def import_everything() -> None:
                 if error.name != "python_calamine":  # It has a pack of its own.
                     raise
     importlib.import_module("fitlens_app.engine").warm_up()
+    importlib.import_module("numpy.linalg._umath_linalg")  # Curves use it, through a stand-in.
 
 
 def compile_ours() -> None:

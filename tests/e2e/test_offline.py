@@ -23,7 +23,7 @@ def wait_until_kept(page, text="Fitlens"):
     page.evaluate(
         """async (text) => {
             await navigator.serviceWorker.ready;
-            while (!(await (await caches.match("./")).text()).includes(text)) {
+            while (!(await (await caches.match("./"))?.text())?.includes(text)) {
                 await new Promise(requestAnimationFrame);
             }
         }""",
@@ -114,3 +114,13 @@ def test_an_asset_that_was_missing_for_a_moment_is_asked_for_again(new_page, fol
         away.rename(core)
         page.reload()
         App(page).ready().expect_stats(**CIVICS)
+
+
+def test_a_later_visit_takes_the_wasm_through_the_service_worker(new_page, site):
+    first = App(new_page()).open(f"{site}#/workbench").page
+    wait_until_kept(first)
+    second = first.context.new_page()
+    with second.expect_response(re.compile(r"assets/wasm\.")) as wasm:
+        App(second).open(f"{site}#/workbench").expect_stats(**CIVICS)
+    assert wasm.value.from_service_worker
+    assert wasm.value.headers["content-type"] == "application/wasm"

@@ -1,6 +1,7 @@
 /** The page's large parts, from the server or, in the one-file page, from the page itself. */
 import { XzReadableStream } from "xz-decompress";
 import { fromDense } from "./base116";
+import { canInstall, deviceCache, holder, keptCopy, servedCopy } from "./device";
 import type { LessonCard, PageContent } from "./view";
 
 interface Manifest {
@@ -26,23 +27,10 @@ if (location.protocol.startsWith("http") && (!home.content || isLocal(home.conte
 /** The address of Fitlens on the web. Empty in a file that never came from there. */
 export const homeAddress = /^https?:/.test(home.content) ? home.content : "";
 
-/** An embed's preview borrows the assets of the page that shows it. */
-const holder = window.frameElement?.matches(".embed-preview > *") ? parent.document : document;
-
-/** Whether the assets are files on a server, and not parts of the page. */
-export const isHosted =
-  location.protocol.startsWith("http") && holder.getElementById("program")?.dataset.assets === "0";
-
 /** Assets in the page come after the program, which draws the first plot without waiting for them. */
 const parsed =
   document.readyState === "loading" &&
   new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
-
-/** This site's copies of its files on this device, where the browser allows any. */
-export const deviceCache: Promise<Cache | undefined> = (async () =>
-  isHosted ? caches.open(`fitlens ${new URL(".", document.baseURI)}`) : undefined)().catch(
-  () => undefined,
-);
 
 const STALL_SECONDS = 45;
 /** Assets that failed to be read, whose copies in any cache are not to be trusted. */
@@ -71,10 +59,6 @@ async function fetchUnlessStalled(file: string, cache: RequestCache): Promise<Re
   return response.ok ? new Response(response.body?.pipeThrough(watch)) : response;
 }
 
-async function cachedCopy(name: string, key: string): Promise<Response | undefined> {
-  return spoiled.has(name) ? undefined : (await deviceCache)?.match(key).catch(() => undefined);
-}
-
 /** A file's name changes with its content, so a cached copy is right, but a 404 is not. */
 async function download(name: string, file: string): Promise<Response> {
   if (!spoiled.has(name)) {
@@ -96,7 +80,7 @@ async function fetchAsset(name: string): Promise<Response> {
     );
   }
   const { file } = manifest.assets[name];
-  const response = (await cachedCopy(name, file)) ?? (await download(name, file));
+  const response = (!spoiled.has(name) && (await keptCopy(file))) || (await download(name, file));
   if (response.ok) return response;
   const missing = " If a new release was published since this page was opened, reload the page.";
   throw new AssetError(
@@ -106,10 +90,12 @@ async function fetchAsset(name: string): Promise<Response> {
 
 async function unpacked(name: string, onBytes: (count: number) => void): Promise<Response> {
   const { file, size, compression } = manifest.assets[name];
-  const copy = compression === "xz" && (await cachedCopy(name, `${file}?unpacked`));
+  const key = `${file}?unpacked`;
+  const isWasm = name === "wasm";
+  const copy = compression === "xz" && !spoiled.has(name) && (await keptCopy(key));
   if (copy) {
     onBytes(size);
-    return copy;
+    return (isWasm && (await servedCopy(key))) || copy;
   }
   const counter = new TransformStream<Uint8Array<ArrayBuffer>, Uint8Array<ArrayBuffer>>({
     transform(chunk, controller) {
@@ -125,8 +111,11 @@ async function unpacked(name: string, onBytes: (count: number) => void): Promise
   const headers = { "Content-Type": "application/wasm" };
   const content = new Response(new XzReadableStream(stored), { headers });
   // xz is small to send but slow to undo, so the next visit is spared that.
-  (await deviceCache)?.put(`${file}?unpacked`, content.clone()).catch(() => {});
-  return content;
+  const keeping = (await deviceCache)?.put(key, content.clone()).then(
+    () => true,
+    () => false,
+  );
+  return (isWasm && canInstall && (await keeping) && (await servedCopy(key))) || content;
 }
 
 /** Read an asset while it arrives. A failure is explained in words. */

@@ -1,8 +1,8 @@
 /** Lets the hosted site open with the network off, and be installed, after one visit. */
-import { deviceCache, isHosted, manifest, storedAsset, textOf } from "./assets";
+import { manifest, storedAsset, textOf } from "./assets";
+import { canInstall, deviceCache } from "./device";
 
 const FOLDER = "./";
-const canInstall = isHosted && window.self === window.top;
 
 if (canInstall) {
   const links = { manifest: "manifest.json", "apple-touch-icon": "icon-192.png" };
@@ -28,7 +28,6 @@ async function keepThisRelease(cache: Cache): Promise<void> {
   const page = await (await fetch(location.pathname, { cache: "no-cache" })).text();
   if (!page.includes(textOf("manifest"))) return;
   await cache.put(FOLDER, new Response(page, { headers: { "Content-Type": "text/html" } }));
-  await navigator.serviceWorker.register("offline.js");
 }
 
 /** If this fails or is refused, the site works as it would without it, and tries at the next visit. */

@@ -1,15 +1,14 @@
 /** One Python interpreter in a worker, seen from the page. */
 import { type Remote, transfer } from "comlink";
-import { AssetError, manifest, readAsset } from "./assets";
+import { AssetError, readAsset } from "./assets";
 import { TOO_OLD } from "./browsers";
+import { Downloads } from "./downloads";
 import { FORBIDDEN, launch } from "./launch";
 import { LATER_PACKS, type PackName } from "./packs";
 import { decode, type Kept } from "./wire";
 import type { WorkerApi } from "./worker";
 
-const PROGRESS_MS = 100;
 const EMPTY_MODULE = Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0);
-const STARTING_ASSETS = ["wasm", "worker", "boot", "core"];
 
 /** The interpreter ended, by `stop` or by itself, before it answered. */
 export class Stopped extends Error {}
@@ -79,22 +78,13 @@ export class Python {
 
   private async start(): Promise<void> {
     await WebAssembly.compile(EMPTY_MODULE).catch(() => Promise.reject(new Error(FORBIDDEN)));
-    const total = STARTING_ASSETS.reduce((sum, name) => sum + manifest.assets[name].size, 0);
-    let [loaded, reported] = [0, performance.now()];
-    const count = (bytes: number) => {
-      loaded += bytes;
-      if (performance.now() - reported < PROGRESS_MS) return;
-      reported = performance.now();
-      this.onProgress(loaded / total);
-    };
-    const program = readAsset("worker", (content) => content.text(), count);
-    const launched = this.launch(program);
-    // The worker has much to do before it needs the wasm, and unzipping both at once delays it.
-    const wasm = program.then(() => readAsset("wasm", asModule, count));
-    const boot = readAsset("boot", asBytes, count);
+    const downloads = new Downloads(this.onProgress);
+    const launched = this.launch(downloads.read("worker", (content) => content.text()));
+    const boot = downloads.read("boot", asBytes);
+    const wasm = downloads.read("wasm", asModule);
     const [core] = await Promise.all([
       // Asking for NumPy last lets Python start while it arrives.
-      wasm.then(() => readAsset("core", asBytes, count)),
+      downloads.read("core", asBytes),
       Promise.all([wasm, launched]).then(([module]) => this.api.receiveWasm(module)),
       Promise.all([boot, launched]).then(([pack]) => this.api.start(pack)),
     ]);

@@ -1,0 +1,38 @@
+/** The hosted site's copies of its files on this device, and the service worker that hands them out. */
+
+/** An embed's preview borrows the assets of the page that shows it. */
+export const holder = window.frameElement?.matches(".embed-preview > *")
+  ? parent.document
+  : document;
+
+/** Whether the assets are files on a server, and not parts of the page. */
+const isHosted =
+  location.protocol.startsWith("http") && holder.getElementById("program")?.dataset.assets === "0";
+
+const SERVICE_WORKER = "offline.js";
+export const canInstall = isHosted && window.self === window.top;
+
+/** Undefined where the browser allows no copies. */
+export const deviceCache: Promise<Cache | undefined> = (async () =>
+  isHosted ? caches.open(`fitlens ${new URL(".", document.baseURI)}`) : undefined)().catch(
+  () => undefined,
+);
+
+// Where it is refused, all works as it would without it.
+if (canInstall) {
+  deviceCache
+    .then((cache) => cache && navigator.serviceWorker.register(SERVICE_WORKER))
+    .catch(() => {});
+}
+
+export async function keptCopy(key: string): Promise<Response | undefined> {
+  return (await deviceCache)?.match(key).catch(() => undefined);
+}
+
+/** The same by way of the service worker: Chromium keeps machine code only for wasm that is fetched. */
+export async function servedCopy(key: string): Promise<Response | undefined> {
+  if (!canInstall || !(await deviceCache)) return;
+  const ours = new URL(SERVICE_WORKER, document.baseURI).href;
+  if (navigator.serviceWorker?.controller?.scriptURL === ours)
+    return fetch(key).catch(() => undefined);
+}

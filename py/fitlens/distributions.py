@@ -22,17 +22,21 @@ def t_p_value(t: float, df: float) -> float:
 
 
 def t_p_values(t: Array, df: float) -> Array:
-    """`t_p_value` of each. Among many, those near zero are found together, by a power series."""
+    """`t_p_value` of each. Among many, most are found together, by the beta function's series."""
     p, is_left = np.full(len(t), np.nan), ~np.isnan(t)
     if len(t) > 10 and 0 < df < math.inf:
-        is_near = np.abs(t) <= math.sqrt(min(df, 6))  # So the series is quick, and p is not small.
-        a, odds, k = df / 2, t[is_near] ** 2 / df, np.arange(64)
-        y = odds / (1 + odds)
-        series = 1 + np.multiply.outer(y, (a + 0.5 + k) / (1.5 + k)).cumprod(axis=1).sum(axis=1)
+        # The series for 1 − p is quick and safe near zero, and that for p is quick in the tails.
+        size = np.abs(t)
+        chosen = (size <= math.sqrt(6)) | ((size >= math.sqrt(df)) & (size < 1e100))
+        a, odds, k = df / 2, t[chosen] ** 2 / df, np.arange(64)
+        x, y, is_near = 1 / (1 + odds), odds / (1 + odds), odds < 1
+        lower = np.where(is_near, 1.5, a + 1)[:, None] + k
+        terms = np.minimum(x, y)[:, None] * (a + 0.5 + k) / lower
         gammas = a * math.log1p(1 / df) - 0.5 + _stirling_error(a + 0.5) - _stirling_error(a)
         front = np.sqrt(y * (4 * a / math.pi)) * np.exp(gammas - a * np.log1p(odds))
-        p[is_near] = 1 - front * series
-        is_left &= ~is_near
+        area = front * (1 + terms.cumprod(axis=1).sum(axis=1))
+        p[chosen] = np.where(is_near, 1 - area, area / df)
+        is_left &= ~chosen
     p[is_left] = [t_p_value(each, df) for each in t[is_left].tolist()]
     return p
 

@@ -42,7 +42,7 @@ def summary(fit):
 
 def beside_r():
     times = {}
-    for rows in (50, 10_000, 1_000_000):
+    for rows in (50, 200, 1000, 10_000, 1_000_000):
         columns = {f"x{i}": random.uniform(0, 10, rows) for i in range(10)}
         x = columns["x0"]
         y = 3 + 2 * x + random.normal(size=rows)

@@ -25,7 +25,7 @@ const models = {
   "25 groups with their own slopes": "y ~ X1 * g",
 };
 const times = Object.fromEntries(Object.keys(models).map((model) => [model, {}]));
-for (const rows of [50, 10_000, 1_000_000]) {
+for (const rows of [50, 200, 1000, 10_000, 1_000_000]) {
   await webR.evalRVoid(`
     data <- data.frame(matrix(runif(10 * ${rows}, 0, 10), ncol = 10))
     data$y <- 3 + 2 * data$X1 + rnorm(${rows})

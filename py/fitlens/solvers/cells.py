@@ -8,7 +8,7 @@ to factorise has only a row for each shape in each cell.
 import numpy as np
 from numpy import linalg
 
-from ..numerics import Array, Indices
+from ..numerics import Array, Indices, lazy
 from .design import DesignMatrix
 from .directions import Dense, Directions
 from .double_double import DoubleDouble
@@ -26,8 +26,11 @@ class Cells:
     ) -> None:
         self.of_row, self.shapes, self.count = of_row, shapes, present.shape[1]
         self._shape_of, self._present = shape_of, present[:, None]
-        # Takes the terms' coefficients to those of each shape in each cell.
-        self._recipe = self._in_terms(np.eye(len(shapes))[:, :, None])
+
+    @lazy
+    def _recipe(self) -> Array:
+        """Takes the terms' coefficients to those of each shape in each cell."""
+        return self._in_terms(np.eye(len(self.shapes))[:, :, None])
 
     def _in_terms(self, of_shapes: Array) -> Array:
         """From shapes × directions × cells to terms × (directions × cells)."""
@@ -100,7 +103,7 @@ def _factorise_at_once(columns: Array, roundings: Array) -> QR:
     count, rows = columns.shape
     q, r = linalg.qr(columns.T)
     if count <= rows and r.diagonal().all():
-        r_inverse, sizes = linalg.inv(r), np.sqrt((r * r).sum(axis=0))
+        r_inverse, sizes = linalg.inv(r), np.sqrt(np.vecdot(columns, columns))
         amounts = np.abs(r_inverse)
         bulks = sizes.dot(amounts)
         is_clear = 100 * DEPENDENT * np.maximum(roundings, sizes).dot(amounts) < 1

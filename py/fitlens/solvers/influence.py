@@ -26,7 +26,7 @@ class Influence:
         leverage = self.qr.q.leverage()
         freedom = self.qr.one_minus_leverage(leverage)
         if leverage.max() > 0.999:
-            leverage = np.where(leverage > 0.999, 1 - np.nan_to_num(freedom), leverage)
+            leverage = np.where(leverage > 0.999, 1 - np.fmax(freedom, 0), leverage)
         return leverage, freedom
 
     @property

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .cells import Cells
 
 _WANTED_ERROR = 3e-14
+_WANTED_AMONG_GROUPS = 2e-10  # of an estimate that is there about 100 times too high
 _MANY_LEVELS = 8  # terms of groups, from which it can pay to work cell by cell
 LARGE = 200_000  # rows of input, beyond which Q is not kept
 _CHUNK = 8192  # rows; keeps the many temporaries of double-double arithmetic in cache
@@ -112,14 +113,19 @@ class Solution:
             return False
         # Rounding errors in different rows are independent, so they grow like √n and not like n.
         per_row = self.qr.condition * self._root_sst / math.sqrt(len(self._y))
-        cancelled = self.design.to_plain(np.abs(self._beta), bound=True)
-        errors = EPSILON * (self._unit_errors * per_row + cancelled)
+        spread = EPSILON * self._unit_errors * per_row
+        df = len(self._y) - self.qr.q.rank
         residuals_cancelled = self._root_sse < 1e-4 * self._root_sst
+        if self._cells:
+            # The worst group sets the condition number, but leaves the others' coefficients alone.
+            spread *= spread > _WANTED_AMONG_GROUPS * np.abs(self._plain)
+            residuals_cancelled &= df > 0  # Otherwise they are known to be zero.
+        errors = spread + EPSILON * self.design.to_plain(np.abs(self._beta), bound=True)
         # Among many terms, some coefficient is far smaller than its standard error by chance. Its
         # last digits mean nothing, and are not worth several times the cost of the fit.
-        df = len(self._y) - self.qr.q.rank
         sizes, slack = np.abs(self._plain), len(self._plain) / 2
-        standard_errors = self._unit_errors * (self._root_sse / math.sqrt(df or 1))
+        s = self._root_sse / math.sqrt(df) if df else self._root_sst * bool(self._cells)
+        standard_errors = self._unit_errors * s
         sizes = np.maximum(sizes, slack * np.minimum(standard_errors, slack * sizes))
         return residuals_cancelled or bool((errors > _WANTED_ERROR * sizes).any())
 

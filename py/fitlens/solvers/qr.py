@@ -34,7 +34,8 @@ class QR(NamedTuple):
         rows = (freedom < 1e-4).nonzero()[0]
         freedom[rows] = np.nan
         if len(rows) > 2 and n <= 1000:  # Many groups of one row: see at once which are pinned.
-            others = self.q.at(rows).T @ self.qt
+            qt = self.qt
+            others = qt[:, rows].T @ qt
             others[np.arange(len(rows)), rows] = 0
             rows = rows[(others * others).sum(axis=1) > least * least]
         for row in rows:

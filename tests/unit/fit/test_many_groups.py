@@ -70,10 +70,12 @@ def test_a_fit_that_does_not_keep_q_agrees_with_statsmodels(formula, is_weighted
 
 
 @pytest.mark.parametrize("rows", [50, 51, 60, 9000])
-def test_each_groups_line_is_that_of_exact_arithmetic(rows):
+@pytest.mark.parametrize(("is_hard", "error"), [(True, 1e-12), (False, 1e-11)])
+def test_each_groups_line_is_that_of_exact_arithmetic(rows, is_hard, error):
     data = table(3, rows, 25)
-    data["x"] += 1.7e9
-    data["y"] = data.x * 2 + data.y / 1e6
+    if is_hard:
+        data["x"] += 1.7e9
+        data["y"] = data.x * 2 + data.y / 1e6
     lines = []
     for _, own in data.groupby("g"):
         x, y = (np.array([Fraction(value) for value in own[name]]) for name in "xy")
@@ -84,7 +86,7 @@ def test_each_groups_line_is_that_of_exact_arithmetic(rows):
     found = fitlens.fit_model("y ~ x * g", data).coefficients
     shown = found != 0  # A difference within the rounding of the data is shown as 0.
     assert shown.sum() > 25
-    assert_allclose(found[shown], expected[shown], rtol=1e-12)
+    assert_allclose(found[shown], expected[shown], rtol=error)
 
 
 @pytest.mark.filterwarnings("ignore:The design matrix is rank-deficient")
@@ -97,6 +99,12 @@ def test_a_group_of_one_row_or_of_one_x_loses_only_its_slope():
     assert dropped == ["x:g[g03]", "x:g[g07]"]
     assert_allclose(fit.residuals, smf.ols("y ~ x * g", data).fit().resid, atol=1e-9)
     assert np.array_equal(np.isnan(fit.cooks_distance), data.g == "g07")
+
+
+def test_a_coefficient_for_every_row_leaves_no_residual():
+    fit = fitlens.fit_model("y ~ x * g", table(7, 50, 25))
+    assert (fit.sse, fit.r2, fit.s) == (0, 1, None)
+    assert (fit.leverage == 1).all()
 
 
 def test_groups_of_two_rows_are_pinned_by_their_own_lines():
@@ -115,5 +123,5 @@ def test_the_scale_of_the_weights_changes_nothing(scale):
 
 @pytest.mark.parametrize("df", [1, 2, 5, 6, 7, 39, 41, 1000, 2_000_000, np.inf])
 def test_many_p_values_at_once(df):
-    t = np.append(np.linspace(-8, 8, 161), [np.nan, np.inf, 6**0.5])
+    t = np.append(np.linspace(-8, 8, 161), [np.nan, np.inf, 6**0.5, 33, 1e4])
     assert_allclose(t_p_values(t, df), 2 * stats.t.sf(np.abs(t), df), rtol=1e-12)

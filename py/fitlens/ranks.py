@@ -8,7 +8,7 @@ import numpy as np
 from .distributions import normal_p_value
 from .numerics import Array, Indices, Mask
 
-_EXACT_ROWS = 33
+EXACT_ROWS = 33
 _LONG = 1000
 
 
@@ -92,7 +92,7 @@ def kendall(x: Array, y: Array) -> tuple[float, float]:
     score = pairs - x_ties - y_ties + both - 2 * discordant
     tau = max(-1.0, min(1.0, score / math.sqrt((pairs - x_ties) * (pairs - y_ties))))
     fewer = min(discordant, pairs - discordant)
-    if not x_ties and not y_ties and (n <= _EXACT_ROWS or fewer <= 1):
+    if not x_ties and not y_ties and (n <= EXACT_ROWS or fewer <= 1):
         return tau, min(1.0, 2 * _chance_of_at_most(fewer, n))
     spreads = [(t * (t - 1)).dot(2 * t + 5) for t in (x_runs, y_runs)]
     triples = [(t * (t - 1)).dot(t - 2) for t in (x_runs, y_runs)]

@@ -54,6 +54,11 @@ def compare_groups(fit: Fit, by: str, level: float = 0.95) -> GroupComparison:
     return GroupComparison(estimates(fit, terms, level), differences(fit, terms, level), test)
 
 
+def terms_by_group(fit: LinearFit, by: str) -> GroupTerms:
+    """The terms that add up to each coefficient in each group of the column `by`."""
+    return _of_linear(fit, by)[0]
+
+
 def _of_linear(fit: LinearFit, by: str) -> tuple[GroupTerms, Callable[[], Fit]]:
     """A group's slope is the common slope plus the interaction with its level, and so on."""
     sample, terms = fit.design.sample, fit.design.terms

@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 from fitlens_app.workbench.analysis import Analysis
+from fitlens_app.workbench.export.r.panels import PANEL_LINES
+from fitlens_app.workbench.panels.catalogue import PANELS
 from sitebuild import tools
 from unit.checking.states import after, ask, typed, view
 from unit.checking.test_agreement import PREDICTING, random_model, random_state
@@ -17,16 +19,33 @@ from unit.workbench.user import User, as_csv, parts
 
 BENCH = tools.ROOT / "tests/bench"
 MORE_PANELS = {
-    **{f"open.{name}": True for name in ("describe", "correlation", "diagnostics", "slope-test")},
     "test.value": 0.25,
     "test.alternative": "less",
 }
 SEEDS = range(40)
-CHECKED = re.compile(
-    r"(r2|chi2|chi2_p|f_groups|ec50_interval|(se_)?(b|quantity|difference)\d+(_interval)?"
-    r"|f_test\d+|predicted(_log)?\d+(_mean|_new)?|pearson(_interval)?|spearman|kendall"
-    r"|test_[tp]|(mean|sd|q1)_y|(cooks|dffits)_row\d+)"
+# Counts, sums of R's own table, and what is drawn at random, which has a test of its own.
+UNCHECKED = re.compile(
+    r"(rank|df|n)(_.*)?|(ss|ms|f|p)_(regression|total).*|ms_residual|shuffle_p|bootstrap_.*"
 )
+ALL_PANELS = {listing.id: True for listing in PANELS if listing.has_results}
+
+
+def with_every_panel(state, rng):
+    return (
+        state
+        | ALL_PANELS
+        | {
+            "detail": True,
+            "association": rng.choice(["r", "r", "r2", "matrix"]),
+            "held_fixed": rng.choice([[], ["2"], ["2", "3"]]),
+            "resampling": rng.choice(["bootstrap", "shuffle"]),
+            "resamples": "500",
+            "rivals": ["line", "quadratic", "power-log", "theil-sen"],
+            "eye.best": True,
+            "selected": {"id": "rows", "index": 2},
+            "other_r2": rng.choice(["", "0.3141", "0.7", "0.55"]),
+        }
+    )
 
 
 def expected_of(state):
@@ -36,16 +55,18 @@ def expected_of(state):
     if answer["file"]:
         files[answer["file"]] = ask(state, "r-data")
     shown, analysis = view(state | {"open.shown": "all"}), Analysis(state)
-    disclaimed = answer["text"].rpartition("\n\n")[2].replace("\n# ", " ")
-    scenes = [one["scene"] for one in shown["panels"] if f'"{one["title"]}"' not in disclaimed]
+    scenes = [one["scene"] for one in shown["panels"]]
+    scenes += [ask(state, "other-r2", dragging=False)] * bool(state.get("open.other-r2"))
     numbers = [
         (cell["name"], cell[end])
         for cell in parts([shown["scene"], scenes], "name")
         for end in ("value", "upper")
-        if CHECKED.fullmatch(cell["name"]) and cell.get(end) is not None
+        if "text" in cell and not UNCHECKED.fullmatch(cell["name"]) and cell.get(end) is not None
     ]
-    if analysis.formula:  # A linear model's differences are among its coefficients.
-        numbers = [one for one in numbers if "difference" not in one[0]]
+    for method in re.findall(r'approximates this p-value.*\n.*method = "(\w+)', answer["text"]):
+        numbers = [one for one in numbers if one[0] != f"p_{method}"]
+    if state.get("model") in ("sine", "logistic"):  # Without a row, nls() may not find these.
+        numbers = [one for one in numbers if one[0] != "predicted_r2_model0"]
     if analysis.fit and analysis.fit.log_fit and analysis.fit.y_name == analysis.y_name:
         numbers = [one for one in numbers if one[0] != "se_b0"]  # R has the error of log a.
     if analysis.inputs.is_stated and (tests := [n for n in numbers if "f_test" in n[0]]):
@@ -74,11 +95,12 @@ def state_of(user):
 def projects(shared):
     user = normal_sales(shared)[0].set("Use price", "Log").set("Use area", "Log")
     user.set("More predictors", ["Neighborhood"]).set("Reference Neighborhood", "NAmes")
-    yield "ames", state_of(user.set("At area", "1500").set("At Neighborhood", "OldTown"))
+    user.set("At area", "1500").set("At Neighborhood", "OldTown")
+    yield "ames", state_of(user.show("groups", "compare"))
 
     user = start(shared("data/evals.csv"), "bty_avg", "score", "terms")
     user.set("More predictors", ["gender"]).set("Interactions", ["bty_avg × gender"])
-    yield "two slopes", state_of(user)
+    yield "two slopes", state_of(user) | ALL_PANELS
     others = "rank gender ethnicity language age cls_perc_eval cls_students cls_level cls_credits"
     user.set("Interactions", []).set("More predictors", [*others.split(), "cls_profs"])
     yield "eleven predictors", state_of(user)
@@ -141,8 +163,11 @@ def with_formula(state, text):
 
 def own_cases():
     for seed in SEEDS:
-        yield f"state {seed}", random_state(random.Random(seed)) | MORE_PANELS
-        yield f"model {seed}", random_model(random.Random(seed))
+        yield (
+            f"state {seed}",
+            with_every_panel(random_state(rng := random.Random(seed)), rng) | MORE_PANELS,
+        )
+        yield f"model {seed}", with_every_panel(random_model(rng := random.Random(seed)), rng)
     for k in range(len(ODD)):
         yield f"odd text {k}", odd_text(k, 12)
         yield f"odd text {k} in a file", odd_text(k, 150)
@@ -159,6 +184,10 @@ def own_cases():
     dated = state_of(User(as_csv(day=days, v=v[15:35]))) | PREDICTING
     yield "dates", dated | {"per": "week", "at": {"0": "2024-04-01"}}
     curve = base | {"model": "formula"}
+    standards = {"x": [0, 0, 0, 2, 4, 6, 8], "y": [0.02, 0.0, 0.03, 0.41, 0.79, 1.23, 1.6]}
+    for limits in ("residual", "intercept", "blanks"):
+        asked = {"limits": limits, "at": {"1": "0.5; 0.54"}, "repeats": True, "open.derive": True}
+        yield f"limits by {limits}", typed(standards, **asked) | PREDICTING
     yield "a kink", curve | {"formula": "a + b*abs(t - c)", "derived": "k = b*c"}
     yield "two predictors", curve | {"formula": "data*exp(k*t) + pi*c*g", "also": ["2"]}
     together = {"model": "logistic", "group": "2", "separate": True, "together": True}
@@ -177,6 +206,7 @@ NAMES = [
     *("a stretch of a trace", "a centred term", "numbers as groups", "a logged column", "dates"),
     *("a kink", "two predictors", "curves for numbers as groups", "a curve on dates"),
     "a filtered stack",
+    *(f"limits by {limits}" for limits in ("residual", "intercept", "blanks")),
 ]
 
 
@@ -185,6 +215,13 @@ def far_from_zero():
     columns = {"Year": years, "y": np.exp((years - 2000) / 9) + np.sin(years) / 5}
     for model in ("cubic", "exponential"):
         yield model, typed(columns, model=model, at={"0": "2022"}) | PREDICTING
+
+
+def resampled():
+    x = np.arange(40.0)
+    for method in ("bootstrap", "shuffle"):
+        panel = {"open.resampling": True, "resampling": method, "resamples": "10000"}
+        yield method, typed({"x": x, "y": x / 50 + np.sin(x * x)}, **panel)
 
 
 def expect_the_screen(files, numbers, problem, ran):
@@ -196,7 +233,7 @@ def expect_the_screen(files, numbers, problem, ran):
     missing = [
         (name, value)
         for name, value in numbers
-        if not np.isclose(printed, value, 1e-4, 6e-6 if "f_test" in name else 1e-9).any()
+        if not np.isclose(printed, value, 1e-4, 6e-6 if name.startswith("f_") else 1e-9).any()
     ]  # R rounds F to five decimals.
     assert not missing, said
 
@@ -208,6 +245,7 @@ def ran(request, tmp_path_factory):
     def states():
         yield from own_cases()
         yield from far_from_zero()
+        yield from resampled()
         with contextlib.suppress(pytest.skip.Exception):
             yield from projects(request.getfixturevalue("shared"))
 
@@ -241,7 +279,43 @@ def test_r_finishes_a_project(ran, shared, name, published):
 def test_r_fits_years_as_the_equation_does(ran, model):
     files, numbers, *rest = ran[model]
     assert "(Year - 20" in files["script.R"]
-    expect_the_screen(files, [one for one in numbers if "b" not in one[0]], *rest)
+    expect_the_screen(files, [one for one in numbers if not re.search(r"b\d", one[0])], *rest)
+
+
+def test_r_resamples_as_fitlens_does_but_for_chance(ran):
+    """Both are seeded. Each tolerance is about four of the simulations' standard errors."""
+    for method, state in resampled():
+        shown = {
+            cell["name"]: cell["value"] for cell in parts(view(state), "text") if "name" in cell
+        }
+        printed = [
+            *map(float, re.findall(r"-?\d\.\d+", ran[method][-1]["output"].splitlines()[-1]))
+        ]
+        if method == "shuffle":
+            assert printed == pytest.approx([shown["shuffle_p"]], abs=0.015)
+        else:
+            ends = [shown["bootstrap_low"], shown["bootstrap_high"]]
+            assert printed == pytest.approx(ends, abs=0.16 * shown["bootstrap_se"])
+
+
+def test_r_fits_each_remedy_as_its_row_says(ran):
+    checked = 0
+    for seed in SEEDS:
+        state = with_every_panel(random_state(rng := random.Random(seed)), rng)
+        words = [
+            t["rows"][1:] for t in parts(view(state), "rows") if t["caption"] == "Before and after"
+        ]
+        output = ran[f"state {seed}"][-1]["output"].partition("Remedy:")[2]
+        printed = np.array(re.findall(r"-?\d+\.\d+(?:e-\d+)?", output), dtype=float)
+        for r2 in re.findall(r"R² (\d\.\d+), s", str(words)):
+            checked += 1
+            assert np.isclose(printed, float(r2), atol=6e-4).any(), (seed, words)
+    assert checked > 20
+
+
+def test_every_panel_with_results_has_its_r():
+    in_every_script = {"data", "terms", "words"}
+    assert {one.name for one in PANELS if one.has_results} == in_every_script | set(PANEL_LINES)
 
 
 def test_a_spreadsheet_runs_nothing_in_the_data_file(ran):

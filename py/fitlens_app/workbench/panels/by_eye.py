@@ -47,7 +47,8 @@ def _line(analysis: Analysis, best: Fit) -> TypedLine:
     return TypedLine(float(y[0] - slope * x[0]), slope)
 
 
-def _both(analysis: Analysis) -> tuple[Fit, Fit] | None:
+def both_lines(analysis: Analysis) -> tuple[Fit, Fit] | None:
+    """The user's line and the least-squares line, if there can be any."""
     best = _best(analysis)
     yours = best and analysis.inputs.attempt(_line(analysis, best)).fit
     return (yours, best) if yours and best else None
@@ -63,7 +64,7 @@ def _move(state: State, action: Move) -> State:
 
 
 def _overlays(analysis: Analysis) -> Iterator[Overlay]:
-    if (both := _both(analysis)) is None:
+    if (both := both_lines(analysis)) is None:
         return
     state, (yours, best) = analysis.state, both
     handles, x, y = _handles(analysis, best), analysis.x[best.used], analysis.y[best.used]
@@ -84,7 +85,7 @@ def _overlays(analysis: Analysis) -> Iterator[Overlay]:
 
 
 def _scene(analysis: Analysis) -> Scene:
-    if (both := _both(analysis)) is None:
+    if (both := both_lines(analysis)) is None:
         needs = "A line by eye needs one predictor, of numbers that vary."
         return scene(sentences=[sentence(needs, "note", NOTHING)])
     state, (yours, best) = analysis.state, both
@@ -108,7 +109,7 @@ def _scene(analysis: Analysis) -> Scene:
 
 
 def _code(analysis: Analysis) -> Iterator[str]:
-    if both := _both(analysis):
+    if both := both_lines(analysis):
         yield fitting(analysis, "yours", model=_line(analysis, both[1]))
         yield "print(yours.coefficients, yours.sse)"
         if WITH_BEST(analysis.state):

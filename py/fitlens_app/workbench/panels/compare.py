@@ -76,7 +76,8 @@ def _subsets(analysis: Analysis) -> dict[str, Model]:
     }
 
 
-def _chosen(analysis: Analysis) -> dict[str, Model]:
+def chosen_models(analysis: Analysis) -> dict[str, Model]:
+    """The rivals, by title."""
     return _curves(analysis) if analysis.plot == "curve" else _subsets(analysis)
 
 
@@ -122,9 +123,9 @@ def _rivals(analysis: Analysis, inputs: Inputs, models: dict[str, Model]) -> Ite
 
 
 @remembered
-def _fitted(analysis: Analysis) -> tuple[dict[str, Rival], list[Sentence], Rows]:
+def fitted_rivals(analysis: Analysis) -> tuple[dict[str, Rival], list[Sentence], Rows]:
     """Scores compare only on the same rows, so all do without a row that one cannot use."""
-    chosen, inputs, lost = _chosen(analysis), analysis.inputs, np.empty(0, np.intp)
+    chosen, inputs, lost = chosen_models(analysis), analysis.inputs, np.empty(0, np.intp)
     outcomes = dict(zip(chosen, _rivals(analysis, inputs, chosen), strict=True))
     usable = {title: one.used for title, one in outcomes.items() if isinstance(one, Rival)}
     masks, notes = list(usable.values()), []
@@ -185,8 +186,9 @@ class Comparison(NamedTuple):
 
 
 @remembered
-def _comparison(analysis: Analysis) -> Comparison:
-    rivals, notes, _ = _fitted(analysis)
+def comparison(analysis: Analysis) -> Comparison:
+    """The curves to draw, and where to compare them."""
+    rivals, notes, _ = fitted_rivals(analysis)
     curves = {title: rival.predict for title, rival in rivals.items() if rival.predict}
     ends = values.ends(analysis.x[next(iter(rivals.values())).used]) if curves else (0.0, 0.0)
     try:
@@ -201,7 +203,7 @@ def _overlays(analysis: Analysis) -> list[plots.Overlay]:
     """Every curve, carried past the data into a shaded region."""
     if analysis.plot != "curve":
         return []
-    curves, ends, at, _ = _comparison(analysis)
+    curves, ends, at, _ = comparison(analysis)
     if not curves:
         return []
 
@@ -221,16 +223,16 @@ def _overlays(analysis: Analysis) -> list[plots.Overlay]:
     # A curve that runs away may leave the plot, rather than squash the data flat.
     low, high = values.ends(analysis.y)
     heights = np.clip([predict(at) for predict in curves.values()], 2 * low - high, 2 * high - low)
-    fits = {title: rival.refit for title, rival in _fitted(analysis)[0].items()}
+    fits = {title: rival.refit for title, rival in fitted_rivals(analysis)[0].items()}
     return [plots.Overlay(np.append(at, _beyond(*ends)), heights, draw, fits)]
 
 
 def _scene(analysis: Analysis) -> Scene:
-    rivals, notes, _ = _fitted(analysis)
+    rivals, notes, _ = fitted_rivals(analysis)
     tables = [_score_table(analysis, rivals)] if rivals else []
     if analysis.plot != "curve":
         return scene(tables=tables, sentences=notes)
-    curves, ends, at, notes = _comparison(analysis)
+    curves, ends, at, notes = comparison(analysis)
     options = {name: model.title for name, model in _menu(analysis).items()}
     controls: list[Control] = [RIVALS.control(analysis.state, options)]
     if curves:
@@ -242,7 +244,7 @@ def _scene(analysis: Analysis) -> Scene:
 
 
 def _code(analysis: Analysis) -> Iterator[str]:
-    (rivals, _, lost), chosen = _fitted(analysis), _chosen(analysis)
+    (rivals, _, lost), chosen = fitted_rivals(analysis), chosen_models(analysis)
     if not rivals:
         return
     y = "common_y" if len(lost) else "y"
@@ -258,7 +260,7 @@ def _code(analysis: Analysis) -> Iterator[str]:
     yield "for title, one in rivals.items():"
     yield "    print(title, one.r2, one.adjusted_r2, one.predicted_r2, one.s, one.aic)"
     if analysis.plot == "curve":
-        at = literal(_comparison(analysis).at.tolist())
+        at = literal(comparison(analysis).at.tolist())
         yield f'    print("It predicts", one.predict({at}))'
 
 

@@ -57,7 +57,8 @@ def _plain(analysis: Analysis) -> dict[str, Correlation]:
     return {m: fitlens.correlate(x, y, m, level=level, y_name=analysis.y_name) for m in SYMBOLS}
 
 
-def _held(analysis: Analysis) -> list[int]:
+def held_columns(analysis: Analysis) -> list[int]:
+    """The columns that a partial correlation allows for."""
     pair = analysis.x_column, analysis.y_column
     return [
         k for k in HELD_FIXED.columns(analysis.state) if analysis.sheet.has(k) and k not in pair
@@ -70,7 +71,7 @@ def _correlations(analysis: Analysis) -> Scene:
     state, sheet, level = analysis.state, analysis.sheet, settings.level(analysis.state)
     x, y, names = analysis.x, analysis.inputs.kept_y, (analysis.x_name, analysis.y_name)
     others = sheet.options(besides=(analysis.x_column, analysis.y_column))
-    given = {sheet.names[k]: sheet.values(k) for k in _held(analysis)}
+    given = {sheet.names[k]: sheet.values(k) for k in held_columns(analysis)}
     rows, words = [], []
     try:
         rows = [_row(method, SYMBOLS[method], one) for method, one in _plain(analysis).items()]
@@ -109,7 +110,8 @@ def _r_squared(analysis: Analysis) -> Scene:
     )
 
 
-def _matrix_columns(analysis: Analysis) -> list[int]:
+def matrix_columns(analysis: Analysis) -> list[int]:
+    """Those that were chosen, or else those of the model and a few more."""
     sheet = analysis.sheet
     chosen = [int(key) for key in MATRIX(analysis.state) if sheet.has(int(key), *NUMERIC)]
     if chosen:
@@ -122,7 +124,7 @@ def _matrix_columns(analysis: Analysis) -> list[int]:
 
 def _matrix(analysis: Analysis) -> Scene:
     """Plots below the diagonal, names along it, and correlations above."""
-    state, sheet, columns = analysis.state, analysis.sheet, _matrix_columns(analysis)
+    state, sheet, columns = analysis.state, analysis.sheet, matrix_columns(analysis)
     names, data = [sheet.names[k] for k in columns], [sheet.values(k) for k in columns]
     kept = np.ones(sheet.length, dtype=bool)
     kept[sheet.excluded] = False
@@ -167,7 +169,9 @@ def _correlation_code(analysis: Analysis) -> Iterator[str]:
     yield f"for method in {literal([*SYMBOLS])}:"
     yield f"    print(fitlens.correlate(*pair, method, level={level}))"
     if partial := [*SYMBOLS][: len(rows) - len(SYMBOLS)]:
-        given = (f"{literal(sheet.names[k])}: {column_code(analysis, k)}" for k in _held(analysis))
+        given = (
+            f"{literal(sheet.names[k])}: {column_code(analysis, k)}" for k in held_columns(analysis)
+        )
         yield bracketed("given = {", list(given), "}")
         yield f"for method in {literal(partial)}:"
         yield f"    print(fitlens.partial_correlation(*pair, given, method, level={level}))"
@@ -175,7 +179,7 @@ def _correlation_code(analysis: Analysis) -> Iterator[str]:
 
 def _matrix_code(analysis: Analysis) -> Iterator[str]:
     sheet = analysis.sheet
-    yield f"names = {literal([sheet.names[k] for k in _matrix_columns(analysis)])}"
+    yield f"names = {literal([sheet.names[k] for k in matrix_columns(analysis)])}"
     yield f"rows = np.ones({sheet.length}, dtype=bool)"
     for test in steps_of(sheet).conditions:
         yield f"rows &= table.meets({literal(as_text(test))})"

@@ -73,7 +73,7 @@ def _blanks(analysis: Analysis, fit: Fit) -> Array | None:
     return analysis.y[rows] if LIMITS(analysis.state) == "blanks" else None
 
 
-def _limits(analysis: Analysis) -> Iterator[tuple[str, DetectionLimits | str]]:
+def limits_of(analysis: Analysis) -> Iterator[tuple[str, DetectionLimits | str]]:
     """Each group's limits, or why it has none."""
     convention = LIMITS(analysis.state)
     for group, fit in analysis.fits.items() if convention else ():
@@ -111,7 +111,7 @@ def _tables(analysis: Analysis) -> Iterator[Table]:
     yield table("From the coefficients", ["Quantity", "Value", "Std. error", interval], rows)
     rows = [
         [named(group, label), stat(f"{key}{k or ''}", label, value)]
-        for k, (group, limits) in enumerate(_limits(analysis))
+        for k, (group, limits) in enumerate(limits_of(analysis))
         if not isinstance(limits, str)
         for key, label, value in (
             ("lod", "Limit of detection", limits.detection),
@@ -125,14 +125,14 @@ def _problems(analysis: Analysis) -> Iterator[str]:
     for name, _, _, found in derived(analysis):
         if isinstance(found, FitlensError):
             yield named(name, str(found))
-    yield from (named(group, why) for group, why in _limits(analysis) if isinstance(why, str))
+    yield from (named(group, why) for group, why in limits_of(analysis) if isinstance(why, str))
 
 
 @remembered
 def _scene(analysis: Analysis) -> Scene:
     if (fit := analysis.fit) is None:
         return NO_FIT
-    notes = {one.definition: 0 for _, one in _limits(analysis) if not isinstance(one, str)}
+    notes = {one.definition: 0 for _, one in limits_of(analysis) if not isinstance(one, str)}
     notes |= {
         f"{one.name} is {one.expression}.": 0
         for one in derived(analysis)
@@ -153,7 +153,7 @@ def _scene(analysis: Analysis) -> Scene:
 
 def _code(analysis: Analysis) -> Iterator[str]:
     """The quantities are on the first screen, so every script has them already."""
-    for group, limits in _limits(analysis):
+    for group, limits in limits_of(analysis):
         if not isinstance(limits, str):
             fit, arguments = fit_code(analysis, group), literal(limits.convention)
             if limits.convention == "blanks":

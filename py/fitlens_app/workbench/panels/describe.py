@@ -68,21 +68,22 @@ def _histogram(values: Array, label: str, colour: Colour, reveals: Reveals) -> l
     return [marks.figure(f"Histogram of {label}.", across, up, [bars], reveals=reveals)]
 
 
-def _chosen(analysis: Analysis) -> list[int]:
+def drawn_column(analysis: Analysis) -> list[int]:
     """The column whose histogram is drawn, if there is one of numbers."""
     wanted = *DESCRIBED.columns(analysis.state), analysis.y_column, analysis.x_column
     return [k for k in wanted if analysis.sheet.has(k, "number")][:1]
 
 
-def _listed(analysis: Analysis) -> list[int]:
-    columns = dict.fromkeys([analysis.x_column, analysis.y_column, *_chosen(analysis)])
+def listed_columns(analysis: Analysis) -> list[int]:
+    """The columns of the table of summaries."""
+    columns = dict.fromkeys([analysis.x_column, analysis.y_column, *drawn_column(analysis)])
     return [k for k in columns if analysis.sheet.has(k, "number")]
 
 
 @remembered
 def _scene(analysis: Analysis) -> Scene:
     sheet, state, pair = analysis.sheet, analysis.state, (analysis.x_column, analysis.y_column)
-    chosen, listed = _chosen(analysis), _listed(analysis)
+    chosen, listed = drawn_column(analysis), listed_columns(analysis)
     values = {k: _in_fit(analysis, sheet.values(k)) for k in listed}
     keys = {pair[0]: "x", pair[1]: "y"}
     headings = [sheet.label(k) for k in listed]
@@ -111,7 +112,7 @@ def _code(analysis: Analysis) -> Iterator[str]:
         yield from kept_y_lines(analysis)
         yield "rows = ~np.isnan(kept_y)"
     described = [
-        f"({literal(sheet.names[k])}, {column_code(analysis, k)})" for k in _listed(analysis)
+        f"({literal(sheet.names[k])}, {column_code(analysis, k)})" for k in listed_columns(analysis)
     ]
     if any(own for _, own, _ in analysis.group_fits):
         yield "residuals = np.fmax.reduce([own.residuals for own in fits.values()])"

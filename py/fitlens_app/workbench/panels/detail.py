@@ -39,7 +39,7 @@ def _intervals(analysis: Analysis, fit: Fit) -> Table:
     return table(f"{LEVEL(analysis.state)}% intervals", headings, rows)
 
 
-def _on_excluded(analysis: Analysis, fit: Fit) -> list[Stat]:
+def on_excluded(analysis: Analysis, fit: Fit) -> list[Stat]:
     """The excluded rows were not fitted, so they can test the fit as new data."""
     rows, inputs = analysis.sheet.excluded, analysis.inputs
     if len(rows) < 2:
@@ -66,7 +66,7 @@ def _scores(analysis: Analysis, fit: Fit) -> Table:
         stat("bic", "BIC", fit.bic, fixed(fit.bic, 1)),
         stat("log_likelihood", "Log-likelihood", fit.log_likelihood),
         stat("cv", "Coefficient of variation, %", fit.cv),
-        *_on_excluded(analysis, fit),
+        *on_excluded(analysis, fit),
     ]
     return table("Scores", ["Score", "Value"], [[score["label"], score] for score in scores])
 
@@ -138,7 +138,7 @@ def detail_code(analysis: Analysis, fit: Fit) -> Iterator[str]:
     yield from ["print(fit.log_fit)"] * bool(fit.log_fit)
     yield 'for score in "multiple_r press predicted_r2 aic bic log_likelihood cv".split():'
     yield "    print(score, getattr(fit, score))"
-    if _on_excluded(analysis, fit):
+    if on_excluded(analysis, fit):
         rows, inputs = analysis.sheet.excluded, analysis.inputs
         columns = {name: values[rows].tolist() for name, values in inputs.x.items()}
         weights = [] if inputs.weights is None else [inputs.weights[rows].tolist()]

@@ -26,7 +26,7 @@ from .options import with_few_values
 INVITATION = "Choose a column of groups to give each its own coefficients, and test if they differ."
 
 
-def _by(analysis: Analysis) -> int | None:
+def compared_column(analysis: Analysis) -> int | None:
     """The column whose groups are in the model, and are being compared."""
     if analysis.formula is None and not isinstance(analysis.model, models.GroupedCurve):
         return None
@@ -52,7 +52,7 @@ def _with_sharing(state: State, name: str, group: Node, shared: list[str]) -> St
 
 def _choose(state: State, action: OptionChosen) -> State:
     analysis, chosen = Analysis(state), action["value"]
-    sheet, before = analysis.sheet, _by(analysis)
+    sheet, before = analysis.sheet, compared_column(analysis)
     if analysis.formula is None:
         return {**state, GROUP.id: chosen, SEPARATE.id: bool(chosen), TOGETHER.id: bool(chosen)}
     state = {**state, GROUP.id: chosen, SEPARATE.id: False}
@@ -71,7 +71,7 @@ def _choose(state: State, action: OptionChosen) -> State:
 
 def _share(state: State, action: OptionsChosen) -> State:
     analysis = Analysis(state)
-    if (by := _by(analysis)) is None or analysis.formula is None:
+    if (by := compared_column(analysis)) is None or analysis.formula is None:
         return state
     name = analysis.sheet.names[by]
     return _with_sharing(state, name, part_for(analysis.formula, name), action["value"])
@@ -96,7 +96,7 @@ def _sharing_control(analysis: Analysis, by: int) -> SeveralControl:
 
 
 def _controls(analysis: Analysis) -> Iterator[Control]:
-    sheet, by = analysis.sheet, _by(analysis)
+    sheet, by = analysis.sheet, compared_column(analysis)
     taken = {analysis.y_column, *analysis.predictors}
     columns = sorted({*with_few_values(analysis)} - taken | {*analysis.groupings})
     options = {"": "Nothing"} | {str(column): sheet.names[column] for column in columns}
@@ -148,7 +148,7 @@ def _scene(analysis: Analysis) -> Scene:
     if analysis.formula is None and not is_curve:
         text = f"The {analysis.model.title} has no standard errors, so groups cannot be tested."
         return scene(sentences=[sentence(text, "note", NOTHING)])
-    controls, by = list(_controls(analysis)), _by(analysis)
+    controls, by = list(_controls(analysis)), compared_column(analysis)
     if by is None or analysis.fit is None:
         text = INVITATION if by is None else analysis.problem
         return scene(controls=controls, sentences=[sentence(text, "note", NOTHING)])
@@ -167,7 +167,7 @@ def _scene(analysis: Analysis) -> Scene:
 
 
 def _code(analysis: Analysis) -> Iterator[str]:
-    if analysis.fit and (by := _by(analysis)) is not None:
+    if analysis.fit and (by := compared_column(analysis)) is not None:
         name, level = literal(analysis.sheet.names[by]), settings.level(analysis.state)
         yield f"print(fitlens.compare_groups(fit, {name}, {level}))"
 

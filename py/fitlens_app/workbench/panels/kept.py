@@ -1,6 +1,7 @@
 """A model that has been kept, beside the present one, with the F test if they are nested."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from textwrap import indent
 from typing import Any, NamedTuple
 
@@ -86,10 +87,9 @@ def _candidate(analysis: Analysis) -> Candidate:
     return Candidate(description(analysis), outcome, analysis.y_column, axes, code)
 
 
-@remembered
-def _kept(analysis: Analysis) -> Candidate | None:
-    if KEPT(analysis.state) is None:
-        return None
+@contextmanager
+def kept_analysis(analysis: Analysis) -> Iterator[Analysis]:
+    """The kept model on the present data, to work with for a while."""
     fields = KEPT.fields(analysis.state)
     # A default that is written out would count as a change, and the same model be fitted twice.
     own = {one.id: fields[one.id] for one in MODEL_FIELDS if fields[one.id] != one.default}
@@ -98,8 +98,16 @@ def _kept(analysis: Analysis) -> Candidate | None:
         return {id: value for id, value in state.items() if id not in fields} | own
 
     with WORKSPACE.trial(analysis.state, with_kept) as state:
+        yield Analysis(state)
+
+
+@remembered
+def _kept(analysis: Analysis) -> Candidate | None:
+    if KEPT(analysis.state) is None:
+        return None
+    with kept_analysis(analysis) as earlier:
         try:
-            return _candidate(Analysis(state))
+            return _candidate(earlier)
         except FitlensError as error:
             return Candidate("", Outcome(None, str(error)))
 
@@ -109,7 +117,7 @@ def _on_common_rows(fit: Fit, other: Fit) -> Fit:
 
 
 @remembered
-def _pair(analysis: Analysis) -> tuple[Fit, Fit] | str:
+def pair_of(analysis: Analysis) -> tuple[Fit, Fit] | str:
     """The kept fit and the present one on the rows that both can use, or why there are not two."""
     kept, fit = _kept(analysis), analysis.fit
     if kept is None or fit is None:
@@ -125,10 +133,10 @@ def _pair(analysis: Analysis) -> tuple[Fit, Fit] | str:
 
 
 @remembered
-def _test(analysis: Analysis) -> fitlens.Comparison | str:
+def nested_test(analysis: Analysis) -> fitlens.Comparison | str:
     """The F test, or why there is none."""
     try:
-        return pair if isinstance(pair := _pair(analysis), str) else fitlens.compare(*pair)
+        return pair if isinstance(pair := pair_of(analysis), str) else fitlens.compare(*pair)
     except FitlensError as error:
         return str(error)
 
@@ -161,7 +169,7 @@ def _cautions(analysis: Analysis, kept: Fit, fits: tuple[Fit, Fit]) -> Iterator[
 
 
 def _scene(analysis: Analysis) -> Scene:
-    kept, pair, test = _kept(analysis), _pair(analysis), _test(analysis)
+    kept, pair, test = _kept(analysis), pair_of(analysis), nested_test(analysis)
     controls: list[Control] = [KEEP.control()]
     if kept is None:
         return scene(controls=controls, sentences=[sentence(INVITATION, "note", NOTHING)])
@@ -206,7 +214,7 @@ def _overlays(analysis: Analysis) -> Iterator[plots.Overlay]:
 
 
 def _code(analysis: Analysis) -> Iterator[str]:
-    kept, pair, test = _kept(analysis), _pair(analysis), _test(analysis)
+    kept, pair, test = _kept(analysis), pair_of(analysis), nested_test(analysis)
     if kept is None or isinstance(pair, str):
         return
     yield "def kept_model():"

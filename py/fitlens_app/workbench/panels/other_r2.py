@@ -13,6 +13,7 @@ from ...fields import Query, State, Text
 from ...view import Scene, Sentence, Stat, Table, fixed, scene, sentence, stat, table
 from ..analysis import Analysis
 from ..calls import fitting, omission_entries, predictor_code
+from ..inputs import Inputs
 from ..literals import bracketed, literal
 from ..models import ON_LOGS, GroupedCurve, NamedCurve
 from ..panel import Panel
@@ -33,10 +34,21 @@ def _model_words(candidate: Candidate) -> str:
     return ", ".join(filter(None, [model.title + how, candidate.data.name]))
 
 
+def title_of(candidate: Candidate) -> str:
+    """Its model, its data and its definition."""
+    return f"{_model_words(candidate)}: {candidate.definition.name}"
+
+
+def is_against_row_number(analysis: Analysis, inputs: Inputs) -> bool:
+    """Whether a calculation's inputs have 1, 2, 3… in place of X."""
+    numbers = inputs.x.get(analysis.x_name, analysis.x)
+    return not analysis.x_is_grouping and not np.array_equal(numbers, analysis.x, equal_nan=True)
+
+
 def _listing(caption: str, listed: list[Candidate], decimals: int) -> Table:
     rows: list[list[str | Stat]] = [
         [
-            f"{_model_words(candidate)}: {candidate.definition.name}",
+            title_of(candidate),
             stat("other_r2", "Value", candidate.value, fixed(candidate.value, min(decimals, 12))),
         ]
         for candidate in listed
@@ -86,7 +98,8 @@ class Search(NamedTuple):
     listed: Sequence[Candidate] = ()
 
 
-def _search(analysis: Analysis) -> Search:
+def search(analysis: Analysis) -> Search:
+    """The calculations that give what was typed, or else the nearest."""
     typed = OTHER_R2(analysis.state).replace(":", "=").rpartition("=")[2].strip()
     if not OTHER_R2(analysis.state).strip():
         return Search(scene(sentences=[sentence(INVITATION, "note")]))
@@ -123,27 +136,26 @@ class Searching(TypedDict):
 
 
 def _answer(state: State, query: Searching) -> Scene | None:
-    return None if query["dragging"] else _search(Analysis(state)).shown
+    return None if query["dragging"] else search(Analysis(state)).shown
 
 
 def _candidate_code(analysis: Analysis, candidate: Candidate) -> Iterator[str]:
     inputs, model, names = candidate.data.inputs, candidate.model, analysis.sheet.names
     by = model.by if isinstance(model, GroupedCurve) else None
     x = {name: predictor_code(analysis, names.index(name)) for name in inputs.x if name != by}
-    numbers = inputs.x.get(analysis.x_name, analysis.x)
-    if not analysis.x_is_grouping and not np.array_equal(numbers, analysis.x, equal_nan=True):
+    if is_against_row_number(analysis, inputs):
         x[analysis.x_name] = "np.arange(1, len(y) + 1)"
     if left_out := omission_entries(analysis, inputs):
         yield bracketed("leave_out = {", left_out, "}")
     yield bracketed("x = {", [f"{literal(name)}: {source}" for name, source in x.items()], "}")
     y = predictor_code(analysis, names.index(inputs.y_name))
     yield fitting(analysis, "other", y, model=model, inputs=inputs)
-    label = literal(f"{_model_words(candidate)}: {candidate.definition.name}")
+    label = literal(title_of(candidate))
     yield f"print({label}, r2_variants(other)[{literal(candidate.key)}])"
 
 
 def _code(analysis: Analysis) -> Iterator[str]:
-    if listed := _search(analysis).listed:
+    if listed := search(analysis).listed:
         yield "from fitlens.checks.r2_variants import r2_variants"
         yield "def other_calculations():"
         yield from (
@@ -157,6 +169,6 @@ PANEL = Panel(
     [OTHER_R2, Query("other-r2", _answer)],
     code=_code,
     exported=lambda analysis: (
-        _search(analysis).shown if OTHER_R2(analysis.state).strip() else scene()
+        search(analysis).shown if OTHER_R2(analysis.state).strip() else scene()
     ),
 )

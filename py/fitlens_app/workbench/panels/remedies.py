@@ -163,9 +163,9 @@ def _scene(analysis: Analysis) -> Scene:
     return trials | {"tables": [*trials["tables"], *record(analysis.state)]}
 
 
-def _trial_code(before: Steps, trial: Analysis) -> Iterator[str]:
-    if trial.fit is None:
-        yield f"print({literal(trial.problem)})"
+def _trial_code(before: Steps, trial: Analysis | str) -> Iterator[str]:
+    if isinstance(trial, str) or trial.fit is None:
+        yield f"print({literal(trial if isinstance(trial, str) else trial.problem)})"
         return
     added = {k: v for k, v in steps_of(trial.sheet).computed.items() if k not in before.computed}
     yield from calls.shaping_lines(Steps(None, added, []))
@@ -175,17 +175,22 @@ def _trial_code(before: Steps, trial: Analysis) -> Iterator[str]:
     yield from calls.group_lines(trial)
 
 
-def _code(analysis: Analysis) -> Iterator[str]:
-    if not _trials(analysis)["tables"]:
-        return
-    for _, remedy, offer in _offered(analysis).values():
+def each_trial(analysis: Analysis) -> Iterator[tuple[str, Analysis | str]]:
+    """Each remedy that is tried, with its analysis or its problem. Each lasts until the next."""
+    for _, remedy, offer in _offered(analysis).values() if _trials(analysis)["tables"] else ():
         try:
             with WORKSPACE.trial(analysis.state, partial(remedied, remedy=remedy)) as state:
-                lines = list(_trial_code(steps_of(analysis.sheet), Analysis(state)))
+                yield offer["label"], Analysis(state)
         except FitlensError as error:
-            lines = [f"print({literal(str(error))})"]
+            yield offer["label"], str(error)
+
+
+def _code(analysis: Analysis) -> Iterator[str]:
+    steps = steps_of(analysis.sheet)
+    for label, trial in each_trial(analysis):
+        lines = _trial_code(steps, trial)
         yield "def remedied(table):"
-        yield indent("\n".join([f"print({literal(offer['label'])})", *lines]), "    ")
+        yield indent("\n".join([f"print({literal(label)})", *lines]), "    ")
         yield "remedied(table)"
 
 

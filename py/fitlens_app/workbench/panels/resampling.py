@@ -50,11 +50,16 @@ def _pairs(analysis: Analysis) -> tuple[Array, Array]:
     return x[complete], y[complete]
 
 
+def resample_count(analysis: Analysis) -> int:
+    """As many times as were asked for, if there are not too many rows."""
+    return min(int(RESAMPLES(analysis.state)), MOST_DRAWS // max(len(_pairs(analysis)[0]), 1))
+
+
 @remembered
 def _outcome(analysis: Analysis) -> Scene:
     state, (x, y) = analysis.state, _pairs(analysis)
     n = len(x)
-    count = min(int(RESAMPLES(state)), MOST_DRAWS // max(n, 1))
+    count = resample_count(analysis)
     if count < FEWEST_RESAMPLES:
         raise FitlensError(
             f"Resampling is limited to {MOST_DRAWS // FEWEST_RESAMPLES:,} rows here. For more, "
@@ -133,7 +138,7 @@ def _code(analysis: Analysis) -> Iterator[str]:
         return
     state, x = analysis.state, predictor_code(analysis, analysis.x_column)
     function = "bootstrap" if RESAMPLING(state) == "bootstrap" else "permutation_test"
-    count = min(int(RESAMPLES(state)), MOST_DRAWS // len(_pairs(analysis)[0]))
+    count = resample_count(analysis)
     how = [x, "kept_y", str(count), str(SEED(state)), f"level={settings.level(state)}"]
     yield from kept_y_lines(analysis)
     yield bracketed(f"drawn = fitlens.{function}(", how, ")")

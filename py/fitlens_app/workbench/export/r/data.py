@@ -1,4 +1,4 @@
-"""The lines of R that make `data`: the columns, their shaping, the rows in use and the weights."""
+"""The lines of R that make `data`: the columns that are needed, and their shaping."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,18 +6,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fitlens import Fit
-from fitlens.formulas.columns import compute
-from fitlens.formulas.expressions import CONDITIONS, Node, as_levels
-from fitlens.formulas.source import as_r, r_name
-from fitlens.models.curve_table import CURVES
+from fitlens.formulas.expressions import CONDITIONS
+from fitlens.formulas.source import as_r
 from fitlens.solvers.terms import levels_of
 
 from ...analysis import Analysis
-from ...data.edits import blanked, is_missing, rows_below
+from ...data.columns import ColumnField
+from ...data.edits import blanked, rows_below
 from ...data.shaping import with_inputs
 from ...data.steps import steps_of
-from ...models import GroupedCurve, LinearModel, NamedCurve
+from ...findings import checked_columns
+from ...panels.catalogue import LISTINGS, opened
+from ...panels.correlation import ASSOCIATION, matrix_columns
 from ..exports import csv_text
 from .literals import call, column, frame, literal, vector
 
@@ -25,7 +25,7 @@ MOST_CELLS_INLINE = 400
 FILE_NAME = "analysis.csv"
 
 
-def _columns_used(analysis: Analysis) -> list[int]:
+def columns_used(analysis: Analysis) -> list[int]:
     """Those of the model, the weights and any groups that are fitted apart."""
     groups = [analysis.group_column] if analysis.groups else []
     weights = (analysis.weighting or ())[:1]
@@ -33,11 +33,27 @@ def _columns_used(analysis: Analysis) -> list[int]:
     return [k for k in dict.fromkeys(used) if k is not None]
 
 
+def _of_panels(analysis: Analysis) -> list[int]:
+    state, listings = analysis.state, opened(analysis.state)
+    fields = (part for one in listings for part in one.panel.parts if isinstance(part, ColumnField))
+    columns = [column for field in fields for column in field.columns(state)]
+    if LISTINGS["correlation"] in listings and ASSOCIATION(state) == "matrix":
+        columns += matrix_columns(analysis)
+    if LISTINGS["remedies"] in listings:
+        columns += checked_columns(analysis).groups
+    return list(filter(analysis.sheet.has, columns))
+
+
 def columns_needed(analysis: Analysis) -> list[int]:
-    """Those, those that the filters read, and all that any of them is made from."""
+    """Those, those that the filters and the panels read, and all that any of them is made from."""
     sheet = analysis.sheet
     filtered = (k for one in sheet.filters for k in one["columns"])
-    return sorted({*with_inputs(sheet.made, [*_columns_used(analysis), *filtered]), *sheet.stacked})
+    return sorted(
+        {
+            *with_inputs(sheet.made, [*columns_used(analysis), *filtered, *_of_panels(analysis)]),
+            *sheet.stacked,
+        }
+    )
 
 
 def _entered(analysis: Analysis) -> dict[str, NDArray[Any]]:
@@ -101,82 +117,33 @@ def _source_lines(analysis: Analysis) -> Iterator[str]:
         yield f"{column(name)} <- {vector(levels)}[{column(name)}]"
 
 
-def _as_labels(source: str) -> str:
+def as_labels(source: str) -> str:
     return f'ifelse(is.na({source}), NA, sprintf("%.15g", {source}))'
 
 
-def _shaping_lines(analysis: Analysis) -> Iterator[str]:
-    sheet, (stack, computed, conditions) = analysis.sheet, steps_of(analysis.sheet)
-    if stack:
+def computing_lines(analysis: Analysis, first: int = 0) -> Iterator[str]:
+    """They add the computed columns, from a position on."""
+    sheet, computed = analysis.sheet, steps_of(analysis.sheet).computed
+    for position in columns_needed(analysis):
+        if position >= first and (node := computed.get(name := sheet.names[position])):
+            source = as_labels(as_r(node.operands[0])) if node.kind == "factor" else as_r(node)
+            source = f"as.numeric({source})" if node.kind in CONDITIONS else source
+            yield f"{column(name)} <- with(data, {source})"
+            if sheet.kind(position) != "text" and np.isnan(sheet.unfiltered(position)).any():
+                yield f"{column(name)}[!is.finite({column(name)})] <- NA"
+
+
+def data_lines(analysis: Analysis) -> Iterator[str]:
+    """After them, `data` has every row, stacked and with its computed columns."""
+    yield from _source_lines(analysis)
+    if stack := steps_of(analysis.sheet).stack:
         yield "# Stack the replicates."
         yield f"stacked <- c(t(data[{vector(stack.columns)}]))"
         yield f"data <- data[rep(seq_len(nrow(data)), each = {len(stack.columns)}), , drop = FALSE]"
         yield "rownames(data) <- NULL"
         yield f"{column(stack.values)} <- stacked"
         yield f"{column(stack.labels)} <- {vector(stack.columns)}"
-    for position in columns_needed(analysis):
-        if node := computed.get(name := sheet.names[position]):
-            source = _as_labels(as_r(node.operands[0])) if node.kind == "factor" else as_r(node)
-            source = f"as.numeric({source})" if node.kind in CONDITIONS else source
-            yield f"{column(name)} <- with(data, {source})"
-            if sheet.kind(position) != "text" and np.isnan(sheet.unfiltered(position)).any():
-                yield f"{column(name)}[!is.finite({column(name)})] <- NA"
-    if conditions:
-        tests = [f"({as_r(test)})" if len(conditions) > 1 else as_r(test) for test in conditions]
-        yield "data <- " + call("subset", "data", " & ".join(tests))
-
-
-def without_rows(rows: NDArray[Any], source: str = "data") -> str:
-    """A data frame without some rows. Their names are whole numbers, the screen's row numbers."""
-    return f"{source}[!as.numeric(rownames({source})) %in% {vector((rows + 1).tolist())}, ]"
-
-
-def _requirements(analysis: Analysis) -> Iterator[tuple[str, NDArray[Any]]]:
-    """Each thing that the model may need of a row, and the rows of which it is true."""
-    inputs, model, formula = analysis.inputs, analysis.model, analysis.formula
-    columns = {k: analysis.sheet.values(analysis.sheet.names.index(k)) for k in inputs.x}
-    columns |= {analysis.y_name: analysis.y}
-    if weighting := analysis.weighting:
-        name = analysis.sheet.names[weighting.column]
-        yield f"{r_name(name)} > 0", analysis.sheet.values(weighting.column) > 0
-    parts = [formula.response, *(x for one in formula.effects for x in one)] if formula else []
-    for part in parts:
-        if part.kind not in ("variable", "factor"):
-            yield f"is.finite({as_r(part)})", ~np.isnan(compute(part, columns))
-    curve = model.curve if isinstance(model, GroupedCurve) else model
-    if isinstance(curve, NamedCurve) and CURVES[curve.name].log_x:
-        yield f"{r_name(analysis.x_name)} > 0", analysis.x > 0
-        yield f"{r_name(analysis.x_name)} >= 0", analysis.x >= 0
-
-
-def rows_used(analysis: Analysis) -> NDArray[np.bool_]:
-    """The rows that any of the fits uses."""
-    fits = [analysis.fit, *(fit for _, fit, _ in analysis.group_fits)]
-    return np.asarray(np.any([fit.used for fit in fits if fit], axis=0))
-
-
-def _row_lines(analysis: Analysis) -> Iterator[str]:
-    sheet, used = analysis.sheet, rows_used(analysis)
-    kept = np.ones(sheet.length, dtype=bool)
-    kept[sheet.filtered_rows] = kept[sheet.excluded] = False
-    if len(sheet.excluded):
-        yield "# These rows are excluded by hand."
-        yield f"data <- {without_rows(sheet.excluded)}"
-    tests = []
-    present = [
-        (f"!is.na({r_name(sheet.names[k])})", ~is_missing(sheet.values(k)))
-        for k in _columns_used(analysis)
-    ]
-    for test, holds in (*present, *_requirements(analysis)):
-        if holds[used].all() and not holds[kept].all():
-            tests.append(test)
-            kept &= holds
-    if (others := kept & ~used).any() or tests:
-        yield "# Leave out the rows that the model cannot use."
-    if tests:
-        yield "data <- " + call("subset", "data", " & ".join(tests))
-    if others.any():
-        yield f"data <- {without_rows(np.flatnonzero(others))}"
+    yield from computing_lines(analysis)
 
 
 def weight_name(analysis: Analysis) -> str:
@@ -185,48 +152,3 @@ def weight_name(analysis: Analysis) -> str:
     while name in analysis.sheet.names:
         name += "."
     return name
-
-
-def carries_sigma(analysis: Analysis, response: Node) -> bool:
-    """Whether y's standard deviations are carried over to a function of y that is fitted."""
-    is_of_y = "sigma" in analysis.inputs.uncertainties(analysis.model)
-    return is_of_y and response.kind != "variable"
-
-
-def _weight_lines(analysis: Analysis) -> Iterator[str]:
-    if (weighting := analysis.weighting) is None:
-        return
-    source, formula = column(analysis.sheet.names[weighting.column]), analysis.formula
-    if formula and carries_sigma(analysis, formula.response):
-        yield "# The standard deviations of y carry over to the function of y that is fitted."
-        derivative = f"D(quote({as_r(formula.response)}), {literal(analysis.y_name)})"
-        source = f"({source} * eval({derivative}, data))"
-    weights = {1: source, -1: f"1 / {source}", -2: f"1 / {source}^2"}[weighting.power]
-    yield f"{column(weight_name(analysis))} <- {weights}"
-
-
-def _group_lines(analysis: Analysis, fit: Fit) -> Iterator[str]:
-    """R's order of levels depends on the computer's language, so they are listed."""
-    sheet, model = analysis.sheet, analysis.model
-    references = dict(model.reference) if isinstance(model, LinearModel) else {}
-    for position in analysis.groupings:
-        name, values = sheet.names[position], sheet.values(position)[fit.used]
-        if analysis.formula is None:
-            yield from [f"{column(name)} <- {_as_labels(column(name))}"] * (values.dtype == float)
-            continue
-        levels = sorted(levels_of(as_levels(values)), key=lambda one: one != references.get(name))
-        listed = vector(map(float, levels) if values.dtype == float else levels)
-        yield "# The first level is the reference." * (position == analysis.groupings[0])
-        yield f"{column(name)} <- " + call("factor", column(name), f"levels = {listed}")
-
-
-def data_lines(analysis: Analysis, fit: Fit) -> Iterator[str]:
-    """After them, `data` has just the rows that are fitted."""
-    yield from _source_lines(analysis)
-    yield from _shaping_lines(analysis)
-    yield from _row_lines(analysis)
-    yield from _weight_lines(analysis)
-    if analysis.x_factor != 1:
-        x = column(analysis.x_name)
-        yield f"{x} <- {x} * {literal(analysis.x_factor)}  # in {analysis.time_unit}s"
-    yield from filter(None, _group_lines(analysis, fit))

@@ -1,7 +1,7 @@
 """Values and calls written as R. Users' words enter a script only here and through `as_r`."""
 
 from collections.abc import Iterable, Mapping
-from textwrap import indent
+from textwrap import fill, indent
 
 from fitlens.formulas.expressions import Node
 from fitlens.formulas.source import as_r, r_name
@@ -27,6 +27,16 @@ def call(function: str, *arguments: str) -> str:
         is_short = len(longer) <= LINE_LENGTH - 6 and "\n" not in longer
         lines[-1:] = [longer] if is_short else [f"{lines[-1]},", argument]
     return "\n".join([f"{function}(", *(indent(line, "  ") for line in lines), ")"])
+
+
+def comment(text: str) -> str:
+    """A comment, in filled lines. It must hold none of the user's words."""
+    return fill(text, LINE_LENGTH, initial_indent="# ", subsequent_indent="# ")
+
+
+def message(text: str) -> str:
+    """Print what the screen says in place of an answer."""
+    return call("message", literal(text))
 
 
 def vector(values: Iterable[str | float]) -> str:

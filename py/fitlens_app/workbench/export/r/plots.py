@@ -6,9 +6,9 @@ from fitlens.formulas.source import r_name
 
 from ... import settings
 from ...analysis import Analysis
-from .data import rows_used
 from .fits import RFit
 from .literals import call, column, frame, literal
+from .rows import rows_used
 
 
 def _log_axes(analysis: Analysis) -> str:

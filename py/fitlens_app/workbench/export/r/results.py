@@ -1,4 +1,4 @@
-"""The lines of R that print a fit's estimates, tests and predictions."""
+"""The lines of R that print a fit's estimates and tests."""
 
 from collections.abc import Iterator
 
@@ -10,48 +10,34 @@ from fitlens.formulas.model_formula import ModelFormula, Product, part_text
 from fitlens.formulas.parsing import parse_quantity
 from fitlens.formulas.source import as_r, r_name
 from fitlens.models.curve_groups import GroupedCurveFit
-from fitlens.models.transformed import Transform
+from fitlens.models.group_estimates import GroupTerms
 
 from ...analysis import Analysis
 from ...models import NamedCurve
 from ...panels.catalogue import LISTINGS
-from ...panels.predictions import Prediction
 from ...quantities import derived
-from ...terms import written_out
-from .data import carries_sigma
-from .fits import RFit, undone
-from .literals import call, literal, named, vector
-
-THEIL_SEN = """\
-# Base R has no Theil-Sen line. Its slope is the median of all pairs' slopes.
-theil_sen <- function(x, y) {
-  slopes <- outer(y, y, "-") / outer(x, x, "-")
-  slope <- median(slopes[is.finite(slopes)])
-  c(intercept = median(y - slope * x), slope = slope)
-}"""
-
-_ESTIMATE = """\
-# Base R has no delta method, which gives the errors of a function f of
-# the coefficients b. `scatter` adds the variance of one new value.
-estimate <- function(fit, f = identity, scatter = 0) {{
-  b <- coef(fit, complete = FALSE)
-  value <- numericDeriv(quote(c(f(b))), "b", central = TRUE)
-  slopes <- attr(value, "gradient")
-  covariance <- summary(fit)$cov.unscaled
-  se <- {scale}sqrt(rowSums(slopes %*% covariance * slopes) + scatter)
-  df <- {df}
-  margin <- qt((1 + level) / 2, df) * se
-  value <- f(b)
-  p <- 2 * pt(-abs(value / se), df)
-  cbind(value, se, lwr = value - margin, upr = value + margin, p)
-}}"""
+from .fits import RFit
+from .literals import call, literal, message, named
+from .rows import rows_used, without_rows
 
 
-def estimate_function(analysis: Analysis) -> str:
-    """The definition of estimate()."""
-    if analysis.inputs.is_stated:
-        return _ESTIMATE.format(scale="", df="Inf  # The standard deviations are known.")
-    return _ESTIMATE.format(scale="sigma(fit) * ", df="df.residual(fit)")
+def heading(group: str) -> list[str]:
+    """The line that says which group the next results are for, if they are for one."""
+    return [call("cat", r'"\nGroup:"', literal(group), r'"\n"')] * bool(group)
+
+
+def fitting_lines(one: RFit) -> Iterator[str]:
+    """The lines that fit it, after those that choose its group's rows."""
+    analysis = one.analysis
+    if one.group and (by := analysis.group_column) is not None:
+        values = analysis.sheet.values(by)
+        level = values.item(int(one.fit.used.argmax()))
+        test = f"{r_name(analysis.sheet.names[by])} == {literal(level)}"
+        yield from heading(one.group)
+        yield f"{one.data} <- " + call("subset", "data", test)
+        if len(unused := np.flatnonzero(rows_used(analysis) & (values == level) & ~one.fit.used)):
+            yield f"{one.data} <- {without_rows(unused, one.data)}"
+    yield from one.lines()
 
 
 def _printed(label: str, source: str) -> str:
@@ -60,28 +46,16 @@ def _printed(label: str, source: str) -> str:
 
 def _score_lines(one: RFit) -> Iterator[str]:
     """R prints R² only for lm(), only on the scale of the fit, and about zero with no intercept."""
-    formula, is_stated = one.formula, one.analysis.inputs.is_stated
-    y_name, weights = one.analysis.y_name, one.weights
-
-    def r_squared(label: str, y: str, fitted: str, w: str) -> Iterator[str]:
-        yield f"y <- {y}"
-        times, mean = (f"{w} * ", f"weighted.mean(y, {w})") if w else ("", "mean(y)")
-        yield f"sse <- sum({times}(y - {fitted})^2)"
-        yield _printed(label, f"1 - sse / sum({times}(y - {mean})^2)")
-
-    if formula is None:
-        yield from r_squared(
-            "R-squared:", one.column(y_name), f"({one.predicted(one.data)})", weights
-        )
-    elif is_stated or not formula.intercept or not formula.effects:
-        y = as_r(formula.response, one.column)
-        yield from r_squared("R-squared, about the mean:", y, f"fitted({one.name})", weights)
-    if isinstance(one.analysis.model, NamedCurve) and one.fit.log_fit:
-        if (weighting := one.analysis.weighting) and carries_sigma(one.analysis, one.response):
-            weights = f"{one.column(one.analysis.sheet.names[weighting.column])}^-2"
+    fit, formula = one.fit, one.formula
+    if fit.log_fit and isinstance(one.model, NamedCurve):
         yield _printed("a:", f"exp(coef({one.name})[[1]])")
-        fitted = one.predicted(one.data)
-        yield from r_squared("R-squared on y's own scale:", one.column(y_name), fitted, weights)
+    is_usual = formula and formula.intercept and formula.effects and not fit.sample.has_sigma
+    if fit.log_fit or not is_usual:
+        yield f'print({one.agreement(fit)}[c("R2", "adjusted", "s", "SSE")])'
+    if formula and not formula.intercept and fit.sample.has_sigma:
+        yield _printed("R-squared, about zero:", f"summary({one.name})$r.squared")
+    if fit.r is not None and not one.group:
+        yield _printed("r:", call("cor", one.column(fit.predictors[0]), one.y_and_fitted(fit)[0]))
 
 
 def summary_lines(one: RFit) -> Iterator[str]:
@@ -103,6 +77,8 @@ def summary_lines(one: RFit) -> Iterator[str]:
                 if one.formula
                 else f"print(estimate({name}))"
             )
+    if one.formula and not one.group:
+        yield f"print(anova({name}))"
     for k in np.flatnonzero(fit.is_positive).tolist():
         yield "# This coefficient cannot be negative, so its interval is found on a log scale."
         yield f'print(exp(estimate({name}, function(b) log(b[{k + 1}]))[, c("lwr", "upr")]))'
@@ -122,7 +98,7 @@ def _without(name: str, effects: list[Product]) -> str:
 def term_lines(one: RFit, formula: ModelFormula) -> Iterator[str]:
     """The type II test of each term."""
     is_wanted = len(one.fit.terms) > 1 + formula.intercept or LISTINGS["terms"](one.analysis.state)
-    if not (is_wanted and formula.effects and one.fit.df_inference):
+    if not (is_wanted and formula.effects):
         return
     yield "# Each term, given all the others."
     test = ", ".join([one.name, *_test_options(one.analysis)])
@@ -136,19 +112,38 @@ def term_lines(one: RFit, formula: ModelFormula) -> Iterator[str]:
             yield f"print(anova(without, with_it, {test}))"
 
 
+def group_lines(one: RFit, terms: GroupTerms, with_own: bool = False) -> Iterator[str]:
+    """Each group's difference from the reference and, if R's table lacks them, its own values."""
+    is_known = ~np.isnan(one.fit.coefficients)
+    places, own, gaps = np.cumsum(is_known).tolist(), {}, {}
+
+    def total(added: list[int], taken: list[int]) -> str:
+        sums = (
+            " + ".join(f"b[[{places[k]}]]" for k in added),
+            *(f"b[[{places[k]}]]" for k in taken),
+        )
+        return " - ".join(sums).strip() or "0"
+
+    for name, groups in terms.items():
+        known = {group: list(ks) for group, ks in groups.items() if is_known[list(ks)].all()}
+        reference = next(iter(groups))
+        is_shared = len(set(map(tuple, groups.values()))) == 1
+        for group, ks in known.items():
+            own[f"{name}, {'shared' if is_shared else group}"] = total(ks, [])
+            if (first := known.get(reference, ks)) != ks:
+                added, taken = sorted({*ks} - {*first}), sorted({*first} - {*ks})
+                gaps[f"{name}, {group} - {reference}"] = total(added, taken)
+    for function, values in (("own", own if with_own else {}), ("gaps", gaps)):
+        if values:
+            yield f"{function} <- function(b) " + call("c", *named(values))
+            yield f"print(estimate({one.name}, {function}))"
+
+
 def difference_lines(one: RFit, fit: GroupedCurveFit) -> Iterator[str]:
     """Each group's difference from the reference, and the test against one curve for all."""
-    gaps = {}
-    for name, groups in fit.terms_by_group.items():
-        (reference, (first,)), *others = groups.items()
-        for group, (k,) in others:
-            if k != first:
-                gaps[f"{name}, {group} - {reference}"] = f"b[[{k + 1}]] - b[[{first + 1}]]"
-    if not gaps:
+    if not (gaps := list(group_lines(one, fit.terms_by_group))):
         return
-    yield "# Do the groups differ?"
-    yield "gaps <- function(b) " + call("c", *named(gaps))
-    yield f"print(estimate({one.name}, gaps))"
+    yield from ["# Do the groups differ?", *gaps]
     try:
         pooled = RFit(one.analysis, fit.pooled, "pooled")
     except FitlensError:
@@ -177,52 +172,10 @@ def quantity_lines(one: RFit) -> Iterator[str]:
         if group != one.group or (one.analysis.group_fits and not group):
             continue
         if isinstance(found, FitlensError):
-            yield call("message", literal(f"{name}: {found}"))
+            yield message(f"{name}: {found}")
         elif one.is_moved or not (one.formula or one.fit.is_least_squares):
-            yield call("message", literal(f"{name} needs coefficients and errors that R lacks."))
+            yield message(f"{name} needs coefficients and errors that R lacks.")
         else:
             source = as_r(known.get(text) or parse_quantity(text, known), lambda k: f"b[[{k}]]")
             function = f"function(b) c({r_name(name)} = {source})"
             yield call("print", call("estimate", one.name, function))
-
-
-def _new_weights(one: RFit, prediction: Prediction) -> str:
-    """The weights of the new values, on the scale of the fit."""
-    weights = np.ones(1) if prediction.weights is None else prediction.weights
-    if carries_sigma(one.analysis, one.response):
-        with np.errstate(all="ignore"):
-            weights = weights / Transform(one.response).steepness(prediction.y) ** 2
-    return vector(float(f"{w:.10g}") for w in weights.tolist())
-
-
-def prediction_lines(one: RFit, prediction: Prediction) -> Iterator[str]:
-    """ŷ in the rows of `new`, with the intervals for the mean and for one value."""
-    analysis, name = one.analysis, one.name
-    if prediction.weights is not None and (one.formula or one.fit.is_least_squares):
-        yield f"new_weights <- {_new_weights(one, prediction)}"
-    if one.formula:
-        known = ["scale = 1", "df = Inf"] * analysis.inputs.is_stated
-        weights = ["weights = new_weights"] * (prediction.weights is not None)
-        for kind, more in (("confidence", known), ("prediction", known + weights)):
-            how = f'interval = "{kind}"', "level = level"
-            yield f"{kind} <- " + call("predict", name, "new", *how, *more)
-    elif one.fit.is_least_squares:
-        scatter = "1" if prediction.weights is None else "1 / new_weights"
-        yield f"at_new <- function(b) eval(formula({name})[[3]], c(as.list(b), new))"
-        yield 'ends <- c("value", "lwr", "upr")'
-        yield f"confidence <- estimate({name}, at_new)[, ends]"
-        yield f"prediction <- estimate({name}, at_new, {scatter})[, ends]"
-    else:
-        yield f"print({one.predicted('new')})  # This line has no intervals."
-        return
-    computed = written_out(variable(analysis.y_name), analysis.sheet)
-    scales = [one.response]
-    if computed.kind in ("ln", "log10", "log2") and computed.operands[0].kind == "variable":
-        scales.append(one.response.rewrite(lambda n: computed if n.kind == "variable" else n))
-    for scale in scales:
-        if scale.kind != "variable":
-            yield "# Turned back into the original units, these are for the median."
-            if scale.kind not in ("ln", "log10", "log2"):
-                yield "# The ends may change places, and mean nothing if they pass through zero."
-        yield f"print({undone(scale, 'confidence')})"
-        yield f"print({undone(scale, 'prediction')})"

@@ -130,8 +130,9 @@ function ReportPart({ children }: { children?: ComponentChildren }) {
 /** Whether a panel is in the report, if it has anything for one. */
 export function ReportCheck({ panel, children }: { panel: PanelView; children: string }) {
   const report = (value: boolean) => store.dispatch({ id: "reported", panel: panel.id, value });
+  const sent = store.pending.findLast((one) => "panel" in one && one.panel === panel.id);
   return panel.is_reported === null ? null : (
-    <Check checked={panel.is_reported} onChange={report}>
+    <Check checked={sent && "value" in sent ? !!sent.value : panel.is_reported} onChange={report}>
       {children}
     </Check>
   );

@@ -306,7 +306,7 @@ def test_r_fits_each_remedy_as_its_row_says(ran):
             t["rows"][1:] for t in parts(view(state), "rows") if t["caption"] == "Before and after"
         ]
         output = ran[f"state {seed}"][-1]["output"].partition("Remedy:")[2]
-        printed = np.array(re.findall(r"-?\d+\.\d+(?:e-\d+)?", output), dtype=float)
+        printed = np.array(re.findall(r"-?\d+\.?\d*(?:e-\d+)?", output), dtype=float)
         for r2 in re.findall(r"R² (\d\.\d+), s", str(words)):
             checked += 1
             assert np.isclose(printed, float(r2), atol=6e-4).any(), (seed, words)

@@ -30,6 +30,7 @@ RemedyKind = Literal[
     "add power",
     "add powers",
     "cross",
+    "bend each",
     "add intercept",
     "add predictor",
     "drop predictor",
@@ -50,6 +51,7 @@ class Remedy(NamedTuple):
 
     "add power" adds the term `column`^`power`, and "weights" weights by `column`^`power`.
     "add powers" adds the power below as well, and "cross" the product of `column` and `other`.
+    "bend each" adds the square of `column`, with a coefficient for each group of `other`.
     "model" fits the one that `column` names: "line", "quadratic" or a named curve.
     A term's `column` is as the model writes it, such as log(area).
     "differences" fits the changes in y from row to row to the changes in the predictors.
@@ -83,6 +85,7 @@ class Remedy(NamedTuple):
             "add power": f"a term in {self.raised()}",
             "add powers": f"terms in {self.raised(1)} and {self.raised()}",
             "cross": f"an interaction of {self.column} and {self.other}",
+            "bend each": f"a term in {self.raised()} for each {self.other}",
             "add intercept": "an intercept",
             "add predictor": f"{self.column} as a predictor",
             "drop predictor": f"leaving out {self.column}",

@@ -174,5 +174,6 @@ def _reversal(
     found = Finding(
         "reversal", "The groups reverse the slope", text, (), (group, *subject.columns[x])
     )
-    remedies = () if is_fitted else for_groups(subject, group)
-    return found.offering(remedies, instead="Go by the groups’ own fits.")
+    if is_fitted:
+        return found.advising("Go by the groups’ own fits.")
+    return found.offering(for_groups(subject, group), instead=f"Fit one {group} at a time.")

@@ -1,7 +1,7 @@
 """The square or the interaction that best takes up a bend along the fitted values."""
 
 from collections.abc import Iterator
-from itertools import combinations_with_replacement
+from itertools import combinations
 
 import numpy as np
 
@@ -28,7 +28,7 @@ def _columns(values: Column) -> list[Array]:
 
 
 def best_product(subject: Subject) -> Iterator[Remedy]:
-    """Of the products of two variables, the one with the least p, if that is small."""
+    """Of the products of two variables, and the squares for each group, the clearest, if any is."""
     rows = slice(None, None, 1 + (subject.fit.n - 1) // MOST_ROWS)
     qt, misses = factorise(subject.influence.qr.q.at(rows).copy()).qt, subject.misses[rows].copy()
     if not (root_sse := orthogonalise(qt, misses, length(misses))[1]):
@@ -37,9 +37,11 @@ def best_product(subject: Subject) -> Iterator[Remedy]:
     named = list(subject.variables.items())[:MOST_VARIABLES]
     columns = {name: _columns(values[rows]) for name, values in named}
 
-    def p_value(first: str, second: str) -> float:
-        new = []
-        for product in (roots * a * b for a in columns[first] for b in columns[second]):
+    def p_value(remedy: Remedy) -> float:
+        new, first, second = [], columns[remedy.column], columns[remedy.other or remedy.column]
+        if remedy.kind == "bend each":
+            first, second = [x * x for x in first], [np.ones(len(roots)), *second]
+        for product in (roots * a * b for a in first for b in second):
             size = length(product)
             new += [product] * (orthogonalise(qt, product, size)[1] > ROUNDING * size)
         added = factorise(np.array(new)).qt if new else qt[:0]
@@ -48,8 +50,13 @@ def best_product(subject: Subject) -> Iterator[Remedy]:
             return 1.0
         return f_p_value(share / len(added) / (max(1 - share, 1e-300) / df), len(added), df)
 
-    pairs = combinations_with_replacement(columns, 2)
-    p, first, second = min((p_value(*pair), *pair) for pair in pairs)
-    if p < LEVEL:
-        is_square = first == second
-        yield Remedy("add power", first, 2) if is_square else Remedy("cross", first, other=second)
+    numbers = [name for name in columns if name in subject.numeric]
+    groups = [name for name in columns if columns[name] and name not in numbers]
+    remedies = [
+        *(Remedy("add power", x, 2) for x in numbers),
+        *(Remedy("cross", a, other=b) for a, b in combinations(columns, 2)),
+        *(Remedy("bend each", x, 2, other=group) for x in numbers for group in groups),
+    ]
+    p, best = min(((p_value(one), one) for one in remedies), default=(1.0, None))
+    if best and p < LEVEL:
+        yield best

@@ -295,7 +295,11 @@ class LinearFit(Fit):
 
     def _model_notes(self) -> Iterator[str]:
         terms = self.design.terms
-        for name, base in self.reference_levels.items():
+        bases = [f"{base!r} for {name}" for name, base in self.reference_levels.items()]
+        if len(bases) > 1:
+            text = f"The terms of text are differences from {listed(bases, len(bases))}."
+            yield Note(text, "reference level")
+        for name, base in self.reference_levels.items() if len(bases) == 1 else ():
             text = f"{name} is text, so each of its terms is the difference from {base!r}."
             yield Note(text, "reference level")
         for k, parts in self._solution.qr.dependencies.items():

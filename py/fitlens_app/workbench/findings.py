@@ -12,7 +12,7 @@ from fitlens.formatting import format_rows, shortened
 
 from ..fields import SELECTED
 from ..marks import Target
-from .analysis import GROUP, MOST_GROUPS, SEPARATE, Analysis, remembered
+from .analysis import GROUP, MOST_GROUPS, MOST_LEVELS, SEPARATE, Analysis, remembered
 from .data.sheet import Sheet
 from .panels.summary import DETAIL
 from .rows import naming_column
@@ -59,13 +59,17 @@ class Labels:
 
 @lru_cache(maxsize=16)
 def group_numbers(labels: Labels) -> NDArray[np.uint8] | None:
-    """Each row's group as a number, or None if the column does not sort the rows into a few."""
-    values = labels.values
+    """Each row's group as a number, or None if the column does not sort the rows into a few.
+
+    There may be more if they are batches: runs of rows, which can explain a dependence.
+    """
+    values, start = labels.values, labels.values[:100]
+    is_in_runs = 2 * np.count_nonzero(start[1:] == start[:-1]) > len(start)
     if values.dtype == float:
         values = np.where(np.isnan(values), np.inf, values)
     for sample in (values[:100], values):
         levels = {level: number for number, level in enumerate(dict.fromkeys(sample.tolist()))}
-        if len(levels) > MOST_GROUPS + 1:
+        if len(levels) > (MOST_LEVELS if is_in_runs else MOST_GROUPS + 1):
             return None
     return np.fromiter(map(levels.get, values), np.uint8) if len(levels) > 1 else None
 
@@ -82,12 +86,14 @@ def _numbered(sheet: Sheet, column: int) -> NDArray[np.uint8] | None:
 
 
 def checked_columns(analysis: Analysis) -> CheckedColumns:
-    """The columns in which to look for a reversal, and the text that names the rows."""
+    """The columns in which to look for a reversal or batches, and the text that names rows."""
     sheet, chosen, names = analysis.sheet, analysis.group_column, naming_column(analysis)
     columns = dict.fromkeys([*([] if chosen is None else [chosen]), *sheet.columns_of("text")[:12]])
-    groups = [column for column in columns if _numbered(sheet, column) is not None]
+    found = {k: numbers for k in columns if (numbers := _numbered(sheet, k)) is not None}
+    few = [column for column, numbers in found.items() if numbers.max() <= MOST_GROUPS]
+    groups = few[:MOST_GROUPINGS] + [column for column in found if column not in few][:1]
     is_text = names is not None and sheet.kind(names) == "text"
-    return CheckedColumns(groups[:MOST_GROUPINGS], names if is_text else None)
+    return CheckedColumns(groups, names if is_text else None)
 
 
 @remembered
@@ -112,7 +118,7 @@ def evidence(analysis: Analysis, finding: Finding) -> dict[str, object]:
     match finding.kind:
         case "influence" | "outlier" | "heavy tails" if finding.rows:
             return {SELECTED.id: {"id": "rows", "index": finding.rows[0]}}
-        case "reversal":
+        case "reversal" if len(analysis.levels(int(positions[0]))) <= MOST_GROUPS:
             return {GROUP.id: positions[0], SEPARATE.id: True}
         case "collinear":
             from .panels.correlation import ASSOCIATION, MATRIX
@@ -155,6 +161,7 @@ def _label(remedy: Remedy) -> str:
         "add power": f"Add {power}",
         "add powers": f"Add {remedy.raised(1)} and {power}",
         "cross": f"Add {column} × {remedy.other}",
+        "bend each": f"Add {power} for each {remedy.other}",
         "add intercept": "Add an intercept",
         "add predictor": f"Add {column}",
         "drop predictor": f"Drop {column}",

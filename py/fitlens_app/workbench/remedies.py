@@ -91,6 +91,11 @@ def remedied(state: State, remedy: Remedy) -> State:
             formula = formula_in(analysis)
             product = _variable(formula, remedy.column), _variable(formula, remedy.other)
             return with_effects(state, [*formula.effects, product])
+        case "bend each":
+            formula = formula_in(analysis)
+            x, group = _variable(formula, remedy.column), _variable(formula, remedy.other)
+            square = power_of(x, 2)
+            return with_effects(state, [*formula.effects, (x, group), (square,), (square, group)])
         case "add intercept":
             return models.ORIGIN.set(state, False)
         case "add predictor":

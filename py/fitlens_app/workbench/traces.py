@@ -16,6 +16,7 @@ from ..results import NOTHING
 from . import settings
 from .analysis import Analysis, remembered
 from .inputs import own_scale
+from .models import LinearModel
 from .settings import CONFIDENCE, LEVEL, PREDICTION
 
 ALL_ROWS = "All rows"
@@ -130,6 +131,7 @@ def fit_marks(
     over = [_path(one, x, up, 2.5 if analysis.groups else 1.2) for one, x in own]
     if not own:
         name = "Least-squares line" if analysis.is_line else analysis.model.title
+        name = "Fitted model" if isinstance(analysis.model, LinearModel) else name  # It may curve.
         name += ", weighted" if analysis.weighting else ""
         over = [curve(fit, along, up, "data" if analysis.groups else "fit", legend=name)]
     elif analysis.plot == "curve":

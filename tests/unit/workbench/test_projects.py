@@ -60,6 +60,12 @@ def test_ames_predicts_a_price_in_dollars(shared):
     assert "log(price) ~ log(area) + Neighborhood" in report(user)
 
 
+def test_ames_reaches_its_model_by_remedies_alone(shared):
+    user = normal_sales(shared)[0].show("remedies")
+    user.set("Take the log of price").set("Take the log of area").set("Add Neighborhood")
+    user.expect(PRINTED, n=2413, b1=0.630503, r2=0.779244)
+
+
 def test_ames_is_reported_without_repeating_itself(shared):
     user = normal_sales(shared)[0].show("data", "figure")
     user.set("Use price", "Log").set("Use area", "Log").set("More predictors", ["Neighborhood"])
@@ -94,6 +100,9 @@ def test_evaluations_test_two_slopes_and_drop_the_weakest_of_eleven(shared):
     user.set("Keep this model").set("Interactions", ["bty_avg × gender"])
     user.expect(PRINTED, b3=0.0796186, r2=0.0712887, f_nested=6.01282, p_nested=0.0145738)
     user.expect(PRINTED, f_test2=6.01282, difference1=0.0796186, p_difference1=0.0145738)
+
+    (bend,) = user.view["findings"]
+    assert [one["label"] for one in bend["remedies"]] == ["Add bty_avg² for each gender"]
 
     user.set("Interactions", [])
     others = "rank gender ethnicity language age cls_perc_eval cls_students cls_level cls_credits"

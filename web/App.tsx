@@ -5,6 +5,7 @@ import { Announcer } from "./controls/Announcer";
 import { WithGlossary } from "./controls/Glossary";
 import { Icon } from "./controls/Icon";
 import { Notices, Progress, StorageWarning } from "./controls/Notices";
+import { Still } from "./controls/Still";
 import { useKeys } from "./controls/useKeys";
 import { useMedia } from "./controls/useMedia";
 import { homeAddress } from "./engine/assets";
@@ -43,7 +44,9 @@ function Header() {
         </a>
       </nav>
       <Progress />
-      <SiteTools />
+      <Still>
+        <SiteTools />
+      </Still>
     </header>
   );
 }

@@ -95,7 +95,7 @@ class Store {
 
   /** Show a route of a document, from a rendering made earlier if there is one for its state. */
   async show(route: string, visit: Visit): Promise<void> {
-    Object.assign(this, { route, visit, whole: null });
+    Object.assign(this, { route, visit, whole: null, dragging: false });
     notice.dismiss();
     try {
       const content = manifest.pages[pageOf(route)] ?? (await loadContent(pageOf(route)));

@@ -1,6 +1,7 @@
 /** Above the plot: where the data came from, how the file was read, and what that left in doubt. */
 import { Controls } from "../controls/Controls";
 import { Sentences } from "../controls/Results";
+import { Still } from "../controls/Still";
 import type { WorkbenchView } from "../engine/view";
 import { FindingsFlag } from "./Findings";
 import { showPanel } from "./reveal";
@@ -18,7 +19,10 @@ export function Source({
         <p title={`${title}: ${about}`}>
           <b>{title}</b> {about}
         </p>
-        <Tally tally={tally} />
+        {/* A count that appeared during a drag could push the plot from under the pointer. */}
+        <Still>
+          <Tally tally={tally} />
+        </Still>
         {reading && (
           <button
             type="button"

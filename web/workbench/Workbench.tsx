@@ -2,6 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect } from "preact/hooks";
 import { Sentences, Stats } from "../controls/Results";
+import { Still } from "../controls/Still";
 import { UndoButtons } from "../controls/UndoButtons";
 import { useFitting } from "../controls/useFitting";
 import { useMedia } from "../controls/useMedia";
@@ -29,7 +30,9 @@ function Side({ view, sheet }: { view: WorkbenchView; sheet: ComponentChildren }
   useEffect(() => side.current?.scrollTo(0, 0), [view.title, chosen?.id]);
   return (
     <div class={mode() === "projector" ? "side fitted" : "side"} ref={side}>
-      <JobTabs panels={view.panels} chosen={chosen} />
+      <Still>
+        <JobTabs panels={view.panels} chosen={chosen} />
+      </Still>
       <div class="job">
         <Headline view={view} isBrief={!!chosen} />
         {chosen ? (
@@ -72,16 +75,18 @@ export function Workbench() {
   return (
     <main class="workbench" data-showing={view && chosenPanel(view)?.id}>
       <h1 class="visually-hidden">Workbench</h1>
-      <div class="toolbar">
-        <div class="group">
-          <OpenButton />
-          <PasteButton />
-          <ExamplesButton />
-          <ExportButton view={view} />
+      <Still>
+        <div class="toolbar">
+          <div class="group">
+            <OpenButton />
+            <PasteButton />
+            <ExamplesButton />
+            <ExportButton view={view} />
+          </div>
+          {view && view.variables.length > 0 && <Variables menus={view.variables} />}
+          <UndoButtons />
         </div>
-        {view && view.variables.length > 0 && <Variables menus={view.variables} />}
-        <UndoButtons />
-      </div>
+      </Still>
       {!view && <p class="waiting">Waiting for Python…</p>}
       {view && (
         <>

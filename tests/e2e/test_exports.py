@@ -68,10 +68,12 @@ def test_the_figure_equation_tables_and_rows_leave_with_names_as_text(new_page, 
 def test_the_report_records_an_exclusion_and_prints_alone(workbench):
     page = workbench.open_file("run.csv", DATA).tap(4, 5.2).page
     page.keyboard.press("x")
-    workbench.panel("Diagnostics").click("Export").click("Open the report")
+    workbench.panel("In words").panel("Diagnostics").root.get_by_label("Include this").check()
+    workbench.settle().click("Export").click("Open the report")
     report = page.get_by_role("article")
     for words in ("The file “run.csv”", "Excluded by hand: row 4.", "Diagnostics", NAME):
         expect(report).to_contain_text(words)
+    expect(report).not_to_contain_text("In words")  # It was only looked at.
     saved = downloaded(workbench, "Download as HTML").path().read_text("utf-8")
     assert "Excluded by hand: row 4." in saved
     assert not re.search("<script|<b>&", saved)

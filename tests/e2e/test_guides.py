@@ -81,7 +81,8 @@ def test_a_project(workbench, new_page, tmp_path):
     picture(app, "project-finding")
     shows(app.click("Add Species"), "0.769", "The residuals fan out", "Before and after")
 
-    app.panel("In words").panel("Keep a model").click("Keep this model")
+    app.panel("In words").page.get_by_label("Include this in the report").check()
+    app.settle().panel("Keep a model").click("Keep this model")
     tick(app.panel("Terms"), "Interactions", "Bill length × Species")
     shows(app.panel("Keep a model"), "0.62")
     picture(app, "project-test")

@@ -21,7 +21,8 @@ def near(value):
 
 def ames(app, shared):
     start(app, shared("data/ames.csv"), "area", "price").panel("Data table")
-    app.click("Filter").choose("Keep the rows where", "Sale.Condition")
+    app.click("Filter").click("Search: Keep the rows where").page.keyboard.type("sale cond")
+    app.click("Sale.Condition")
     app.root.get_by_label("Normal 2").check()
     app.click("Done").panel("Terms").choose("Use price", "Log").choose("Use area", "Log")
     tick(app, "More predictors", "Neighborhood").choose("Reference Neighborhood", "NAmes")

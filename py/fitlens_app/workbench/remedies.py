@@ -5,7 +5,7 @@ from functools import reduce
 from fitlens.checks.finding import Remedy
 from fitlens.errors import FitlensError
 from fitlens.formulas.expressions import Node, apply, variable
-from fitlens.formulas.model_formula import ModelFormula
+from fitlens.formulas.model_formula import ModelFormula, Product
 from fitlens.formulas.source import as_plain, as_text
 
 from ..fields import State
@@ -95,7 +95,8 @@ def remedied(state: State, remedy: Remedy) -> State:
             formula = formula_in(analysis)
             x, group = _variable(formula, remedy.column), _variable(formula, remedy.other)
             square = power_of(x, 2)
-            return with_effects(state, [*formula.effects, (x, group), (square,), (square, group)])
+            added: list[Product] = [(group,), (x, group), (square,), (square, group)]
+            return with_effects(state, [*formula.effects, *added])
         case "add intercept":
             return models.ORIGIN.set(state, False)
         case "add predictor":

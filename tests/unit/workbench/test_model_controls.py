@@ -188,6 +188,7 @@ SIDES, WALKS = np.arange(N) % 2, RANDOM.normal(size=(2, N)).cumsum(axis=1)
 REVERSED = {"x": SHUFFLED + 12 * SIDES, "y": 30 * SIDES - SHUFFLED + NOISE, "g": list("ab") * 30}
 SPREAD = np.exp(2.5 * np.random.RandomState(3).normal(size=N))
 CUBED = {"terms": [[{"formula": "x^3", "names": ["x"], "columns": [0]}]]}
+CENTRED = SHUFFLED - SHUFFLED.mean()
 CROSSED = [{"formula": name, "names": [name], "columns": [k]} for k, name in ((0, "x"), (2, "g"))]
 FAULTY = {
     "log y": typed({"x": SHUFFLED, "y": np.exp(SHUFFLED / 3 + NOISE / 20)}),
@@ -200,14 +201,14 @@ FAULTY = {
     "plain y": typed(
         {"x": SHUFFLED, "y": 9 * np.exp(SHUFFLED / 3) + NOISE}, model="exponential", method="log"
     ),
-    "add powers": typed({"x": SHUFFLED, "y": (SHUFFLED - SHUFFLED.mean()) ** 3 + NOISE}),
+    "add powers": typed({"x": SHUFFLED, "y": CENTRED**3 + NOISE}),
     "cross": typed(
         {"x": SHUFFLED, "y": SHUFFLED * SHUFFLED[::-1] + NOISE, "z": SHUFFLED[::-1]}, also=["2"]
     ),
     "bend each": typed(
         {
             "x": SHUFFLED,
-            "y": 20 * SIDES * SHUFFLED + (SIDES - 0.5) * (SHUFFLED - 5) ** 2 + NOISE,
+            "y": 2 * SIDES * CENTRED + (SIDES - 0.5) * CENTRED**2 + NOISE,
             "g": list("ab") * 30,
         },
         also=["2"],

@@ -126,7 +126,7 @@ def _apply(state: State, action: RemedyButton) -> State:
 def record(state: State) -> list[Table]:
     """The remedies that were applied, in order, with the numbers as they were then."""
     rows = [
-        [f"{one['remedy']} ({one['finding'].lower()})", one["before"], one["after"]]
+        [one["remedy"], f"{one['finding']}: {one['before']}", one["after"]]
         for one in APPLIED(state)
     ]
     return [table("Remedies applied", ["Remedy", "Before", "After"], rows, prose=True)] * bool(rows)

@@ -4,6 +4,7 @@ import contextlib
 import json
 import random
 import re
+from itertools import product
 
 import numpy as np
 import pytest
@@ -300,12 +301,14 @@ def test_r_resamples_as_fitlens_does_but_for_chance(ran):
 
 def test_r_fits_each_remedy_as_its_row_says(ran):
     checked = 0
-    for seed in SEEDS:
-        state = with_every_panel(random_state(rng := random.Random(seed)), rng)
+    for seed, (kind, make) in product(
+        SEEDS, {"state": random_state, "model": random_model}.items()
+    ):
+        state = make(random.Random(seed)) | {"open.remedies": True, "open.shown": "remedies"}
         words = [
             t["rows"][1:] for t in parts(view(state), "rows") if t["caption"] == "Before and after"
         ]
-        output = ran[f"state {seed}"][-1]["output"].partition("Remedy:")[2]
+        output = ran[f"{kind} {seed}"][-1]["output"].partition("Remedy:")[2]
         printed = np.array(re.findall(r"-?\d+\.?\d*(?:e-\d+)?", output), dtype=float)
         for r2 in re.findall(r"R² (\d\.\d+), s", str(words)):
             checked += 1

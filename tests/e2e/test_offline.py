@@ -73,6 +73,10 @@ def test_a_new_release_comes_at_the_next_load_and_an_open_tab_keeps_its_own(new_
         assert ".second.bin" in new.page.content()
         new.expect_stats(**STUDY)
         wait_until_kept(new.page, ".second.bin")
+        # The page is kept last, so a new mark in it shows that a second visit has done its tidying.
+        with (folder / "index.html").open("a", encoding="utf-8") as page:
+            page.write("<!-- again -->")
+        wait_until_kept(new.reload().page, "<!-- again -->")
         expect(old.go("lessons/influence").plot()).to_be_visible()
 
         publish(folder, "third")
@@ -116,7 +120,7 @@ def test_an_asset_that_was_missing_for_a_moment_is_asked_for_again(new_page, fol
         App(page).ready().expect_stats(**CIVICS)
 
 
-def test_a_later_visit_takes_the_wasm_through_the_service_worker(new_page, site):
+def test_a_later_visit_takes_the_wasm_through_the_service_worker_if_it_can(new_page, site):
     first = App(new_page()).open(f"{site}#/workbench").page
     wait_until_kept(first)
     second = first.context.new_page()
@@ -124,3 +128,7 @@ def test_a_later_visit_takes_the_wasm_through_the_service_worker(new_page, site)
         App(second).open(f"{site}#/workbench").expect_stats(**CIVICS)
     assert wasm.value.from_service_worker
     assert wasm.value.headers["content-type"] == "application/wasm"
+
+    [worker] = second.context.service_workers
+    worker.evaluate("() => { caches.match = () => Promise.reject(new Error('Damaged storage')) }")
+    App(second).reload().expect_stats(**CIVICS)

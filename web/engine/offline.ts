@@ -11,9 +11,11 @@ if (canInstall) {
   }
 }
 
-/** Tabs may still be running the release that was kept before, so its files stay until next time. */
+/** Tabs may still be running the release that was kept before, so its files stay until the next one. */
 async function dropOldReleases(cache: Cache): Promise<void> {
-  const inUse = textOf("manifest") + (await (await cache.match(FOLDER))?.text());
+  const kept = await (await cache.match(FOLDER))?.text();
+  if (kept?.includes(textOf("manifest"))) return;
+  const inUse = textOf("manifest") + kept;
   for (const request of await cache.keys()) {
     const file = new URL(request.url).pathname.split("/").pop() ?? "";
     if (!inUse.includes(file)) await cache.delete(request);

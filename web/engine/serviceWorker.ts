@@ -9,7 +9,8 @@ declare const clients: { claim(): Promise<void> };
 
 const PATIENCE_MS = 4000;
 const folder = new URL(".", location.href);
-const keptCopy = (key: URL) => caches.match(key, { cacheName: `fitlens ${folder}` });
+const keptCopy = (key: URL) =>
+  caches.match(key, { cacheName: `fitlens ${folder}` }).catch(() => undefined);
 
 /** The server comes first, so that a new release arrives at the next load. */
 async function newestPage(request: Request): Promise<Response> {

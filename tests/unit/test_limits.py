@@ -12,7 +12,7 @@ pytest.importorskip("resource", reason="This system cannot cap a process.")
 
 # The cap on time is a guard against a hang. How quick a refusal is belongs in the benchmark.
 CAPPED = """
-import io, resource
+import io, resource, string
 import fitlens, numpy as np, openpyxl
 from fitlens_app import routes
 
@@ -39,6 +39,10 @@ PAST_THE_LIMIT = {
     "15": "fitlens.fit_linear(x, x, degree=10**9)",
     "100 predictors": "fitlens.fit_linear({str(k): x for k in range(101)}, x)",
     "500": "fitlens.fit_curve('a*x' + '+x' * 10**6, x, x)",
+    "too many terms": "fitlens.fit_model('y~.^50', {n: x for n in 'y' + string.ascii_uppercase})",
+    "nested too deeply": "fitlens.fit_model('y~' + '(' * 200 + 'x' + ')' * 200, dict(x=x, y=x))",
+    "limit is 100": "fitlens.fit_model('y~factor(x)', dict(x=x, y=x))",
+    "limit is 500": r"fitlens.read_table(b'x,y\n1,2\n').with_column('z', 'x' + '+x' * 10**6)",
     "damaged": "routes.find('workbench')[0].load('[' * 10**7)",
 }
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..errors import FitlensError
 from ..formatting import format_number, listed, state_p
 from ..inputs import is_text
+from ..numerics import quiet
 from ..solvers.terms import Term, intercept_name, levels_of
 from .comparison import Comparison, compare
 from .curve_groups import GroupedCurveFit
@@ -35,6 +36,7 @@ class GroupComparison(NamedTuple):
         return "\n".join(lines + [f"Against no groups: {self.test}"] * bool(self.test))
 
 
+@quiet
 def compare_groups(fit: Fit, by: str, level: float = 0.95) -> GroupComparison:
     """Each group's coefficients and their differences, for the groups of the column `by`.
 

@@ -11,6 +11,7 @@ import fitlens
 from fitlens.formulas.columns import compute, parse_expression
 from fitlens.formulas.equation import Equation, Text
 from fitlens.formulas.expressions import evaluate, variable
+from fitlens.formulas.model_formula import parse_model
 from fitlens.formulas.notation import parse_formula
 from fitlens.formulas.source import as_text
 
@@ -89,3 +90,32 @@ def test_any_expression_gives_a_column_and_is_written_as_it_means_or_raises(text
     assert values.shape == (3,)
     reread = compute(parse_expression(as_text(expression), COLUMNS), COLUMNS)
     assert str(values.tolist()) == str(reread.tolist())
+
+
+DATA = {
+    "y": np.array([1, 2, 2.5, 4, 4.5, 9, 7, 12]),
+    "x": np.array([0, 1, 2, 3, 5, 8, np.nan, 13]),
+    "g": np.array([*"abab", "", *"cca"], dtype=object),
+}
+TERMS = st.recursive(
+    st.sampled_from(["x", "x", "g", "y", ".", "0", "1", "2", "I(x^2)", "I(x>2)", "I(g=='a')"]),
+    lambda inner: (
+        st.builds("{}{}{}".format, inner, st.sampled_from("+++-*:^"), inner)
+        | st.builds("{}({})".format, st.sampled_from(["", "", "I", "log", "factor"]), inner)
+    ),
+    max_leaves=4,
+)
+SCRAPS = st.lists(st.sampled_from([*PIECES, *"yg~:|'", "I(", "C(", "poly("]), max_size=8)
+
+
+@seeded(400)
+@given(st.sampled_from(["y~", "log(y)~", "I(y>3)~", ""]), TERMS | SCRAPS.map("".join))
+def test_any_model_is_written_as_it_means_and_fits_or_raises_a_clear_error(left, right):
+    try:
+        model = parse_model(left + right, DATA)
+    except fitlens.FormulaError:
+        return
+    assert parse_model(str(model), DATA) == model
+    with contextlib.suppress(fitlens.FitlensError):
+        fit = fitlens.fit_model(model, DATA)
+        assert np.isfinite(fit.residuals).sum() == fit.n

@@ -9,9 +9,9 @@ import pytest
 
 from fitlens_app import engine
 from fitlens_app.workbench import inputs
+from fitlens_app.workbench.panels.catalogue import LISTINGS
 from unit.workbench.user import RefusedError, User, as_csv, parts
 
-PANELS = "reading data options diagnostics compare predict correlation resampling".split()  # noqa: SIM905
 FILES = {
     "ordinary": as_csv(x=range(12), y=[k * k % 7 for k in range(12)], g="abc" * 4, w=[2, 0, 1] * 4),
     "two rows": "x,y,z\n1,2,5\n3,7,5\n",
@@ -30,6 +30,8 @@ TYPED = [
     "a/(x-b)",
     "a = 1",
     "intercept=1 slope=2",
+    "1/slope",
+    "y ~ log(x) * g",
 ]
 UNFIT_FOR_THE_SCREEN = re.compile(r"(?i)\b(nan|inf|infinity)\b|−0(\.0+)?(?![.\d])")
 
@@ -57,7 +59,7 @@ def act_at_random(user, rng):
 
 
 def wander(name, seed, steps):
-    rng, user = random.Random(seed), User(FILES[name]).show(*PANELS).set("Times", "500")
+    rng, user = random.Random(seed), User(FILES[name]).show(*LISTINGS).set("Times", "500")
     for _ in range(steps):
         try:
             act_at_random(user, rng)

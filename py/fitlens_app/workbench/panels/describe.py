@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fitlens.numerics import deviations, length, mean
+from fitlens.numerics import deviations, length, mean, quiet
 
 from ... import marks
 from ...marks import Array, Axis, Colour, Figure
@@ -31,6 +31,7 @@ def _in_fit(analysis: Analysis, values: Array) -> Array:
     return values[kept]
 
 
+@quiet
 def _summaries(key: str, values: Array, reveals: Reveals = STATISTICS) -> list[Stat]:
     count, numbers = len(values), list[float | None]([None] * len(SUMMARIES))
     if count:

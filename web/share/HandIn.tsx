@@ -30,7 +30,8 @@ function Contents({ sheet, data }: { sheet: HomeworkSheet; data?: string }) {
   return (
     <>
       {sheet.gaps.length > 0 && <p class="sentence warning">{sheet.gaps.join(" ")}</p>}
-      <section class="handed-in" aria-label="What you hand in">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
+      <section class="handed-in" aria-label="What you hand in" tabIndex={0}>
         <b>{[sheet.name, sheet.student_id].filter(Boolean).join(" · ")}</b>
         <ol>
           {sheet.questions.map((one) => (

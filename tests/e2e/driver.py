@@ -1,10 +1,10 @@
 """Work the page as a person does, and read what it shows."""
 
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from sitebuild.server import QuietHandler, StaticServer
 
@@ -46,6 +46,13 @@ class App:
     def settle(self):
         """Wait until Python has answered everything asked of it so far."""
         self.root.locator("html:not([data-busy])").wait_for(timeout=PATIENCE_MS)
+        return self
+
+    def lose_python(self):
+        """End the worker, as a lack of memory would."""
+        worker = self.settle().page.workers[0]
+        with worker.expect_event("close"), suppress(Error):
+            worker.evaluate("reportError(new Error('out of memory'))")
         return self
 
     def go(self, route):

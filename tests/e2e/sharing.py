@@ -69,7 +69,8 @@ def text_in(dialog, label):
 
 def link_of(app):
     link = text_in(share(app), "Link")
-    app.click("Close")
+    app.root.get_by_role("dialog").get_by_role("button", name="Close", exact=True).click()
+    app.settle()
     return link
 
 

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from e2e.driver import App
 from e2e.examples import AGE, CIVICS, PRICE, as_text, line
+from e2e.sharing import violations
 
 PHONE = {"viewport": {"width": 360, "height": 664}, "has_touch": True, "is_mobile": True}
 
@@ -171,6 +172,7 @@ def test_data_are_shaped_by_mouse_and_the_shaping_survives_a_reload(workbench):
     app.click("Filter").choose("Keep the rows where", "site")
     for level in ("N 4", "S 4"):
         app.page.get_by_label(level).check()
+    assert violations(app.settle().page) == []
     kept = site != "E"
     app.click("Done").expect_stats(**line(x[kept], y[kept]))
 
@@ -180,12 +182,14 @@ def test_data_are_shaped_by_mouse_and_the_shaping_survives_a_reload(workbench):
     app.drag((9.5, 25), (10.3, 33)).click("Exclude")
     kept &= x != 10
 
-    app.click("New column").click("Natural log")
+    assert violations(app.click("New column").page) == []
+    app.click("Natural log")
     expect(cell(app, "log(y)", "row 2")).to_be_in_viewport()
     app.choose("Y variable", "log(y)")
     app.click("New column").click("Formula…")
     keys(app, "sqrt(z) Enter")
     expect(app.page.locator(".tray .warning")).to_contain_text("z")
+    assert violations(app.page) == []
     keys(app, "Backspace Backspace x) Enter").choose("X variable", "Column 5")
     shaped = line(np.sqrt(x[kept]), np.log(y[kept]))
     app.expect_stats(**shaped)

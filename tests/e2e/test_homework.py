@@ -60,6 +60,7 @@ def test_a_student_on_a_phone_answers_hands_in_and_reads_the_marks(workbench, ne
     expect(ada.root.get_by_role("dialog")).to_contain_text(
         "not answered questions 2, 3, 5, 6 and 7"
     )
+    assert violations(ada.page) == []
     file = save(ada, tmp_path, ada.button("Download my work").click)
     (handed_in,) = links_in(file.read_text(encoding="utf-8"))
     work = read_submission(handed_in, PAGE)
@@ -70,6 +71,7 @@ def test_a_student_on_a_phone_answers_hands_in_and_reads_the_marks(workbench, ne
     returned = work.with_feedback({"marks": marks, "comment": "A good start."}).link
     workbench.open_file("marks.txt", f"Fitlens homework\n{returned}\n")
     expect(workbench.root.get_by_label("Questions")).to_contain_text("3 of 12 marks")
+    assert violations(workbench.page) == []
     workbench.root.get_by_role("link", name="See the lesson").click()
     expect(workbench.page).to_have_url(re.compile("lessons/correlation/share"))
 
@@ -115,6 +117,7 @@ def test_practice_says_why_at_once_and_goes_on(new_page, site):
         question(app, "slope").fill(f"{slope:.3g}")
         question(app, "slope").press("Enter")
         expect(app.root.locator(".result")).to_contain_text(said)
+    assert violations(app.page) == []
     app.click("Reveal equation").click("Another problem").reload()
     expect(app.root.get_by_role("heading", name="Problem 2")).to_be_visible()
     expect(question(app, "slope")).to_have_value("")

@@ -96,7 +96,7 @@ def test_a_class_from_setting_to_the_gradebook(workbench, new_page, tmp_path):
     expect(page.get_by_label("Comment for Cy")).to_have_value("Say why.")
     assert violations(page) == []
 
-    page.get_by_label("Class", exact=True).check()
+    app.lose_python().page.get_by_label("Class", exact=True).check()
     app.click("Cy").root.get_by_role("dialog").get_by_label("Student ID").fill("9")
     page.get_by_label("Marks for 1.").fill("0.5")
     page.keyboard.press("Enter")

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from e2e.driver import App
 from e2e.examples import CIVICS, HOURS, SCORE, STUDY
 from e2e.screens import FAULTS, on_each_screen
-from e2e.sharing import link_of
+from e2e.sharing import link_of, violations
 
 ROWS = "".join(f"{7 * k % 5},{x},{y}\n" for k, (x, y) in enumerate(zip(HOURS, SCORE, strict=True)))
 FILE = f"Seat,Study (h),<b>Mark</b>\n{ROWS}".encode()
@@ -19,6 +19,7 @@ def choose_columns(app):
     dialog.get_by_label("Y variable").select_option(label="<b>Mark</b>")
     expect(dialog.get_by_role("alert")).to_have_count(0)
     dialog.get_by_label("X variable").select_option(index=1)
+    assert violations(app.page) == []
     app.click("Start the lesson")
 
 
@@ -29,7 +30,8 @@ def test_a_lesson_runs_on_a_file_apart_from_its_example(new_page, site):
     app.page.get_by_role("dialog").get_by_label("Open data").set_input_files(chosen)
     choose_columns(app)
     expect(app.page.get_by_text("your best guess for <b>Mark</b>")).to_be_visible()
-    app.go("lessons/r-squared/check").reload().expect_stats(r2=STUDY["r2"])
+    app.lose_python().go("lessons/r-squared/check").expect_stats(r2=STUDY["r2"])
+    app.reload().expect_stats(r2=STUDY["r2"])
     link = link_of(app)
     for address in link, link.replace("?", "?embed&"):
         App(new_page()).open(address).expect_stats(r2=STUDY["r2"])

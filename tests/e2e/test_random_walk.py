@@ -34,7 +34,7 @@ def use_a_control(app, rng):
         control.select_option(index=rng.randrange(control.locator("option").count()))
     elif kind == "range":
         control.press(rng.choice(["Home", "End", "ArrowLeft", "ArrowRight"]))
-    elif kind == "text":
+    elif kind == "text" and control.is_editable():
         control.fill(rng.choice(TYPED))
         app.page.keyboard.press("Enter")
     elif not PASSED_OVER.match(label := control.inner_text()):
@@ -65,6 +65,12 @@ def travel(app, rng):
     app.page.keyboard.press(rng.choice(["Control+z", "Control+z", "Control+y", "PageDown"]))
 
 
+def shape_the_data(app):
+    """Chance alone seldom gets as far as a filtered fit of a computed column."""
+    app.panel("Data table").click("New column").click("Natural log")
+    app.choose("Y variable", "log(Price)").drag((0.5, 2.8), (14, 0.7)).click("Keep x range")
+
+
 def expect_a_fresh_computation_to_agree(app):
     """Take the state from a link, and compute its view here, in another Python."""
     link = link_of(app)
@@ -92,6 +98,8 @@ def expect_a_fresh_computation_to_agree(app):
 @pytest.mark.parametrize("where", ["workbench", "anywhere"])
 def test_nothing_breaks_and_the_numbers_are_those_of_the_state(workbench, where):
     app, rng = workbench, random.Random(SEED)
+    if where == "workbench":
+        shape_the_data(app)
     for step in range(STEPS):
         if where == "anywhere" and step % 4 == 0:
             app.go(rng.choice(routes.every_route()))

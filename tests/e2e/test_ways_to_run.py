@@ -2,11 +2,10 @@
 
 import shutil
 import zipfile
-from contextlib import suppress
 from typing import ClassVar
 
 import pytest
-from playwright.sync_api import Error, expect
+from playwright.sync_api import expect
 
 from e2e.driver import App, serving
 from e2e.examples import CIVICS, STUDY, STUDY_CSV
@@ -149,9 +148,7 @@ def test_a_worker_that_dies_is_restarted_with_the_work_kept(workbench):
     workbench.open_file("study.csv", STUDY_CSV)
     page = workbench.page
     with page.expect_worker():
-        with page.workers[0].expect_event("close"), suppress(Error):
-            page.workers[0].evaluate("reportError(new Error('out of memory'))")
-        workbench.click("Swap axes")
+        workbench.lose_python().click("Swap axes")
     workbench.ready().expect_stats(n=5, r=STUDY["r"])
     assert workbench.stat("slope") != pytest.approx(STUDY["slope"])
 

@@ -82,8 +82,8 @@ class Text:
     minus, times, over, pi = MINUS, "·", "/", "π"
     signs = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥", "not": "not "}  # noqa: RUF012
 
-    def __init__(self, digits: int) -> None:
-        self.digits = digits
+    def __init__(self, digits: int, ln: str = "ln") -> None:
+        self.digits, self.ln = digits, ln
 
     def write(self, node: Node, binding: int = OR) -> str:
         """The node, in brackets if it holds together less tightly than its place requires."""
@@ -180,7 +180,7 @@ class Text:
 
     def function(self, name: str, operand: Node) -> str:
         """name(operand)"""
-        return f"{name}({self.write(operand)})"
+        return f"{self.ln if name == 'ln' else name}({self.write(operand)})"
 
 
 class Latex(Text):
@@ -229,7 +229,8 @@ class Latex(Text):
             "sqrt": rf"\sqrt{{{inner}}}",
             "abs": rf"\left|{inner}\right|",
         }
-        label = rf"\log_{{{name[3:]}}}" if name.startswith("log") else rf"\operatorname{{{name}}}"
+        called = self.ln if name == "ln" else name
+        label = rf"\log_{{{name[3:]}}}" if name[:3] == "log" else rf"\operatorname{{{called}}}"
         return special.get(name, label + self.bracket(inner))
 
 

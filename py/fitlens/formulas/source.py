@@ -60,7 +60,7 @@ class Typed(Text):
     signs = Text.signs | {sign: sign for sign in ("==", "!=", "<=", ">=")}
 
     def __init__(self) -> None:
-        super().__init__(17)
+        super().__init__(17, ln="log")
 
     def number(self, value: float, digits: int) -> str:
         return repr(float(value) + 0.0).removesuffix(".0")
@@ -76,9 +76,6 @@ class Typed(Text):
 
     def power(self, base: Node, power: Node) -> str:
         return f"{self.write(base, ATOM)}^{self.write(power, ATOM)}"
-
-    def function(self, name: str, operand: Node) -> str:
-        return super().function("log" if name == "ln" else name, operand)
 
 
 class _Plain(Typed):

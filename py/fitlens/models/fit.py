@@ -41,6 +41,7 @@ class Fit(Coefficients):
     # What each kind of model supplies
 
     _equation: Equation
+    _ln = "ln"  # what the equation calls a natural logarithm
 
     def _refit(self, sample: Sample) -> Self:
         raise NotImplementedError
@@ -229,7 +230,7 @@ class Fit(Coefficients):
     @lazy
     def equation(self) -> str:
         """The equation, with enough digits to give the predictions."""
-        return f"{self.y_name} = {self._equation.write(Text(self._digits))}"
+        return f"{self.y_name} = {self._equation.write(Text(self._digits, self._ln))}"
 
     @property
     def expression(self) -> Node:
@@ -251,7 +252,7 @@ class Fit(Coefficients):
     @lazy
     def latex(self) -> str:
         """The equation in LaTeX."""
-        style = Latex(self._digits)
+        style = Latex(self._digits, self._ln)
         return f"{style.variable(self.y_name)} = {self._equation.write(style)}"
 
     def as_function(self) -> Callable[[Array], Array]:

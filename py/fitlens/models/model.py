@@ -215,6 +215,8 @@ def _why_undefined(name: str, node: Node) -> str:
 class ModelFit(LinearFit):
     """The fit of a model formula. As in R, its y is the left-hand side just as it is written."""
 
+    _ln = "log"  # as in the formula, and in the names of y and of the terms
+
     def __init__(self, sample: Sample, model: _Model) -> None:
         self._model = model
         super().__init__(sample, model.effects, model.formula.intercept, model.reference)

@@ -103,7 +103,7 @@ class BackTransformedFit(Fit):
     def __init__(self, sample: Sample, inner: LinearFit, transform: Transform) -> None:
         self._sample, self._inner, self._transform = sample, inner, transform
         self._terms, self._coefficients = inner.terms, inner.coefficients
-        self._rank, self._influence = inner.rank, inner.influence
+        self._rank, self._influence, self._ln = inner.rank, inner.influence, inner._ln
         self._residuals = self._on_y_scale(inner._residuals)
 
     def _on_y_scale(self, inner_residuals: Array) -> Array:

@@ -14,7 +14,7 @@ from . import models, settings
 from .analysis import ALSO, WEIGHTS, Analysis
 
 
-def _title(analysis: Analysis) -> str:
+def model_title(analysis: Analysis) -> str:
     """The menu's "Line" is one line only if there is one predictor, of numbers."""
     model = analysis.model
     if not isinstance(model, models.Polynomial) or not model.degree or analysis.plot == "curve":
@@ -32,7 +32,7 @@ def description(analysis: Analysis) -> str:
     sheet, model, weighting = analysis.sheet, analysis.model, analysis.weighting
     by = model.by if isinstance(model, models.GroupedCurve) else None
     predictors = format_list(sheet.label(k) for k in analysis.predictors if sheet.names[k] != by)
-    words = f"{_title(analysis)}: {sheet.label(analysis.y_column)} on {predictors}"
+    words = f"{model_title(analysis)}: {sheet.label(analysis.y_column)} on {predictors}"
     if isinstance(model, models.LinearModel):
         words = f"{model.title}: {model.formula.plain()}"
     elif isinstance(model, models.GroupedCurve) and model.shared:

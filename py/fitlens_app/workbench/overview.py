@@ -15,7 +15,7 @@ from ..view import Control, Scene, Sentence, Stat, Table, scene, sentence, stat,
 from . import hypothesis, models, plots, styling
 from .analysis import MOST_GROUPS, TIME_UNIT, Analysis
 from .equation import equation, folded_equation
-from .highlights import highlights
+from .highlights import highlights, model_title
 from .meaning import main_sentence
 from .models import TypedFormula
 from .panel import share
@@ -30,7 +30,9 @@ OF_LINES = ("slope", "intercept", "r")
 def _model_controls(analysis: Analysis) -> list[Control]:
     """The choice of model, and whatever that kind of model needs to be told."""
     state, kind = analysis.state, models.KIND(analysis.state)
-    controls: list[Control] = [models.KIND.control(state, menu=True)]
+    is_not_one_line = kind == "line" and analysis.plot != "curve"
+    options = models.KINDS | ({kind: model_title(analysis)} if is_not_one_line else {})
+    controls: list[Control] = [models.KIND.menu(state, options)]
     if analysis.model.is_linear:
         controls.append(models.ORIGIN.control(state))
     if kind == "polynomial":

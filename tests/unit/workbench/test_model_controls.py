@@ -11,6 +11,7 @@ import pytest
 import statsmodels.formula.api as smf
 from statsmodels.stats.anova import anova_lm
 
+import fitlens
 from fitlens.checks.finding import FindingKind, RemedyKind
 from fitlens_app.workbench.analysis import Analysis
 from fitlens_app.workbench.data.columns import renumbered
@@ -108,6 +109,23 @@ def test_another_model_names_the_predictors_that_it_sets_aside(user):
     user.set("More predictors", ["z", "g"]).set("Model", "Exponential")
     assert "z and g are set aside" in user.words
     assert value(user.set("Model", "Line"), "More predictors") == ["z", "g"]
+
+
+def test_the_menu_says_line_only_of_one_line(user):
+    assert value(user, "Model") == "Line"
+    assert value(user.set("More predictors", ["g"]), "Model") == "Parallel lines"
+    assert value(user.set("More predictors", ["z"]), "Model") == "Multiple regression"
+    assert value(user.set("More predictors", []).set("X variable", "g"), "Model") == "Group means"
+
+
+def test_an_equation_has_one_name_for_the_logarithm(user):
+    user.set("Model formula", "log(y) ~ log(x)")
+    left, right = "".join(piece["text"] for piece in user.view["equation"]).split(" = ")
+    assert left == "log(y)" and right.endswith("·log(x)")
+    fit = fitlens.fit_model("log(y) ~ log(x) + log10(z)", DATA)
+    assert r"\operatorname{log}\left(x" in fit.latex and r"\log_{10}\left(z" in fit.latex
+    assert "·log(x)" in fit.original_scale.equation
+    assert "·ln(x)" in fitlens.fit_curve("logarithmic", DATA.x, DATA.y).equation
 
 
 def test_groups_of_a_line_have_their_own_coefficients(user):

@@ -161,3 +161,23 @@ def test_a_table_of_only_ones_own_columns_can_be_sent():
     sent = sent_by(user)
     assert "Ann" not in str(sent["file"])
     receiver(sent).expect(slope=stats.linregress(X, Y).slope)
+
+
+def test_a_cell_that_is_also_a_common_word_does_not_hold_back_the_record_of_remedies():
+    x, y = range(1, 49), [k * k + 7 * k % 5 for k in range(1, 49)]
+    columns = {"Smoker": ["No", "Yes", "N", "A"] * 12, "Ward": ["Quill", "Vane"] * 24}
+
+    def with_square(user):
+        offers = (one for finding in user.view["findings"] for one in finding["remedies"])
+        remedy = next(one for one in offers if one["label"] == "Add x²")
+        return user.do(remedy["id"], value=remedy["value"])
+
+    user = User(as_csv(x=x, y=y, **columns)).set("X variable", "x").set("Y variable", "y")
+    applied = json.loads(with_square(user).state)["applied"]
+    assert "n 48" in applied[0]["after"]
+    assert json.loads(sent_by(user)["state"])["applied"] == applied
+
+    user.set("Model", "Line").do("group", value="3").do("separate", value=True)
+    assert "Quill" in with_square(user).state
+    sent = sent_by(user.do("group", value=""))["state"]
+    assert "Quill" not in sent and json.loads(sent)["applied"] == applied

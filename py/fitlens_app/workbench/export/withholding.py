@@ -20,6 +20,8 @@ from ..panels.remedies import APPLIED
 
 # A longer name may be quoted in part.
 QUOTED_IN_FULL = 20
+# A remedy's record has a level as "No: R²", [g = No] or in quotes. "No findings" is its own prose.
+AFTER_A_LEVEL = r"""[:\]”'"]"""
 
 
 def deleted_in_all(versions: list[State]) -> set[int]:
@@ -36,33 +38,43 @@ def without_rows(state: State, rows: set[int]) -> State:
     return CELLS.set(state, cells) if cells else state
 
 
-def _unsent_texts(sheet: Sheet, sent: list[int], rows: set[int]) -> Iterator[str]:
-    """The names of columns that stay behind, and the text in them and in the rows that do."""
+def _unsent_names(sheet: Sheet, sent: list[int]) -> Iterator[str]:
     for column in filter(sheet.is_entered, range(len(sheet.names))):
         if column not in sent:
             yield from (sheet.names[column], *sheet.table.names[column : column + 1])
+
+
+def _unsent_cells(sheet: Sheet, sent: list[int], rows: set[int]) -> Iterator[str]:
+    """The text in the columns and in the rows that stay behind."""
+    for column in filter(sheet.is_entered, range(len(sheet.names))):
         if sheet.kind(column) == "text":
             texts = sheet.entered(column)
             going = {*blanked(texts, rows_below(len(texts), list(rows))), ""}
             yield from {*sheet.original(column), *texts} - (going if column in sent else {""})
 
 
+def _quotes(words: str, texts: set[str], ending: str = "(?![a-z])") -> bool:
+    words = words.lower()
+    return any(
+        len(text) > QUOTED_IN_FULL or re.search(rf"(?<![a-z]){re.escape(text)}{ending}", words)
+        for text in texts
+        if text[:QUOTED_IN_FULL] in words
+    )
+
+
 def without_quotes(state: State, sheet: Sheet, sent: list[int], rows: set[int]) -> State:
     """Words that were kept from an earlier model may quote what it used, and this one does not."""
     if not APPLIED(state) and not TERM(state):
         return state
-    unsent = {text.lower() for text in _unsent_texts(sheet, sent, rows)}
+    names = {name.lower() for name in _unsent_names(sheet, sent)}
+    cells = {text.lower() for text in _unsent_cells(sheet, sent, rows)}
 
     def is_safe(words: str) -> bool:
-        words = words.lower()
-        suspects = (text for text in unsent if text[:QUOTED_IN_FULL] in words)
-        return not any(
-            len(text) > QUOTED_IN_FULL or re.search(rf"(?<![a-z]){re.escape(text)}(?![a-z])", words)
-            for text in suspects
-        )
+        return not (_quotes(words, names) or _quotes(words, cells, AFTER_A_LEVEL))
 
     applied = [one for one in APPLIED(state) if is_safe(" ".join(map(str, one.values())))]
-    return {**state, APPLIED.id: applied, TERM.id: TERM(state) if is_safe(TERM(state)) else ""}
+    term = "" if _quotes(TERM(state), names | cells) else TERM(state)
+    return {**state, APPLIED.id: applied, TERM.id: term}
 
 
 def original(table: Table, column: int, versions: list[State], rows: set[int]) -> NDArray[Any]:

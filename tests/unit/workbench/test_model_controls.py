@@ -329,6 +329,34 @@ def test_rows_in_batches_are_offered_their_groups_and_not_differences():
     assert [one["label"] for one in card["remedies"]] == ["Fit each g", "Add g"]
 
 
+def test_changes_are_not_taken_from_rows_left_out_or_from_another_group():
+    x, y = np.random.RandomState(2).normal(size=(2, 200)).cumsum(axis=1)
+    rows = np.arange(200)
+    y = y + 500 * (rows >= 100) + 9999 * (rows == 50)
+    data = as_csv(x=x, y=y, g=np.repeat(["a", "b"], 100), odd=rows % 2)
+
+    def with_changes(user):
+        offers = (one for finding in user.view["findings"] for one in finding["remedies"])
+        offer = next(one for one in offers if one["label"] == "Fit the changes")
+        return user.do(offer["id"], value=offer["value"])
+
+    def start():
+        return User(data).do("x", value="0").do("y", value="1").exclude(50)
+
+    def keep(condition):
+        return start().do("filter", type="condition", formula=condition, place=0)
+
+    def slope(ends):
+        return np.polyfit(x[ends] - x[ends - 1], y[ends] - y[ends - 1], 1)[0]
+
+    with_changes(keep("g == 'a'")).expect(n=97, slope=slope(np.r_[1:50, 52:100]))
+    with_changes(keep("g == 'b'")).expect(n=99, slope=slope(rows[101:]))
+    apart = with_changes(start().do("group", value="2").do("separate", value=True))
+    assert json.loads(apart.state)["excluded"] == [50, 51, 100]
+    with pytest.raises(RefusedError, match="rows of each series together"):
+        with_changes(keep("g == 'b' and odd == 1"))
+
+
 def any_value(control, rng):
     options = [option for option, _ in control.get("options", ())]
     if control["kind"] == "several":

@@ -86,6 +86,18 @@ def test_where_python_cannot_run_at_all_the_page_says_to_download_it(new_page, p
         expect(page.get_by_role("alert").filter(has_text="Download the file")).to_be_visible()
 
 
+def test_a_sandbox_that_forbids_the_assets_is_named_as_the_cause(new_page):
+    class Sandboxed(with_policy("sandbox allow-scripts")):
+        def send_header(self, keyword, value):
+            if keyword != "Access-Control-Allow-Origin":
+                super().send_header(keyword, value)
+
+    page = new_page()
+    with serving(DIST, Sandboxed) as host:
+        page.goto(f"{host}site/#/workbench")
+        expect(page.get_by_role("alert").filter(has_text="use the one-file page")).to_be_visible()
+
+
 def test_a_failure_in_drawing_leaves_no_old_numbers(browser, site):
     with browser.new_context() as context:
         app = App(context.new_page()).open(f"{site}#/workbench")

@@ -36,6 +36,7 @@ def test_new_data_a_lesson_and_reset_each_leave_earlier_work_whole(workbench):
     app.panel("Show the Python").root.get_by_label("Python code").fill("print('mine')")
     assert "mine" not in str(contents_of(link_of(app)))
     app.paste(OTHER_CSV).expect_stats(**OTHER)
+    app.panel("Show the Python")
     expect(page.get_by_label("Python code")).not_to_have_value("print('mine')")
     app.click("Undo").expect_stats(**without(0))
     app.click("Redo").expect_stats(**OTHER)

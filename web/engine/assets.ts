@@ -1,7 +1,7 @@
 /** The page's large parts, from the server or, in the one-file page, from the page itself. */
 import { XzReadableStream } from "xz-decompress";
 import { fromDense } from "./base116";
-import { canInstall, deviceCache, holder, keptCopy, servedCopy } from "./device";
+import { canInstall, deviceCache, holder, isHosted, keptCopy, servedCopy } from "./device";
 import type { LessonCard, PageContent } from "./view";
 
 interface Manifest {
@@ -145,8 +145,11 @@ export async function storedAsset(name: string): Promise<Uint8Array<ArrayBuffer>
 function explained(name: string, error: Error): AssetError {
   spoiled.add(name);
   if (error instanceof AssetError) return error;
+  const cause =
+    isHosted && origin === "null"
+      ? "This page is in a sandbox, which may forbid that. There, use the one-file page, fitlens.html."
+      : "The connection may have dropped, or a filter may have blocked it.";
   return new AssetError(
-    `A part of Fitlens (“${name}”) did not arrive whole. The connection may have dropped, ` +
-      `or a filter may have blocked it. (${error.message})`,
+    `A part of Fitlens (“${name}”) did not arrive whole. ${cause} (${error.message})`,
   );
 }

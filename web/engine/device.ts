@@ -6,7 +6,7 @@ export const holder = window.frameElement?.matches(".embed-preview > *")
   : document;
 
 /** Whether the assets are files on a server, and not parts of the page. */
-const isHosted =
+export const isHosted =
   location.protocol.startsWith("http") && holder.getElementById("program")?.dataset.assets === "0";
 
 const SERVICE_WORKER = "offline.js";

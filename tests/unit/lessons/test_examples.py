@@ -11,7 +11,7 @@ from unit.lessons.oracle import ols
 from unit.lessons.reader import Reader
 
 
-@pytest.mark.parametrize("path", Path(FOLDER).glob("*.json"), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(Path(FOLDER).glob("*.json")), ids=lambda path: path.stem)
 def test_data_name_a_licence_that_lets_them_be_passed_on(path):
     credit = json.loads(path.read_text("utf-8"))["credit"]
     assert any(licence in credit for licence in ("(public domain)", "(CC0)", "(CC BY 4.0)"))

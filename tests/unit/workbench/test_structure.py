@@ -10,9 +10,10 @@ import pytest
 from fitlens_app import engine
 from fitlens_app.workbench.data.columns import columns_in_use, renumbered
 from fitlens_app.workbench.page import PAGE
+from fitlens_app.workbench.panels.catalogue import LISTINGS
 from fitlens_app.workbench.workspace import WORKSPACE, cached
 from unit.checking.states import typed, view
-from unit.workbench.test_any_state import FILES, PANELS, act_at_random
+from unit.workbench.test_any_state import FILES, act_at_random
 from unit.workbench.user import RefusedError, User, as_csv, parts
 
 COLUMNS = {
@@ -22,7 +23,7 @@ COLUMNS = {
 
 @pytest.mark.parametrize("name", ["ordinary", "gaps", "dates"])
 def test_cached_equals_fresh(name):
-    rng, user = random.Random(1), User(FILES[name]).show(*PANELS).set("Times", "500")
+    rng, user = random.Random(1), User(FILES[name]).show(*LISTINGS).set("Times", "500")
     replies = []
     for step in range(40):
         try:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from fitlens.errors import FitlensError
 
+from ...shapes import StateError
 from ..submissions import links_in
 
 MB = 10**6
@@ -45,7 +46,10 @@ def as_lines(entries: Iterable[Entry]) -> str:
 
 def from_lines(file: bytes) -> list[Entry]:
     """The entries in a document's file."""
-    return [Entry(*json.loads(line)) for line in file.splitlines()]
+    try:
+        return [Entry(*json.loads(line)) for line in file.splitlines()]
+    except (ValueError, TypeError):
+        raise StateError("The submissions kept with this marking are damaged.") from None
 
 
 def in_pasted(text: str) -> Iterator[Entry]:

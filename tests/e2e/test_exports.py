@@ -33,6 +33,20 @@ def copied(app, button, flavour="text/plain"):
     )
 
 
+# Notes each time that the page takes the tick out, as it might while waiting for Python.
+WATCH_TICK = """(box) => {
+    const { get, set } = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "checked");
+    box.lapses = 0;
+    Object.defineProperty(box, "checked", {
+        get,
+        set(isOn) {
+            box.lapses += !isOn;
+            set.call(box, isOn);
+        },
+    });
+}"""
+
+
 def test_the_figure_equation_tables_and_rows_leave_with_names_as_text(new_page, site):
     page = new_page(permissions=["clipboard-read", "clipboard-write"], color_scheme="dark")
     app = App(page).open(f"{site}#/workbench").open_file("My run 2.csv", DATA).click("Export")
@@ -40,9 +54,12 @@ def test_the_figure_equation_tables_and_rows_leave_with_names_as_text(new_page, 
     png = downloaded(app, "Download PNG")
     assert png.suggested_filename == "my-run-2-figure.png"
     assert struct.unpack(">II", png.path().read_bytes()[16:24]) == (2160, 1350)
-    page.get_by_label("Write the equation and R² on it").check()
+    tick = page.get_by_label("Write the equation and R² on it")
+    tick.evaluate(WATCH_TICK)
+    tick.check()
     svg = ElementTree.parse(downloaded(app, "Download SVG").path())
     texts = [element.text for element in svg.iterfind(".//{*}text")]
+    assert tick.evaluate("(box) => box.lapses") == 0
     assert NAME in texts
     assert any(f"R² = {app.stat('r2'):.3f}" in text for text in texts)
     assert svg.find("{*}rect").get("fill") == "#ffffff"

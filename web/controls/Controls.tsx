@@ -1,7 +1,8 @@
 /** The closed set of controls that a view can ask for. */
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Control, Target } from "../engine/view";
+import type { Control, Target, View } from "../engine/view";
 import { store } from "../work/store";
+import { useLatest } from "../work/useAnswer";
 import { Select } from "./Search";
 
 type Of<Kind> = { control: Extract<Control, { kind: Kind }> };
@@ -19,7 +20,7 @@ function Slider({ control: { id, label, value, min, max, step, text } }: Of<"sli
         id={inputId}
         type="range"
         {...{ min, max, step }}
-        value={store.latest(id, value)}
+        value={value}
         aria-valuetext={text}
         onInput={({ currentTarget }) => set(id, currentTarget.valueAsNumber, gesture.current)}
         onChange={() => {
@@ -58,7 +59,7 @@ function Segments({ control: { id, label, value, options } }: Of<"choice">) {
             <input
               type="radio"
               name={name}
-              checked={store.latest(id, value) === option}
+              checked={value === option}
               onChange={() => set(id, option)}
             />
             {text}
@@ -72,9 +73,8 @@ function Segments({ control: { id, label, value, options } }: Of<"choice">) {
 /** More options than this get a search box. */
 const MOST_TO_SCAN = 16;
 
-function Several({ control: { id, label, value, options, most } }: Of<"several">) {
+function Several({ control: { id, label, value: chosen, options, most } }: Of<"several">) {
   const name = useId();
-  const chosen = store.latest(id, value);
   const [sought, setSought] = useState("");
   const canSearch = options.length > MOST_TO_SCAN;
   const found = options.filter(
@@ -124,7 +124,7 @@ function Toggle({ control: { id, label, value } }: Of<"toggle">) {
     <label class="control toggle">
       <input
         type="checkbox"
-        checked={store.latest(id, value)}
+        checked={value}
         onChange={({ currentTarget }) => set(id, currentTarget.checked)}
       />
       {label}
@@ -169,7 +169,15 @@ function Button({ control: { id, label, value, idle } }: Of<"button">) {
   );
 }
 
-export function ControlView({ control }: { control: Control }) {
+/** Controls that came in the answer to a query, and not in the view, say which view that was for. */
+type Answered = { answeredFor?: View | null };
+
+export function ControlView({
+  control: given,
+  answeredFor = store.view,
+}: { control: Control } & Answered) {
+  const value = useLatest(given.id, given.value, answeredFor);
+  const control = given.kind === "button" ? given : ({ ...given, value } as Control);
   switch (control.kind) {
     case "slider":
       return <Slider control={control} />;
@@ -186,7 +194,7 @@ export function ControlView({ control }: { control: Control }) {
   }
 }
 
-export function Controls({ controls }: { controls: Control[] }) {
+export function Controls({ controls, answeredFor }: { controls: Control[] } & Answered) {
   if (controls.length === 0) return null;
   return (
     <div class="controls">
@@ -194,7 +202,7 @@ export function Controls({ controls }: { controls: Control[] }) {
         <ControlView
           // Buttons can share an id. One whose label or value changes must keep the focus.
           key={`${control.id} ${place - controls.findIndex(({ id }) => id === control.id)}`}
-          control={control}
+          {...{ control, answeredFor }}
         />
       ))}
     </div>

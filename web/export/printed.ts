@@ -1,7 +1,7 @@
 /** The size of the figure for a report, and the results under it that are not hidden. */
 import type { DrawnCurve, Printed } from "../engine/view";
 import { store } from "../work/store";
-import { useAnswer } from "../work/useAnswer";
+import { useAnswer, useAnswered, useLatest } from "../work/useAnswer";
 
 export type Printing = Printed & { caption: string };
 
@@ -21,6 +21,8 @@ export async function askPrinted(): Promise<Printing> {
 }
 
 export function usePrinted(): Printing | null {
-  const [printed, curves] = [useAnswer({ id: "printed" }), useAnswer({ id: "curves" })];
-  return printed && curves && withCaption(printed, curves);
+  const { answer: printed, view } = useAnswered({ id: "printed" });
+  const curves = useAnswer({ id: "curves" });
+  const with_equation = useLatest("figure.equation", !!printed?.with_equation, view);
+  return printed && curves && withCaption({ ...printed, with_equation }, curves);
 }

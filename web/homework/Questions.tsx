@@ -7,11 +7,11 @@ import { Sentences } from "../controls/Results";
 import type { Target } from "../engine/view";
 import { notice } from "../work/notice";
 import { store } from "../work/store";
-import { useAnswer } from "../work/useAnswer";
+import { useAnswered } from "../work/useAnswer";
 
 /** `onAdd` hears the kind of each question that is added, or null for the standard ones. */
 export function Questions({ onAdd }: { onAdd: (kind: string | null) => void }) {
-  const setting = useAnswer({ id: "setting" });
+  const { answer: setting, view } = useAnswered({ id: "setting" });
   const add = (kind: string | null) => {
     onAdd(kind);
     store.dispatch({ id: "add_questions", kind });
@@ -30,7 +30,7 @@ export function Questions({ onAdd }: { onAdd: (kind: string | null) => void }) {
                   {prompt || title}
                   <small class={problem && "sentence warning"}>{problem || answer}</small>
                 </p>
-                <Controls controls={controls} />
+                <Controls controls={controls} answeredFor={view} />
                 <IconButton
                   icon="back"
                   label={`Move question ${place + 1} up`}
@@ -64,7 +64,7 @@ export function Questions({ onAdd }: { onAdd: (kind: string | null) => void }) {
             ))}
           </select>
         </div>
-        <Controls controls={setting?.controls ?? []} />
+        <Controls controls={setting?.controls ?? []} answeredFor={view} />
         <Sentences sentences={setting?.notes ?? []} />
       </div>
     </fieldset>

@@ -29,3 +29,13 @@ export function useAnswered<Id extends QueryId>(
   });
   return answered;
 }
+
+/**
+ * `store.latest` for a value in an answer. An answer comes later than its view, and until then the
+ * control must not go back to what it was.
+ */
+export function useLatest<T>(id: string, answered: T, answeredFor: View | null): T {
+  const shown = useRef(answered);
+  shown.current = store.latest(id, answeredFor === store.view ? answered : shown.current);
+  return shown.current;
+}

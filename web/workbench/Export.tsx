@@ -82,7 +82,7 @@ function FigurePart({ view, children }: { view: WorkbenchView; children?: Compon
       </div>
       {children && place === 0 && printed && (
         <Check
-          checked={store.latest("figure.equation", printed.with_equation)}
+          checked={printed.with_equation}
           onChange={(value) => store.dispatch({ id: "figure.equation", value })}
         >
           Write the equation and R² on it

@@ -3,9 +3,9 @@ import type { ComponentType } from "preact";
 import { useLayoutEffect, useMemo, useReducer, useRef, useState } from "preact/hooks";
 import { Icon } from "../../controls/Icon";
 import { useWindowEvent } from "../../controls/useKeys";
-import type { GridPage, RowEdit } from "../../engine/view";
+import type { RowEdit } from "../../engine/view";
 import { store } from "../../work/store";
-import { useAnswered } from "../../work/useAnswer";
+import { useAnswered, useLatest } from "../../work/useAnswer";
 import { ColumnMenu, FormulaTool, NewColumn, StackTool } from "./ColumnTools";
 import { Cursor, NAMES } from "./cursor";
 import { FilterTool } from "./FilterTool";
@@ -50,17 +50,15 @@ function OpenTool({ page, tool, open }: Omit<ToolProps, "finish">) {
 }
 
 function Toolbar({
-  page,
+  search,
   tool,
   open,
 }: {
-  page: GridPage;
+  search: string;
   tool: Tool | null;
   open: ToolProps["open"];
 }) {
   const searching = useRef(Symbol());
-  // Python's page may be behind what has been typed.
-  const [typed, setTyped] = useState<string | null>(null);
   const button = (name: Tool["name"], icon: "filter" | "plus", label: string) => (
     <button
       type="button"
@@ -79,13 +77,11 @@ function Toolbar({
         placeholder="Search"
         autocomplete="off"
         maxLength={200}
-        value={typed ?? store.latest("search", page.search)}
+        value={search}
         onInput={({ currentTarget: { value } }) => {
-          setTyped(value);
           store.dispatch({ id: "search", value }, { gesture: searching.current });
         }}
         onBlur={() => {
-          setTyped(null);
           searching.current = Symbol();
         }}
       />
@@ -121,7 +117,7 @@ function Filters({ page, open }: Pick<ToolProps, "page" | "open">) {
   );
 }
 
-function Foot({ cursor }: { cursor: Cursor }) {
+function Foot({ cursor, showing }: { cursor: Cursor; showing: string }) {
   const { page, spans, held, refusal } = cursor;
   const count = spans.reduce((total, [first, last]) => total + last - first + 1, 0);
   const act = (edit: RowEdit) => () => {
@@ -160,7 +156,7 @@ function Foot({ cursor }: { cursor: Cursor }) {
       {page.showings.length > 1 && (
         <select
           aria-label="Rows to list"
-          value={store.latest("listed", page.showing)}
+          value={showing}
           onChange={({ currentTarget: { value } }) => store.dispatch({ id: "listed", value })}
         >
           {page.showings.map(([value, label]) => (
@@ -189,6 +185,8 @@ function DocumentTable() {
     columns: COLUMNS_DRAWN,
     held: cursor.held,
   });
+  const search = useLatest("search", page?.search ?? "", view);
+  const showing = useLatest("listed", page?.showing ?? "", view);
   if (page) cursor.receive(page, view === store.view);
   useStillness(root);
 
@@ -235,7 +233,7 @@ function DocumentTable() {
     <div class="data-table" ref={root}>
       {page && (
         <>
-          <Toolbar {...{ page, tool, open }} />
+          <Toolbar {...{ search, tool, open }} />
           <Filters {...{ page, open }} />
           <div class="table-body">
             <Grid
@@ -246,7 +244,7 @@ function DocumentTable() {
             {tool && <OpenTool key={JSON.stringify(tool)} {...{ page, tool, open }} />}
           </div>
           <div class="table-foot" ref={foot} tabIndex={-1}>
-            <Foot cursor={cursor} />
+            <Foot {...{ cursor, showing }} />
           </div>
         </>
       )}

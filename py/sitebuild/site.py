@@ -39,7 +39,7 @@ def security_policy(*scripts: str) -> str:
     digests = (hashlib.sha256(script.encode()).digest() for script in scripts)
     hashes = " ".join(f"'sha256-{base64.b64encode(digest).decode()}'" for digest in digests)
     return (
-        f"default-src 'none'; script-src {hashes} data: 'wasm-unsafe-eval'; "
+        f"default-src 'none'; script-src {hashes} data: blob: 'wasm-unsafe-eval'; "
         "worker-src 'self' data:; connect-src 'self'; style-src 'unsafe-inline'; "
         "img-src 'self' data: blob:; manifest-src 'self'; base-uri 'none'; form-action 'none'"
     )

@@ -73,6 +73,8 @@ def test_it_loads_follows_an_edit_and_opens_a_workbook(driver, address):
     driver.set_window_size(1280, 900)
     driver.get(f"{address}#/workbench")
     expect_stats(driver, CIVICS)
+    # Python is in a worker, and has not had to fall back on a frame.
+    assert driver.find_elements(By.TAG_NAME, "iframe") == []
 
     # Drag the oldest car upwards, read where it landed, then exclude it.
     canvas = driver.find_element(By.CSS_SELECTOR, "canvas[data-frame]")

@@ -70,7 +70,7 @@ async function download(name: string, file: string): Promise<Response> {
 
 /** An asset as it is stored: compressed. */
 async function fetchAsset(name: string): Promise<Response> {
-  if (parsed) await parsed;
+  if (parsed && !isHosted) await parsed;
   const inline = holder.querySelector(`script[data-asset="${name}"]`);
   if (inline) return new Response(fromDense(inline.textContent));
   if (location.protocol === "file:") {
@@ -97,12 +97,14 @@ async function unpacked(name: string, onBytes: (count: number) => void): Promise
     onBytes(size);
     return (isWasm && (await servedCopy(key))) || copy;
   }
-  const counter = new TransformStream<Uint8Array<ArrayBuffer>, Uint8Array<ArrayBuffer>>({
+  const count: Transformer<Uint8Array<ArrayBuffer>, Uint8Array<ArrayBuffer>> = {
     transform(chunk, controller) {
       onBytes(chunk.length);
       controller.enqueue(chunk);
     },
-  });
+  };
+  // Bytes count as they arrive, however far behind the unpacking is.
+  const counter = new TransformStream(count, undefined, { highWaterMark: Infinity });
   const stored = ((await fetchAsset(name)).body as ReadableStream).pipeThrough(counter);
   if (compression === "gzip") {
     return new Response(stored.pipeThrough(new DecompressionStream("gzip")));

@@ -2,8 +2,10 @@
 import { manifest, readAsset } from "./assets";
 
 /** The next is asked for while this much is still on its way, so that the link is never idle. */
-const LEAD_BYTES = 200_000;
+const LEAD_BYTES = 130_000;
 const PROGRESS_MS = 100;
+
+type Reader<T> = (content: Response) => Promise<T>;
 
 export class Downloads {
   private asked = 0;
@@ -14,12 +16,19 @@ export class Downloads {
   /** `onProgress` hears the fraction that has arrived. */
   constructor(private readonly onProgress: (fraction: number) => void) {}
 
-  async read<T>(name: string, read: (content: Response) => Promise<T>): Promise<T> {
-    const after = this.asked - LEAD_BYTES;
+  read<T>(name: string, read: Reader<T>, after = 0): Promise<T> {
     this.asked += manifest.assets[name].size;
+    return this.arrival(after).then(() => readAsset(name, read, (bytes) => this.count(bytes)));
+  }
+
+  /** Read an asset once those asked for so far have all but arrived. */
+  readNext<T>(name: string, read: Reader<T>): Promise<T> {
+    return this.read(name, read, this.asked - LEAD_BYTES);
+  }
+
+  private async arrival(after: number): Promise<void> {
     if (after > this.arrived)
       await new Promise<void>((start) => this.waiting.push({ after, start }));
-    return readAsset(name, read, (bytes) => this.count(bytes));
   }
 
   private count(bytes: number): void {

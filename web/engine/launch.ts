@@ -21,16 +21,16 @@ const name = crashesWithWasmGc(navigator) ? "without wasm-gc" : "";
 
 /**
  * A worker from a data: URL starts even on file:// and in a sandbox, and obeys the page's policy.
- * A long URL makes it slow to start, so this one only waits to be sent its program.
+ * A long URL is slow to load, so this one waits to be sent its program. Only WebKit, which refuses
+ * a blob here, needs that as a URL too; escaping more of its characters would triple its length.
  */
-const LAUNCHER = `data:text/javascript,${encodeURIComponent(`
+const LAUNCHER = `data:text/javascript,${encodeURIComponent(String.raw`
   addEventListener("message", ({ data }) => {
-    import(data).then(() => postMessage({ launched: true }), reportError);
+    const type = "text/javascript";
+    import(URL.createObjectURL(new Blob([data], { type })))
+      .catch(() => import("data:" + type + "," + data.replace(/[%#\t\n\r]/g, encodeURIComponent)))
+      .then(() => postMessage({ launched: true }), reportError);
   }, { once: true });`)}`;
-
-/** Only these characters would be lost or misread, and escaping all would triple its length. */
-const asDataUrl = (program: string) =>
-  `data:text/javascript,${program.replace(/[%#\t\n\r]/g, encodeURIComponent)}`;
 
 function launched(target: EventTarget, listener: Listener): Promise<void> {
   return new Promise((resolve, reject) => {
@@ -46,7 +46,7 @@ function launched(target: EventTarget, listener: Listener): Promise<void> {
 async function inWorker(program: Promise<string>, listener: Listener) {
   const worker = new Worker(LAUNCHER, { type: "module", name });
   listener.signal.addEventListener("abort", () => worker.terminate());
-  const sent = program.then((text) => worker.postMessage(asDataUrl(text)));
+  const sent = program.then((text) => worker.postMessage(text));
   await Promise.all([sent, launched(worker, listener)]);
   return { api: wrap<WorkerApi>(worker) };
 }

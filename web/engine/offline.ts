@@ -4,9 +4,10 @@ import { canInstall, deviceCache } from "./device";
 
 const FOLDER = "./";
 
-if (canInstall) {
+function offerToInstall(): void {
   const links = { manifest: "manifest.json", "apple-touch-icon": "icon-192.png" };
   for (const [rel, href] of Object.entries(links)) {
+    if (document.querySelector(`link[rel=${rel}]`)) continue;
     document.head.append(Object.assign(document.createElement("link"), { rel, href }));
   }
 }
@@ -34,6 +35,7 @@ async function keepThisRelease(cache: Cache): Promise<void> {
 
 /** If this fails or is refused, the site works as it would without it, and tries at the next visit. */
 export async function keepForOffline(): Promise<void> {
+  if (canInstall) offerToInstall();
   const cache = await deviceCache;
   if (cache) await dropOldReleases(cache);
   if (cache && canInstall && navigator.serviceWorker) await keepThisRelease(cache);

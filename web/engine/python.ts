@@ -77,14 +77,18 @@ export class Python {
   }
 
   private async start(): Promise<void> {
-    await WebAssembly.compile(EMPTY_MODULE).catch(() => Promise.reject(new Error(FORBIDDEN)));
+    try {
+      new WebAssembly.Module(EMPTY_MODULE);
+    } catch {
+      throw new Error(FORBIDDEN);
+    }
     const downloads = new Downloads(this.onProgress);
     const launched = this.launch(downloads.read("worker", (content) => content.text()));
-    const boot = downloads.read("boot", asBytes);
     const wasm = downloads.read("wasm", asModule);
+    const boot = downloads.readNext("boot", asBytes);
     const [core] = await Promise.all([
       // Asking for NumPy last lets Python start while it arrives.
-      downloads.read("core", asBytes),
+      downloads.readNext("core", asBytes),
       Promise.all([wasm, launched]).then(([module]) => this.api.receiveWasm(module)),
       Promise.all([boot, launched]).then(([pack]) => this.api.start(pack)),
     ]);

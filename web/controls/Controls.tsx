@@ -32,16 +32,15 @@ function Slider({ control: { id, label, value, min, max, step, text } }: Of<"sli
   );
 }
 
-export function Menu({ control, isBare }: Of<"choice"> & { isBare?: boolean }) {
+function Menu({ control, isBare }: Of<"choice"> & { isBare?: boolean }) {
   const { id, label, value, options } = control;
   const selectId = useId();
   return (
     <div class="control" data-control={id}>
       <label for={selectId}>{label}</label>
       <Select
-        {...{ label, options, isBare }}
+        {...{ label, value, options, isBare }}
         id={selectId}
-        value={store.latest(id, value)}
         onChange={(option) => set(id, option)}
       />
     </div>
@@ -174,15 +173,16 @@ type Answered = { answeredFor?: View | null };
 
 export function ControlView({
   control: given,
+  isBare,
   answeredFor = store.view,
-}: { control: Control } & Answered) {
+}: { control: Control; isBare?: boolean } & Answered) {
   const value = useLatest(given.id, given.value, answeredFor);
   const control = given.kind === "button" ? given : ({ ...given, value } as Control);
   switch (control.kind) {
     case "slider":
       return <Slider control={control} />;
     case "choice":
-      return control.menu ? <Menu control={control} /> : <Segments control={control} />;
+      return control.menu ? <Menu {...{ control, isBare }} /> : <Segments control={control} />;
     case "several":
       return <Several control={control} />;
     case "toggle":

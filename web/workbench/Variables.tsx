@@ -1,5 +1,5 @@
 /** The choice of X and Y. Among many columns, they can be searched for. */
-import { Menu } from "../controls/Controls";
+import { ControlView } from "../controls/Controls";
 import { IconButton } from "../controls/Icon";
 import { Search } from "../controls/Search";
 import type { Control } from "../engine/view";
@@ -30,9 +30,9 @@ export function Variables({ menus }: { menus: Control[] }) {
   );
   return (
     <div class="group variables">
-      <Menu control={x} isBare />
+      <ControlView control={x} isBare />
       <IconButton icon="swap" label="Swap axes" onClick={() => store.dispatch({ id: "swap" })} />
-      <Menu control={y} isBare />
+      <ControlView control={y} isBare />
       {x.options.length > MANY && <Search title="Find a column" options={x.options} row={row} />}
     </div>
   );

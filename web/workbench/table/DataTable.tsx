@@ -78,9 +78,9 @@ function Toolbar({
         autocomplete="off"
         maxLength={200}
         value={search}
-        onInput={({ currentTarget: { value } }) => {
-          store.dispatch({ id: "search", value }, { gesture: searching.current });
-        }}
+        onInput={({ currentTarget: { value } }) =>
+          store.dispatch({ id: "search", value }, { gesture: searching.current })
+        }
         onBlur={() => {
           searching.current = Symbol();
         }}

@@ -15,7 +15,7 @@ from .subject import Subject
 
 LEAST_RANGE = 3  # Over a smaller ratio of its ends, the logarithm of x is nearly a line in x.
 LONG_TAIL = 10  # The largest value is this many times the median.
-MOST_FITS = 12  # More groups than this are too many to fit, and to draw, one by one.
+MOST_GROUPS = 12  # More groups than this are too many to fit, and to draw, one by one.
 # For a named curve, the one that has it as a special case and one coefficient more.
 WIDER_CURVES = {"exponential": "approach", "saturating": "dose-response"}
 
@@ -135,7 +135,7 @@ def for_fan(subject: Subject, fan: Fan) -> Iterator[Remedy]:
 
 def for_groups(subject: Subject, group: str) -> Iterator[Remedy]:
     """The ways to bring a column of groups into the model."""
-    yield from [Remedy("separate slopes", group)] * bool(subject.groups[group].max() <= MOST_FITS)
+    yield from [Remedy("separate slopes", group)] * bool(subject.groups[group].max() <= MOST_GROUPS)
     yield from [Remedy("add predictor", group)] * subject.takes_terms
 
 

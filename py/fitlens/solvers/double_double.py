@@ -46,9 +46,8 @@ class DoubleDouble:
         return self.__add__(-other)
 
     def __mul__(self, other: Any) -> "DoubleDouble":
-        if (
-            isinstance(other, float) and abs(math.frexp(other)[0]) == 0.5
-        ):  # A power of two is exact.
+        # A product with a power of two is exact.
+        if isinstance(other, float) and abs(math.frexp(other)[0]) == 0.5:
             return DoubleDouble(self.high * other, self.low * other)
         high, low = _parts(other)
         product = self.high * high

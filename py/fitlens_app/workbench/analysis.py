@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, Literal, NamedTuple, ParamSp
 import numpy as np
 
 from fitlens import Fit
+from fitlens.checks.remedies import MOST_GROUPS as MOST_GROUPS
 from fitlens.tables import Kind
 
 from ..fields import Choice, Part, State, Toggle
@@ -30,7 +31,6 @@ T = TypeVar("T")
 # against groups, or against its fitted values.
 Plot = Literal["curve", "lines", "groups", "fitted"]
 
-MOST_GROUPS = 12
 MOST_LEVELS = 101
 NUMERIC: tuple[Kind, ...] = ("number", "date", "time")
 PER_DAY = {

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fitlens.formatting import counted, listed, shortened
+from fitlens.inputs import check_same_rows
 from fitlens.tables.record import Ambiguity, Array, Kind, Note, SkippedRow, TableError, UnreadCell
 
 if TYPE_CHECKING:
@@ -50,6 +51,7 @@ class Table:
         unread_cells: Iterable[UnreadCell] = (),
         lines: "ArrayLike | None" = None,
     ) -> None:
+        check_same_rows(columns)
         typed = {name: _column(name, columns[name], (kinds or {}).get(name)) for name in columns}
         lengths = {len(values) for values, _ in typed.values()}
         if len(lengths) > 1:

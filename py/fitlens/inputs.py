@@ -62,15 +62,26 @@ def by_name(x: Any) -> dict[str, Any]:
     return columns
 
 
-def check_same_rows(*inputs: Any) -> None:
-    """Rows are paired by position, so pandas objects must agree on their index."""
+def check_same_rows(*inputs: Any, index: Any = None) -> Any:
+    """Rows are paired by position, so pandas objects must agree on their index, which is returned.
+
+    `index` is that of rows which are already held, such as a fit's.
+    """
     values = [v for one in inputs for v in (one.values() if isinstance(one, Mapping) else [one])]
     indexes = [value.index for value in values if hasattr(value, "iloc")]
-    if not all(index.equals(indexes[0]) for index in indexes[1:]):
+    which = "The columns" if index is None else "The fitted data and the column"
+    index = indexes[0] if index is None and indexes else index
+    if not all(other.equals(index) for other in indexes):
         raise FitlensError(
-            "The columns have different pandas indexes, so pairing them by position could match "
+            f"{which} have different pandas indexes, so pairing them by position could match "
             "the wrong rows. Align them first, or pass .to_numpy() to pair them by position."
         )
+    return index
+
+
+def is_counting(index: Any) -> bool:
+    """True of a pandas index whose labels are just the positions: 0, 1, 2 and so on."""
+    return list(index) == list(range(len(index)))
 
 
 def encode(column: Column) -> tuple[Indices, dict[str, int]]:

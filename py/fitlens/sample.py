@@ -15,6 +15,7 @@ from .inputs import (
     as_columns,
     as_numbers,
     check_same_rows,
+    is_counting,
     is_text,
 )
 from .notes import Note, Tagged
@@ -54,6 +55,7 @@ class Sample(NamedTuple):
     logged: tuple[str, ...] = ()  # names of columns that are logarithms of the data
     has_sigma: bool = False  # the weights are 1/σ² for stated σ, and not merely in proportion
     is_rescaled: bool = False  # they were, until errors were scaled to the scatter
+    pandas_index: Any = None  # of the input rows, which any further column must share
 
     @property
     def weights_are_of_y(self) -> bool:
@@ -129,8 +131,15 @@ class Sample(NamedTuple):
 
     def row_mask(self, rows: object) -> Mask:
         """Input rows, given as an index, indices or a mask, as a mask of the usable rows."""
-        chosen = np.zeros(len(self.used), dtype=bool)
+        chosen, labels = np.zeros(len(self.used), dtype=bool), self.pandas_index
         index = np.atleast_1d(np.asarray(sorted(rows) if isinstance(rows, set) else rows))
+        if index.dtype == bool:
+            check_same_rows(rows, index=labels)
+        elif hasattr(rows, "get_loc") and labels is not None and not is_counting(labels):
+            raise FitlensError(
+                "Rows are chosen by position, but a pandas Index holds labels. "
+                "Give a mask, such as data.index.isin(labels)."
+            )
         try:
             chosen[index if index.size else []] = True
         except IndexError:
@@ -170,8 +179,9 @@ def make_sample(
     leave_out: LeaveOut | None = None,
 ) -> Sample:
     """Check the columns, and keep the rows that are complete. `sigma` gives weights of 1/σ²."""
-    check_same_rows(x, y, weights, sigma)
-    return complete_rows(as_columns(x), as_numbers(y, y_name), weights, y_name, sigma, leave_out)
+    index = check_same_rows(x, y, weights, sigma)
+    columns, response = as_columns(x), as_numbers(y, y_name)
+    return complete_rows(columns, response, weights, y_name, sigma, leave_out, index)
 
 
 def complete_rows(
@@ -181,6 +191,7 @@ def complete_rows(
     y_name: str,
     sigma: Any = None,
     leave_out: LeaveOut | None = None,
+    pandas_index: Any = None,
 ) -> Sample:
     """As `make_sample`, for predictors and a response that are already arrays of our own."""
     if sigma is not None and weights is not None:
@@ -191,7 +202,8 @@ def complete_rows(
         given = as_numbers(
             np.full(len(y), given) if stated and np.isscalar(given) else given, label
         )
-    sample = Sample(x, y, given, y_name, np.ones(len(y), dtype=bool), has_sigma=stated)
+    used = np.ones(len(y), dtype=bool)
+    sample = Sample(x, y, given, y_name, used, has_sigma=stated, pandas_index=pandas_index)
     for name, column in _named_columns(sample, label):
         if len(column) != len(y):
             raise FitlensError(

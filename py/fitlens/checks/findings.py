@@ -7,7 +7,7 @@ import numpy as np
 
 from ..errors import FitlensError
 from ..formatting import format_number, listed
-from ..inputs import Column, Values, as_column, is_named
+from ..inputs import Column, Values, as_column, by_name, check_same_rows, is_named
 from ..models.fit import Fit
 from ..numerics import extremes, quiet
 from .finding import Finding as Finding
@@ -38,12 +38,18 @@ def check_fit(
     other groups' rows: those fits are then judged in place of this one. `row_names` is a column of
     text by which a finding may call a row. `among` fits share the allowance for false alarms.
     """
+    named = by_name(groups) if is_named(groups) else {} if groups is None else {"group": groups}
+    index = check_same_rows(named, row_names, index=fit.sample.pandas_index)
     names, fits = _checked_names(row_names, fit), fits or {}
-    if any(len(own.used) != len(fit.used) for own in fits.values()):
-        raise FitlensError(
-            "Each group's fit must have the same rows as the whole. Set y to NaN in the others."
-        )
-    named: Any = groups if is_named(groups) else {} if groups is None else {"group": groups}
+    for own in fits.values():
+        labels = own.sample.pandas_index
+        if len(own.used) != len(fit.used) or not (
+            labels is None or index is None or labels.equals(index)
+        ):
+            raise FitlensError(
+                "Each group's fit must have the same rows as the whole, in the same order. "
+                "Set y to NaN in the others."
+            )
     unused = {k: group_numbers(v, k, fit) for k, v in named.items() if k not in fit.predictors}
     subject = Subject(fit, fit, names, unused)
     if binary := tuple(_binary(subject)):

@@ -70,10 +70,13 @@ def compare(small: Fit, large: Fit) -> Comparison:
 
 def _check_same_data(small: Fit, large: Fit) -> None:
     a, b = small.sample, large.sample
+    labels = [s.pandas_index[s.used] for s in (a, b) if s.pandas_index is not None]
     if len(a.used) == len(b.used) and (differing := np.flatnonzero(a.used != b.used)).size:
         cause = f"use different rows: only one has {format_rows(differing)}. Use the same rows"
     elif small.n != large.n:
         cause = f"use different rows, {small.n:,} and {large.n:,}. Fit both to the same rows"
+    elif len(labels) == 2 and not labels[0].equals(labels[1]):
+        cause = "have different pandas indexes. Fit both to the same rows, in the same order"
     elif not _same(a.y, b.y):
         cause = "are of different values of y. Fit both to the same response, on the same scale"
     elif not _same(*(np.ones(small.n) if s.weights is None else s.weights for s in (a, b))):

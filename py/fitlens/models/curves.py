@@ -13,7 +13,7 @@ from ..formulas.expressions import coefficient, variable
 from ..formulas.notation import Formula, parse_formula, read_curve
 from ..inputs import Predictors, Values, as_columns, as_number, as_numbers, check_same_rows
 from ..numerics import Array, quiet
-from ..sample import LeaveOut, Sample, make_sample
+from ..sample import LeaveOut, Sample, complete_rows
 from .curve_groups import Family, GroupedCurveFit, as_groups
 from .curve_table import CURVES
 from .fit import Fit
@@ -60,14 +60,15 @@ def fit_curve(
     """
     name = _curve_called(model)
     _check_method(method, name, groups is not None)
-    check_same_rows(x, y, weights, sigma, groups)
+    index = check_same_rows(x, y, weights, sigma, groups)
     columns = as_columns(x)
     if name is None:
         formula, starts = _read(model, list(columns), y_name, {} if start is None else start)
         used = [each for each in columns if formula.expression.holds(variable(each))]
         columns = {each: as_numbers(columns[each], each) for each in used}
     labels = {} if groups is None else as_groups(groups, columns)
-    sample = make_sample(columns | labels, y, weights, y_name, sigma, leave_out)
+    response = as_numbers(y, y_name)
+    sample = complete_rows(columns | labels, response, weights, y_name, sigma, leave_out, index)
     if labels:
         if name is None:
             family = Family(formula, lambda rows: FormulaFit(rows, formula, starts))

@@ -56,14 +56,14 @@ def fit_model(
     if not isinstance(formula, ModelFormula):
         formula = parse_model(formula, columns)
     names = dict.fromkeys([*names_in(formula.response), *formula.predictors])
-    check_same_rows(*(columns.given(name) for name in names), weights, sigma)
+    weighting, stated = (columns.read(v) if isinstance(v, str) else v for v in (weights, sigma))
     used = {name: columns[name] for name in names}
+    index = check_same_rows(*columns.wanted(), weights, sigma)
     if len(set(map(len, used.values()))) > 1:
         sizes = listed([f"{name} has {len(column):,}" for name, column in used.items()])
         raise FitlensError(f"The columns differ in length: {sizes}. Give one value for every row.")
-    weighting, stated = (columns.read(v) if isinstance(v, str) else v for v in (weights, sigma))
     model = _interpret(formula, used, reference or {})
-    sample = _sample(model, used, weighting, stated, leave_out)
+    sample = _sample(model, used, weighting, stated, leave_out, index)
     if scale_to_scatter and sample.has_sigma:
         sample = sample._replace(has_sigma=False, is_rescaled=True)
     return ModelFit(sample, model)
@@ -81,14 +81,15 @@ class _Data:
         return iter(self._given)
 
     def __getitem__(self, name: str) -> Column:
-        if name not in self._converted:
-            self._converted[name] = as_column(self.given(name), name)
-        return self._converted[name]
-
-    def given(self, name: str) -> Any:
         if name not in self._given:
             raise FitlensError(f"There is no column {name!r}. Use one of {listed(list(self), 12)}.")
-        return self._given[name]
+        if name not in self._converted:
+            self._converted[name] = as_column(self._given[name], name)
+        return self._converted[name]
+
+    def wanted(self) -> list[Any]:
+        """Those that have been wanted so far, as the caller gave them."""
+        return [self._given[name] for name in self._converted]
 
     def read(self, text: str) -> Column:
         expression = variable(text) if text in self._given else parse_expression(text, self)
@@ -164,7 +165,12 @@ def _levels(
 
 
 def _sample(
-    model: _Model, columns: Columns, weights: Any, sigma: Any, leave_out: LeaveOut | None
+    model: _Model,
+    columns: Columns,
+    weights: Any,
+    sigma: Any,
+    leave_out: LeaveOut | None,
+    index: Any,
 ) -> Sample:
     """The complete rows at which every expression has a value. Its y is the response as written."""
     as_numbers_too = {
@@ -185,7 +191,7 @@ def _sample(
     else:  # A stand-in for the response, to find the complete rows.
         missing = np.any([c == "" if is_text(c) else np.isnan(c) for c in sources], axis=0)
         y_name, y = model.y_name, np.where(missing, np.nan, 0.0)
-    sample = complete_rows(x, y, weights, y_name, sigma, leave_out)
+    sample = complete_rows(x, y, weights, y_name, sigma, leave_out, index)
     expressions = {model.y_name: model.response} | model.variables
     for name, node in expressions.items():
         if node.kind not in ("variable", "factor"):

@@ -19,6 +19,7 @@ from ..inputs import (
     as_numbers,
     by_name,
     check_same_rows,
+    is_counting,
     is_named,
     is_text,
     row_count,
@@ -99,6 +100,7 @@ class Predictions(Scores):
     @quiet
     def prediction_error(self, x: Any, weights: Values | float | None = None) -> Array:
         """The standard error of a new y − ŷ at each x: s·√(x₀ᵀ(XᵀWX)⁻¹x₀ + 1/w₀)."""
+        check_same_rows(x, weights)
         columns = self._new_columns(x)
         return self._standard_error(
             columns, 1 / self._sample.new_weights(row_count(columns), weights)
@@ -186,7 +188,7 @@ def _is_labelled_row(x: Any, known: Columns) -> bool:
         return False
     if len(known) == 1:
         return x.name not in known and next(iter(known)) in x.index
-    return list(x.index) != list(range(len(x))) or all(map(str.isdigit, known))
+    return not is_counting(x.index) or all(map(str.isdigit, known))
 
 
 def around(centres: Array, margins: Array) -> Array:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import FitlensError
-from ..inputs import Values
+from ..inputs import Values, check_same_rows
 from ..numerics import EPSILON, Array, deviations, finite_or_nan, length, mean, quiet, read_only
 from ..sample import make_sample
 
@@ -21,6 +21,7 @@ class Lines(NamedTuple):
 @quiet
 def fit_lines(x: Any, y: Any) -> Lines:
     """A line for each row of two tables of samples. Either may be one row that all lines share."""
+    check_same_rows(x, y)
     try:
         x, y = np.broadcast_arrays(np.asarray(x, dtype=float), np.asarray(y, dtype=float))
         (x_mean, dx, x_unit), (y_mean, dy, y_unit) = _standardise(x), _standardise(y)

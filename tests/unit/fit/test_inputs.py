@@ -37,11 +37,52 @@ def test_a_series_is_a_row_by_its_labels_or_else_a_column():
         lambda other: fitlens.partial_correlation(DATA.a, DATA.y, other),
         lambda other: fitlens.correlation_matrix({"a": DATA.a, "b": other}),
         lambda other: fitlens.bootstrap(DATA.a, other),
+        lambda other: fitlens.permutation_test(DATA.a, other),
+        lambda other: fitlens.fit_lines(DATA.a, other),
+        lambda other: fitlens.Table({"a": DATA.a, "b": other}),
+        lambda other: fitlens.fit_model("y ~ a", {**DATA, "w": other}, weights="1/w"),
+        lambda other: fitlens.fit_model("y ~ a", DATA, leave_out={"of b": other > 6}),
+        lambda other: fitlens.fit_curve("a*x", DATA.a, list(DATA.y), groups=other > 3),
+        lambda other: fitlens.fit_linear(DATA.a, DATA.y).prediction_error(DATA.a, other),
+        lambda other: fitlens.fit_linear(DATA.a, DATA.y).prediction_interval(DATA.a, weights=other),
+        lambda other: fitlens.fit_linear(DATA.a, DATA.y).without(other > 6),
+        lambda other: fitlens.check_fit(fitlens.fit_linear(DATA.a, DATA.y), other),
+        lambda other: fitlens.check_fit(fitlens.fit_theil_sen(DATA.a, DATA.y), other.to_frame()),
+        lambda other: fitlens.check_fit(fitlens.fit_model("y ~ a", DATA).without(0), {"g": other}),
+        lambda other: fitlens.check_fit(fitlens.fit_model("y ~ a", DATA), row_names=other),
+        lambda other: fitlens.check_fit(fitlens.fit_curve("power", DATA.a, list(DATA.y)), other),
+        lambda other: fitlens.check_fit(
+            fitlens.fit_model("log(y) ~ a", DATA).original_scale, other
+        ),
     ],
 )
-def test_series_with_different_indexes_are_not_paired(call):
+def test_series_are_paired_only_if_they_share_an_index(call):
+    call(DATA.b)
+    for other in (DATA.b.sort_values(), DATA.b[1:], DATA.b.set_axis([0, 0, 1, 1, 2, 2])):
+        with pytest.raises(FitlensError, match="different pandas indexes"):
+            call(other)
+
+
+@pytest.mark.parametrize("index", [[5, 3, 1, 0, 2, 4], [0, 0, 1, 1, 2, 2], list("abcdef")])
+def test_any_shared_index_is_paired_by_position(index):
+    data = DATA.set_axis(index)
+    slope = np.polyfit(DATA.a[:5], DATA.y[:5], 1)[0]
+    fit = fitlens.fit_linear(data.a, data.y)
+    for rows in (data.b > 6, (DATA.b > 6).to_numpy(), 5):
+        assert fit.without(rows).coefficients[1] == pytest.approx(slope)
+    with pytest.raises(FitlensError, match="Index holds labels"):
+        fit.without(data.index[data.b > 6])
+    plain = fitlens.fit_linear(DATA.a, DATA.y).without(DATA.index[DATA.b > 6])
+    assert plain.coefficients[1] == pytest.approx(slope)
+
+
+def test_fits_of_rows_in_different_orders_are_not_paired():
+    small, shuffled = fitlens.fit_model("y ~ a", DATA), DATA.sort_values("b")
     with pytest.raises(FitlensError, match="different pandas indexes"):
-        call(DATA.b.sort_values())
+        fitlens.compare(small, fitlens.fit_model("y ~ a + b", shuffled))
+    with pytest.raises(FitlensError, match="in the same order"):
+        fitlens.check_fit(small, fits={"all": fitlens.fit_model("y ~ a", shuffled)})
+    assert fitlens.compare(small.without(0), fitlens.fit_model("y ~ a + b", DATA[1:])).df == 1
 
 
 def test_categories_are_groups_in_their_own_order():

@@ -163,9 +163,10 @@ def test_a_table_of_only_ones_own_columns_can_be_sent():
     receiver(sent).expect(slope=stats.linregress(X, Y).slope)
 
 
-def test_a_cell_that_is_also_a_common_word_does_not_hold_back_the_record_of_remedies():
+def test_a_cell_or_name_that_is_also_a_common_word_does_not_hold_back_the_record_of_remedies():
     x, y = range(1, 49), [k * k + 7 * k % 5 for k in range(1, 49)]
     columns = {"Smoker": ["No", "Yes", "N", "A"] * 12, "Ward": ["Quill", "Vane"] * 24}
+    columns |= dict.fromkeys("nsR", x)
 
     def with_square(user):
         offers = (one for finding in user.view["findings"] for one in finding["remedies"])

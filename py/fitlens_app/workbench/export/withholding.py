@@ -16,7 +16,7 @@ from ...homework.state import UNSAMPLED
 from ..data.edits import CELLS, DELETED, RENAMED, blanked, rows_below
 from ..data.sheet import Sheet
 from ..panels.diagnostics import TERM
-from ..panels.remedies import APPLIED
+from ..panels.remedies import APPLIED, SCORES
 
 # A longer name may be quoted in part.
 QUOTED_IN_FULL = 20
@@ -70,6 +70,7 @@ def without_quotes(state: State, sheet: Sheet, sent: list[int], rows: set[int]) 
     cells = {text.lower() for text in _unsent_cells(sheet, sent, rows)}
 
     def is_safe(words: str) -> bool:
+        words = re.sub(SCORES, " ", words)  # Its s and n are not columns of those names.
         return not (_quotes(words, names) or _quotes(words, cells, AFTER_A_LEVEL))
 
     applied = [one for one in APPLIED(state) if is_safe(" ".join(map(str, one.values())))]

@@ -29,6 +29,7 @@ from ..workspace import WORKSPACE
 
 MOST_RECORDED, MOST_POINTS, LONGEST = 50, 2000, 1000
 MOST_CELLS = 1_000_000  # rows × coefficients, above which a second fit may not fit in the memory
+SCORES = r"R² \S+, s \S+, n \d"  # as `_standing` writes them
 TOO_LARGE = (
     "The data are too large to try each remedy beforehand. Apply one to see it here, before and "
     "after. Undo takes it back."

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..models.curve_table import CURVES
 from ..models.linear import LinearFit
-from ..numerics import Array, deviations, extremes, median, pearson
+from ..numerics import Array, deviations, extremes, length, median, pearson
 from .dependence import LEAST_CORRELATION, lag_correlation
 from .finding import Remedy
 from .patterns import Curve, Fan
@@ -15,6 +15,7 @@ from .subject import Subject
 
 LEAST_RANGE = 3  # Over a smaller ratio of its ends, the logarithm of x is nearly a line in x.
 LONG_TAIL = 10  # The largest value is this many times the median.
+EVEN_STEPS = 0.1  # Steps that vary by less than this share, as months do, are only a clock.
 MOST_GROUPS = 12  # More groups than this are too many to fit, and to draw, one by one.
 # For a named curve, the one that has it as a special case and one coefficient more.
 WIDER_CURVES = {"exponential": "approach", "saturating": "dose-response"}
@@ -139,6 +140,14 @@ def for_groups(subject: Subject, group: str) -> Iterator[Remedy]:
     yield from [Remedy("add predictor", group)] * subject.takes_terms
 
 
+def _has_changes(subject: Subject) -> bool:
+    """Whether most rows follow one that is fitted too, and some x does not go in even steps."""
+    follows = np.diff(np.flatnonzero(subject.fit.used)) == 1
+    steps = (np.diff(x)[follows] for x in subject.numeric.values())
+    is_series = 2 * np.count_nonzero(follows) > len(follows)
+    return bool(is_series) and any(length(deviations(x)) > EVEN_STEPS * length(x) for x in steps)
+
+
 def for_dependence(subject: Subject) -> Iterator[Remedy]:
     """The groups that the rows come in, if those account for it; or else the changes."""
     for group, numbers in subject.groups.items():
@@ -148,7 +157,7 @@ def for_dependence(subject: Subject) -> Iterator[Remedy]:
             yield from for_groups(subject, group)
             return
     if subject.takes_terms and len(subject.numeric) == len(subject.variables):
-        yield Remedy("differences")
+        yield from [Remedy("differences")] * _has_changes(subject)
 
 
 def for_too_many_terms(subject: Subject) -> Iterator[Remedy]:

@@ -54,8 +54,9 @@ TIME_UNIT = Choice("per", "Count time in", {unit: f"{unit}s" for unit in PER_DAY
 GROUP = Column("group", "", "", label="Colour by")
 TOGETHER = Toggle("together", "Fit the groups’ curves as one model")
 SEPARATE = Toggle("separate", "Fit each group", resets=[TOGETHER])
+UNBROKEN = Toggle("unbroken", "Fit only the changes between rows in use")
 FIELDS = (X, Y, ALSO, WEIGHTS, DEVIATIONS, STATED, TIME_UNIT, GROUP, SEPARATE, TOGETHER)
-PARTS: list[Part] = [*FIELDS]
+PARTS: list[Part] = [*FIELDS, UNBROKEN]
 
 
 def varies(values: Array) -> bool:
@@ -260,6 +261,10 @@ class Analysis:
             Omission("excluded", "of an exclusion", sheet.excluded[~is_assigned]),
             *(Omission("unusable", *gap) for column in used for gap in sheet.undefined(column)),
         ]
+        if UNBROKEN(self.state):
+            from .breaks import after_breaks
+
+            omissions += after_breaks(sheet, self.y_column, [rows for _, rows in self._apart])
         if weighting:
             values = sheet.values(weighting.column)
             weights, sigma = weighting.weights(values), values if weighting.is_deviation else None
@@ -320,14 +325,19 @@ class Analysis:
             Group(self.sheet.text(column, one), np.flatnonzero(values == one)) for one in levels
         ]
 
+    @property
+    def _apart(self) -> list[Group]:
+        """The groups, if each has a fit of its own."""
+        is_apart = SEPARATE(self.state) and self.group_column not in self.groupings
+        return self.groups if is_apart else []
+
     @cached_property
     @remembered
     def group_fits(self) -> list[tuple[Group, Fit | None, str]]:
         """Each group with its own fit, or the reason why it has none, if they are fitted apart."""
-        is_apart = SEPARATE(self.state) and self.group_column not in self.groupings
         return [
             (group, *self.inputs.only(group.rows, "they are in other groups").attempt(self.model))
-            for group in (self.groups if is_apart else [])
+            for group in self._apart
         ]
 
     @property

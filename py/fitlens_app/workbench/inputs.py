@@ -13,8 +13,11 @@ from .data.edits import Rows
 from .models import LinearModel, Model
 
 # Rows are "assigned" if the instructor excluded them, and "weightless" if they can have no weight.
-Cause = Literal["deleted", "filtered", "assigned", "excluded", "weightless", "unusable"]
-BY_HAND: tuple[Cause, ...] = ("assigned", "excluded")
+# Where changes are fitted, a row "after excluded" goes and comes back with the one above it.
+Cause = Literal[
+    "deleted", "filtered", "assigned", "excluded", "after excluded", "weightless", "unusable"
+]
+BY_HAND: tuple[Cause, ...] = ("assigned", "excluded", "after excluded")
 
 
 class Omission(NamedTuple):

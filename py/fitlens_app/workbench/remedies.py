@@ -2,20 +2,18 @@
 
 from functools import reduce
 
-import numpy as np
-
 from fitlens.checks.finding import Remedy
 from fitlens.errors import FitlensError
 from fitlens.formulas.expressions import Node, apply, variable
 from fitlens.formulas.model_formula import ModelFormula, Product
 from fitlens.formulas.source import as_plain, as_text
-from fitlens.numerics import Indices
 
 from ..fields import State
 from . import modelling, models
-from .analysis import DEVIATIONS, GROUP, SEPARATE, STATED, WEIGHTS, Analysis
+from .analysis import DEVIATIONS, GROUP, SEPARATE, STATED, UNBROKEN, WEIGHTS, Analysis
 from .data import points, reshaping
 from .data.sheet import sheet_of
+from .data.steps import steps_of
 from .modelling import base_of, formula_in, with_effects
 from .terms import power_of
 
@@ -29,34 +27,21 @@ def _variable(formula: ModelFormula, name: str) -> Node:
     return next(named, bases[0])  # The logarithmic curve has its own name for its one term.
 
 
-def _after_breaks(analysis: Analysis) -> Indices:
-    """The rows in use whose change would be from a row that is left out, or in another fit."""
-    series = np.where(np.isnan(analysis.inputs.kept_y), 0, 1)
-    for number, (group, _, _) in enumerate(analysis.group_fits, 2):
-        series[group.rows] *= number
-    has_change = ~np.isnan(np.diff(analysis.sheet.unfiltered(analysis.y_column)))
-    rows = np.flatnonzero((np.diff(series) != 0) & (series[1:] > 0) & has_change) + 1
-    if 2 * len(rows) > np.count_nonzero(series):
-        raise FitlensError(
-            "A change is from the row above, and here most of those are left out or in another "
-            "group. Put the rows of each series together in the file."
-        )
-    return rows
-
-
 def _with_differences(state: State, formula: ModelFormula) -> State:
     """Make a column of the changes in each term and in the response, and fit those."""
-    if len(breaks := _after_breaks(Analysis(state))):
-        state = points.with_rows(state, "exclude", breaks.tolist())
     products = [reduce(lambda a, b: apply("*", a, b), effect) for effect in formula.effects]
-    columns = []
+    columns, is_apart = [], any(fit for _, fit, _ in Analysis(state).group_fits)
     for node in (formula.response, *products):
-        name = f"Change in {node.value if node.kind == 'variable' else as_plain(node)}"
-        if name not in sheet_of(state).names:
-            state = reshaping.with_formula(state, as_text(apply("diff", node)), name)
+        sheet, change = sheet_of(state), apply("diff", node)
+        name = {made: name for name, made in steps_of(sheet).computed.items()}.get(change)
+        if name is None:
+            wanted = f"Change in {node.value if node.kind == 'variable' else as_plain(node)}"
+            name = reshaping.unused_name(wanted, sheet)
+            state = reshaping.with_formula(state, as_text(change), name)
         columns.append(variable(name))
     y, *x = columns
-    return modelling.with_formula(WEIGHTS.set(state, ""), ModelFormula(y, tuple(zip(x))))
+    state = {**WEIGHTS.set(state, ""), UNBROKEN.id: True, SEPARATE.id: is_apart}
+    return modelling.with_formula(state, ModelFormula(y, tuple(zip(x))))
 
 
 def _without_predictor(state: State, name: str) -> State:

@@ -155,7 +155,9 @@ def why_omitted(omission: Omission, by: str = "you") -> str:
 def unusable_points(analysis: Analysis) -> list[Mark]:
     """A cross on each point that the model cannot use, such as one that has no logarithm."""
     unusable = [
-        one.rows for one in omitted_rows(analysis) if one.cause in ("weightless", "unusable")
+        one.rows
+        for one in omitted_rows(analysis)
+        if one.cause in ("after excluded", "weightless", "unusable")
     ]
     if not unusable or analysis.plot == "fitted" or analysis.fit is None:
         return []

@@ -12,7 +12,7 @@ import statsmodels.formula.api as smf
 from statsmodels.stats.anova import anova_lm
 
 import fitlens
-from fitlens.checks.finding import FindingKind, RemedyKind
+from fitlens.checks.finding import FindingKind, Remedy, RemedyKind
 from fitlens_app.workbench.analysis import Analysis
 from fitlens_app.workbench.data.columns import renumbered
 from fitlens_app.workbench.findings import findings_of
@@ -343,18 +343,61 @@ def test_changes_are_not_taken_from_rows_left_out_or_from_another_group():
     def start():
         return User(data).do("x", value="0").do("y", value="1").exclude(50)
 
-    def keep(condition):
-        return start().do("filter", type="condition", formula=condition, place=0)
+    def keep(user, condition):
+        return user.do("filter", type="condition", formula=condition, place=0)
 
     def slope(ends):
         return np.polyfit(x[ends] - x[ends - 1], y[ends] - y[ends - 1], 1)[0]
 
-    with_changes(keep("g == 'a'")).expect(n=97, slope=slope(np.r_[1:50, 52:100]))
-    with_changes(keep("g == 'b'")).expect(n=99, slope=slope(rows[101:]))
-    apart = with_changes(start().do("group", value="2").do("separate", value=True))
-    assert json.loads(apart.state)["excluded"] == [50, 51, 100]
-    with pytest.raises(RefusedError, match="rows of each series together"):
-        with_changes(keep("g == 'b' and odd == 1"))
+    for condition, ends in (("g == 'a'", np.r_[1:50, 52:100]), ("g == 'b'", rows[101:])):
+        for user in (
+            with_changes(keep(start(), condition)),
+            keep(with_changes(start()), condition),
+        ):
+            user.expect(n=len(ends), slope=slope(ends))
+    user = with_changes(keep(start(), "g == 'a'")).exclude(20)
+    user.expect(n=95, slope=slope(np.r_[1:20, 22:50, 52:100]))
+    assert "the change would be from an excluded row" in user.words
+    user.exclude(20).exclude(50).expect(n=99, slope=slope(rows[1:100]))
+    y[50] = 0
+    user.do("rows", type="type", index=50, column=1, text="0").expect(slope=slope(rows[1:100]))
+
+    user = with_changes(start().do("group", value="2").do("separate", value=True))
+    user.expect(n=196, slope=slope(np.r_[1:50, 52:100, 101:200]))
+    state = {id: value for id, value in json.loads(user.state).items() if id != "version"}
+    assert fit_of(state).equation in run(ask(state, "code"), state)[0]
+    user.do("group", value="3").expect(n=197)
+
+
+def test_changes_are_offered_only_where_they_can_be_fitted():
+    x, y = np.random.RandomState(2).normal(size=(2, 200)).cumsum(axis=1)
+    rows = np.arange(200)
+    months = np.arange("2000-01", "2016-09", dtype="datetime64[M]").astype("datetime64[D]")
+    user = User(as_csv(x=x, y=y, odd=rows % 2, t=rows, month=months)).do("y", value="1")
+
+    def offered():
+        (card,) = (card for card in user.view["findings"] if card["kind"] == "dependence")
+        return "Fit the changes" in [one["label"] for one in card["remedies"]]
+
+    assert [user.do("x", value=column) and offered() for column in "340"] == [False, False, True]
+    user.do("group", value="2").do("separate", value=True)
+    assert not offered()
+    user.do("separate", value=False).do("filter", type="condition", formula="odd == 1", place=0)
+    assert not offered()
+
+
+def test_groups_that_have_no_fits_do_not_break_the_changes():
+    x = np.repeat([1, 2, 4, 8, 16], 12)
+    state = typed({"x": x, "y": WALKS[1]}, group="0", separate=True)
+    assert fit_of(remedied(state, Remedy("differences"))).n == N - 1
+
+
+def test_a_column_that_only_has_the_name_of_the_changes_is_not_taken_for_them():
+    state = typed({"x": WALKS[0], "y": WALKS[1], "Change in y": NOISE})
+    changed = remedied(state, Remedy("differences"))
+    assert fit_of(changed).coefficients[1] == pytest.approx(np.polyfit(*np.diff(WALKS), 1)[0])
+    again = remedied({**changed, "x": "0", "y": "1"}, Remedy("differences"))
+    assert again["made"] == changed["made"]
 
 
 def any_value(control, rng):

@@ -75,7 +75,8 @@ def _with_curve_renamed(state: State, renaming: Mapping[str, str]) -> State:
     return {**state, FORMULA.id: text}
 
 
-def _unused(name: str, sheet: Sheet) -> str:
+def unused_name(name: str, sheet: Sheet) -> str:
+    """The name, with a number after it if a column has it already."""
     candidates = (name if k == 1 else f"{name} {k}" for k in count(1))
     return next(one for one in candidates if one not in sheet.names)
 
@@ -88,7 +89,7 @@ def _with_made(state: State, *made: Made) -> State:
 
 
 def _next_name(sheet: Sheet) -> str:
-    return _unused(f"Column {len(sheet.columns) + 1}", sheet)
+    return unused_name(f"Column {len(sheet.columns) + 1}", sheet)
 
 
 def with_typed_column(state: State) -> State:
@@ -152,12 +153,12 @@ def with_transform(state: State, column: int, transform: Transform) -> tuple[Sta
     for position, made in sheet.made.items():
         if made["type"] == "computed" and formulas.words(made, sheet) == wanted:
             return state, position
-    return with_formula(state, text, _unused(name.format(sheet.names[column]), sheet)), len(
+    return with_formula(state, text, unused_name(name.format(sheet.names[column]), sheet)), len(
         sheet.names
     )
 
 
-def _require_unused(state: State, columns: set[int], action: str) -> None:
+def _requireunused_name(state: State, columns: set[int], action: str) -> None:
     sheet = sheet_of(state)
     users = [
         f"“{sheet.names[k]}”" for k, made in sheet.made.items() if columns & {*made["columns"]}
@@ -176,7 +177,7 @@ def with_stack(state: State, columns: list[int]) -> State:
         raise FitlensError("Choose two or more columns of numbers to stack.")
     if len({sheet.unit(column) for column in columns}) > 1:
         raise FitlensError("These columns are in different units, so they cannot be stacked.")
-    _require_unused(state, {*columns}, "stacked")
+    _requireunused_name(state, {*columns}, "stacked")
     # "Signal 1" and "Signal 2" make "Signal", but "Rep 1" and "Rep 2" say nothing of the values.
     stem, *others = {re.sub(r"[\W_]*\d+\W*$", "", sheet.names[column]) for column in columns}
     is_a_name = not others and not re.fullmatch(r"(?i).?|rep(l|licate|eat)?|trial|run|column", stem)
@@ -184,10 +185,10 @@ def with_stack(state: State, columns: list[int]) -> State:
         state,
         {
             "type": "stacked",
-            "name": _unused(stem if is_a_name else "Value", sheet),
+            "name": unused_name(stem if is_a_name else "Value", sheet),
             "columns": columns,
         },
-        {"type": "replicate", "name": _unused("Replicate", sheet), "columns": columns},
+        {"type": "replicate", "name": unused_name("Replicate", sheet), "columns": columns},
     )
     rest = [k for k in sheet.columns if k not in columns and sheet.kind(k) != "text"]
     if not rest:
@@ -208,7 +209,7 @@ def without_column(state: State, column: int) -> State:
         return state
     stack = {k for k, one in made.items() if one["type"] in shaping.STACK_TYPES}
     columns = stack if column in stack else {column}
-    _require_unused(state, columns, "removed")
+    _requireunused_name(state, columns, "removed")
     if str(column) in MADE(BASE(state) or {}):
         raise FitlensError("That column is part of the assignment, so it cannot be removed.")
     return SELECTED.set(without_columns(state, columns), None)

@@ -104,7 +104,7 @@ export async function fromSource(source: Source, id?: string): Promise<WorkDocum
   else {
     // Two tabs that open one source have the same document, even before it is stored.
     document = Object.assign(create(route), { origin, id: fingerprint(origin + page + FRAME) });
-    document.title ||= source.title ?? "";
+    document.title = source.title || document.title;
     document.begin(opening);
   }
   return document.origin === origin ? Object.assign(document, { source, opening }) : document;

@@ -13,6 +13,7 @@ from unit.lessons.reader import Reader
 from unit.published import computed
 
 RESULTS = "[data-stat], [data-slot], .sentence, .stage td, .stage canvas"
+HANDLED = ".stage :is(.point-tools, .controls, canvas[style*=crosshair])"
 
 
 def states(app):
@@ -92,6 +93,8 @@ def test_every_step_works_and_fits_every_screen(new_page, site, lesson):
         app.settle()
         for screen in on_each_screen(page):
             faults.extend((*when, screen, fault) for fault in page.evaluate(FAULTS))
+            if "question" in when and not page.locator(HANDLED).count():
+                faults.append((*when, screen, "nothing to touch by the plot"))
 
     for step in catalogue.find(lesson).steps:
         app.go(f"lessons/{lesson}/{step}")

@@ -6,9 +6,18 @@ import { useFitting } from "../controls/useFitting";
 import { useKeys } from "../controls/useKeys";
 import { useTitle } from "../controls/useTitle";
 import { hashOf, pageOf } from "../engine/routes";
-import type { LessonCard, LessonView, Scene, Sentence, StepProse } from "../engine/view";
+import type {
+  Control,
+  LessonCard,
+  LessonView,
+  Result,
+  Scene,
+  Sentence,
+  StepProse,
+} from "../engine/view";
 import { PracticeButton } from "../homework/Practice";
 import { Figures } from "../plot/Figures";
+import { pointMarks } from "../plot/picking";
 import { isEmbed } from "../work/mode";
 import { goTo } from "../work/navigation";
 import { store } from "../work/store";
@@ -51,7 +60,10 @@ function Onward({ lesson, step, view }: StepProps) {
         {isInLesson(back) ? "Back" : "All lessons"}
       </a>
       {endsUnit && <PracticeButton unit={lesson.unit} />}
-      <a class={isFinished ? "button primary" : "button"} href={hashOf(next ?? "workbench")}>
+      <a
+        class={isFinished ? "button primary" : "button"}
+        href={hashOf(next ?? "workbench")}
+      >
         {isInLesson(next) ? "Next" : next ? "Next lesson" : "Your own data"}
         <Icon name="next" />
       </a>
@@ -101,22 +113,32 @@ function SideBySide(props: StepProps) {
   );
 }
 
+/** If a step opens with nothing to drag, its first control stays with the figures. */
+function pinnedIn({ figures, controls }: Scene): Control[] {
+  const isOpen = ({ reveals }: { reveals?: Result[] }) => !reveals?.includes("answer");
+  const points = figures.filter(isOpen).flatMap(pointMarks).filter(isOpen);
+  const isStill = figures.length > 0 && !points.some(({ drag }) => drag);
+  return isStill && !figures.some(({ draw }) => draw) ? controls.filter(isOpen).slice(0, 1) : [];
+}
+
 /** The figures and their numbers stay put, and all the rest scrolls under them. */
 function Stacked(props: StepProps) {
   const { step, view } = props;
+  const pinned = view ? pinnedIn(view.scene) : [];
   return (
     <>
       <div class="stage" data-layout={view?.layout}>
         {!view && <Waiting />}
         {view && <Figures figures={view.scene.figures} shareTools />}
         {view && <Stats stats={view.scene.stats} />}
+        <Controls controls={pinned} />
       </div>
       <div class="words">
         <Title {...props} />
         {step && view && (
           <>
             <Asking step={step} view={view} />
-            <Controls controls={view.scene.controls} />
+            <Controls controls={view.scene.controls.filter((one) => !pinned.includes(one))} />
             <Said in={view.scene} tones={["equation"]} />
             <Tables tables={view.scene.tables} />
             <Said in={view.scene} tones={REMARKS} />

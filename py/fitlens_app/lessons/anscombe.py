@@ -124,14 +124,17 @@ def short_table(sets: Sequence[Set], keys: Sequence[str]) -> Table:
 
 
 def same_numbers(state: State) -> Step:
-    """Four summaries that agree, and then the four plots."""
-    sets, shown = quartet(state), has_predicted(state, "summaries")
+    """Four summaries that agree, with the first plot, and then all four."""
+    sets = quartet(state)
     step = Step(
         controls=veiled(SHOW.control(state)),
         sentences=[note(state)],
         data=all_columns(sets),
     )
-    if shown and SHOW(state) == "plots":
+    if not has_predicted(state, "summaries"):
+        keys = ["mean_x", "mean_y", "intercept", "slope", "s", "r2"]
+        return step._replace(figures=[sets[0].figure("Set A")], tables=[short_table(sets, keys)])
+    if SHOW(state) == "plots":
         plots = []
         for one in sets:
             numbers = one.summary

@@ -48,6 +48,7 @@ def _plants(id: str, width: Slider) -> Converted:
 
 PLANTS, REPEATED = _plants("plants", WIDTH), _plants("repeated", REPEAT_WIDTH)
 APPLICANTS, PEOPLE = Movable("applicants"), Movable("people")
+LABS = {lab: Movable(f"lab.{lab}") for lab in "AB"}
 CUTOFF = Slider("cutoff", "Lowest score admitted", 25, 25, 65)
 AVERAGES = Toggle("averages", "Show the average of each fifth")
 
@@ -265,32 +266,30 @@ def low_r2(state: State) -> Step:
 
 
 def check(state: State) -> Step:
-    """The question is about these very points, so they stay put."""
-    plots, stats, columns = [], [], dict[str, Array]()
-    for lab, width, noise in (("A", 90, _noise()[0]), ("B", 16, _noise()[7])):
-        dose, (across, up) = MIDDLE + PLACES * width, _axes(noise)
-        height = _true_height(dose) + noise
-        fit = fitlens.fit_linear(dose, height)
-        content = [figures.curve(fit, across), marks.points(dose, height)]
-        title = f"Lab {lab}"
-        plots.append(
-            marks.figure(
-                f"Height against doses that span {width} g.", across, up, content, title=title
-            )
-        )
-        stats += [
-            score(f"r2_{lab.lower()}", f"Lab {lab}: R²", fit.r2),
-            measure(f"s_{lab.lower()}", f"Lab {lab}: s", fit.s),
-        ]
+    """Two ranges of x, with one line and the same noise. The words keep to the starting data."""
+    plots, stats, first, columns = [], [], [], dict[str, Array]()
+    for (lab, points), width, noise in zip(LABS.items(), (90, 16), _noise()[[0, 7]], strict=True):
+        dose = MIDDLE + PLACES * width
+        grown = _true_height(dose) + noise
+        height = points.apply(state, dose, grown)[1]
+        start, fit = remembered_fit(dose, grown), remembered_fit(dose, height)
+        across, up = _axes(noise)
+        up = still_axis(up["label"], up["min"], up["max"], height)
+        content = [figures.curve(fit, across), movable(points, dose, height, drag="y")]
+        description, key = f"Height against doses that span {width} g.", lab.lower()
+        plots.append(marks.figure(description, across, up, content, title=f"Lab {lab}"))
+        stats.append(score(f"r2_{key}", f"Lab {lab}: R²", fit.r2))
+        first += [score(f"r2_{key}", "R²", start.r2), measure(f"s_{key}", "s", start.s)]
         columns |= {f"Fertiliser {lab}": dose, f"Height {lab}": height}
     return Step(
         plots,
-        stats[::2],
-        sentences=[source_note(CONSTRUCTED)],
-        givens={r2["name"]: r2["text"] for r2 in stats[::2]},
-        values=by_name(stats),
+        stats,
+        sentences=[source_note(CONSTRUCTED, any(points(state) for points in LABS.values()))],
+        givens={r2["name"]: r2["text"] for r2 in first[::2]},
+        values=by_name(first),
         layout="square",
         data=fitlens.Table(columns),
+        about="the data that the labs reported",
     )
 
 
@@ -308,7 +307,7 @@ def picture() -> Figure:
 
 
 LESSON = Lesson(
-    [PLANTS, WIDTH, REPEATED, REPEAT_WIDTH, APPLICANTS, CUTOFF, PEOPLE, AVERAGES],
+    [PLANTS, WIDTH, REPEATED, REPEAT_WIDTH, APPLICANTS, CUTOFF, PEOPLE, AVERAGES, *LABS.values()],
     {
         "widen": widen,
         "uncertain": uncertain,

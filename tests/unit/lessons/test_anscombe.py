@@ -10,13 +10,15 @@ KEYS |= {key: key for key in ("s", "r", "r2", "ssr", "sse", "sst")}
 SHARED_BY_ANY_N = ("intercept", "slope", "r", "r2")
 
 
-def test_the_published_summaries_come_before_the_plots():
-    reader = Reader("anscombe", "summaries", predicted=False)
-    assert not reader.scene["figures"]
+def test_the_published_summaries_come_before_the_odd_plots():
+    opening = Reader("anscombe", "summaries", predicted=False).scene
+    assert [figure["title"] for figure in opening["figures"]] == ["Set A"]
+    assert [row[0] for row in opening["tables"][0]["rows"]] == list("ABCD")
+    assert len(Reader("anscombe", "summaries").scene["figures"]) == 4
+    reader = Reader("anscombe", "summaries").set("show", "numbers")
     for name in "ABCD":
         for ours, theirs in KEYS.items():
             assert reader.stats[f"{ours}_{name}"] == published(f"climent/anscombe/{name}/{theirs}")
-    assert len(reader.set("answer.summaries", 0).scene["figures"]) == 4
 
 
 def test_the_residual_plots_show_residuals():

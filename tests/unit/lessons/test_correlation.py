@@ -58,10 +58,18 @@ def test_the_gaps_are_what_holds_r_back(slope):
 def test_each_plot_of_the_gallery_has_the_r_that_climent_prints(direction, sign):
     step = reader("gallery").set("sign", direction)
     expected = [sign * float(printed(key)) for key in GALLERY]
-    (points,), (labels,) = step.marks("points"), step.marks("labels")
+    (points, _), (labels,) = step.marks("points"), step.marks("labels")
     x, y = (points[axis].reshape(22, -1) for axis in "xy")
     assert stats.pearsonr(x, y, axis=1).statistic == pytest.approx(expected, abs=1e-9)
     assert [float(text.replace("−", "-")) for text in labels["texts"]] == expected
+
+
+def test_the_gallery_draws_the_line_of_the_plot_under_the_diamond():
+    step = reader("gallery").move("marker", 0, 1.9, -2.1)
+    x, y = (step.marks("points")[0][axis].reshape(22, -1)[13] for axis in "xy")
+    (line,), fit = step.marks("path"), stats.linregress(x, y)
+    assert line["y"] == pytest.approx(fit.intercept + fit.slope * line["x"])
+    assert "r = 0.40" in step.text and not step.view["caveat"]
 
 
 def test_half_explains_a_quarter():

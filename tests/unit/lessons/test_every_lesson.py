@@ -7,7 +7,9 @@ import re
 import numpy as np
 import pytest
 
+from fitlens_app import wire
 from fitlens_app.lessons import catalogue
+from unit.lessons.oracle import own
 from unit.lessons.reader import STEPS, Reader, at_each_setting, settings, words_of
 
 every_step = pytest.mark.parametrize(("lesson", "step"), STEPS)
@@ -69,6 +71,40 @@ def test_each_phase_and_each_extreme_of_each_control_is_sound(lesson, step):
     assert_sound(Reader(lesson, step, predicted=False).set(f"explained.{step}", True), "explained")
     for reader in at_each_setting(lesson, step):
         assert_sound(reader, reader.state)
+
+
+def handling(reader):
+    """An action for each thing on screen that can be dragged, drawn on, slid or pressed."""
+
+    def shown(parts):
+        return [one for one in parts if not {*one.get("reveals", ())} & {*reader.view["veiled"]}]
+
+    for figure in shown(reader.scene["figures"]):
+        x, y = (0.3 * figure[axis]["min"] + 0.7 * figure[axis]["max"] for axis in "xy")
+        if figure.get("draw"):
+            yield {"id": figure["draw"], "value": [[x, y]]}
+        for mark in shown(figure["marks"]):
+            if mark.get("drag"):
+                yield {"id": mark["id"], "index": 0, "x": x, "y": y}
+    for control in shown(reader.scene["controls"]):
+        yield from ({"id": control["id"], **action} for action in settings(control))
+
+
+@every_step
+def test_a_step_opens_on_a_plot_and_on_something_that_changes_it(lesson, step):
+    def plots(reader):
+        veiled = {*reader.view["veiled"]}
+        figures = [f for f in reader.scene["figures"] if not veiled & {*f.get("reveals", ())}]
+        drawn = [m for f in figures for m in f["marks"] if not veiled & {*m.get("reveals", ())}]
+        return drawn and wire.as_text(*wire.encode(drawn))
+
+    x = np.arange(1.0, 31)
+    brought = own(x, 90 - 2 * x + 9 * np.sin(2.4 * x))
+    for data in [None, brought] if catalogue.find(lesson).takes_data else [None]:
+        first = Reader(lesson, step, predicted=False, data=data)
+        assert plots(first) and not first.view["unsuited"]
+        handled = (Reader(lesson, step, False, data).do(**action) for action in handling(first))
+        assert any(plots(reader) != plots(first) for reader in handled)
 
 
 # What each step's explanation speaks of.

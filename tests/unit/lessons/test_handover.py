@@ -60,7 +60,8 @@ def draws_line(reader, intercept, slope):
 def test_the_workbench_agrees_with_the_step(lesson, step):
     for reader in at_each_setting(lesson, step):
         if not reader.view["has_data"]:
-            assert not any(mark.get("drag") for mark in reader.marks("points"))
+            # A lone marker is not data.
+            assert not any(m.get("drag") and len(m["x"]) > 1 for m in reader.marks("points"))
             continue
         found, called = in_workbench(reader), CALLED.get(f"{lesson}/{step}", "{}")
         called = called(reader.settings) if callable(called) else called

@@ -205,6 +205,7 @@ ASKED = {
     "correlation/share": "r_squared",
     "correlation/curves": ".*",
     "correlation/samples": "r|interval",
+    "regress-which-way/check": "prediction_back",
     "correlation/game": "r|miss|bias",
     "causation/california": "cooks_distance",
     "causation/partial": "partial_.*",

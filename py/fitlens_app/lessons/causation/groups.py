@@ -9,19 +9,22 @@ import fitlens
 from fitlens.formatting import format_list
 
 from ... import datasets, figures, marks
-from ...fields import Movable, State, Toggle
+from ...fields import Movable, Slider, State, Toggle
 from ...marks import Array, Figure
 from ...results import EQUATION
 from ...view import fixed, is_defined, proportion
 from ..shared.drawing import still_axis
 from ..shared.fitting import remembered_fit
+from ..shared.handles import Handle
 from ..shared.lesson import CONSTRUCTED, Step, only_if, slots, source_note, veiled
 from ..shared.points import movable
-from ..shared.readouts import score, statistics
+from ..shared.readouts import measure, score, statistics
 
 BIRDS = Movable("penguins")
 BY_SPECIES = Toggle("by-species", "Separate the species")
-FIELDS = (BIRDS, BY_SPECIES)
+CREW = Slider("crew", "Firefighters", 30, 5, 40)
+CREW_HANDLE = Handle(CREW)
+FIELDS = (BIRDS, BY_SPECIES, CREW, CREW_HANDLE)
 
 
 @cache
@@ -78,7 +81,7 @@ def penguins(state: State) -> Step:
 
 
 def check(state: State) -> Step:
-    """The question is about these very points, so they stay put."""
+    """Sliding down the line tempts the reader to take a prediction for an effect."""
     size, noise_x, noise_y = fitlens.RandomStream(5).uniform((3, 40))
     crew, damage = np.round(4 + 30 * size + 8 * noise_x), 10 + 300 * size + 90 * noise_y
     fit = fitlens.fit_linear(crew, damage)
@@ -87,13 +90,19 @@ def check(state: State) -> Step:
         still_axis("Damage ($1000)", 0, 420, damage),
     )
     content = [figures.curve(fit, across), marks.points(crew, damage)]
+    content += CREW_HANDLE.reading(CREW(state), fit, across, up)
     description = "Damage rises with the number of firefighters."
     return Step(
         figures=[marks.figure(description, across, up, content)],
         sentences=[source_note(CONSTRUCTED)],
-        stats=statistics(fit, "n", "r"),
+        stats=[
+            *statistics(fit, "n", "r"),
+            measure("prediction", "Predicted damage ($1000)", fit.predict(CREW(state)), 0, "fit"),
+        ],
+        controls=[CREW.control(state)],
         givens={"r": proportion(fit.r)},
         data=fitlens.Table({"Firefighters": crew, "Damage": damage}, units={"Damage": "$1000"}),
+        about="what causes the damage, which the line cannot tell",
     )
 
 

@@ -9,7 +9,7 @@ import fitlens
 
 from ... import figures, marks
 from ...fields import Choice, Movable, Slider, State, Toggle
-from ...marks import Array, Figure
+from ...marks import Array
 from ...results import NOTHING, STATISTICS
 from ...view import fixed, proportion, stat
 from ..shared.cloud import FARTHEST, Cloud
@@ -25,49 +25,55 @@ from ..shared.wording import percent
 GALLERY = (1.0, 0.98, *(step / 20 for step in range(19, -1, -1)))
 CURVES = (0.0, 0.892)
 COLUMNS = 6
+# The top left corner of each plot.
+TOP, LEFT = -(np.arange(len(GALLERY)) // COLUMNS), np.arange(len(GALLERY)) % COLUMNS
 
 SIGN = Choice("sign", "Direction", {"positive": "Positive", "negative": "Negative"})
 CLOUD = Movable("cloud", FARTHEST)
 TARGET = Slider("target", "Set r to", 0.5, -1, 1, 0.01, resets=[CLOUD])
 ARCH, RISE = Movable("arch"), Movable("rise")
 FIT_CURVES = Toggle("fit-curves", "Fit curves instead of lines")
-FIELDS = (SIGN, CLOUD, TARGET, ARCH, RISE, FIT_CURVES)
+MARKER, SURVEY = Movable("marker"), Movable("survey", FARTHEST)
+FIELDS = (SIGN, MARKER, CLOUD, TARGET, ARCH, RISE, FIT_CURVES, SURVEY)
 
 
 @cache
-def _gallery_figure(sign: int) -> Figure:
-    """All the plots in one figure, each inside a unit square of a grid."""
+def _clouds(sign: int) -> tuple[Array, Array, Array]:
+    """A row of x and of y for each plot, placed inside its unit square of a grid, and their r."""
     x, y = np.stack([fitlens.data_with_r(sign * r, 30, seed=1162) for r in GALLERY], axis=1)
-    rs = fitlens.fit_lines(x, y).r
-    row, left = np.divmod(np.arange(len(GALLERY)), COLUMNS)
-    top = -row.astype(float)
     reach = max(np.abs(x).max(), np.abs(y).max())
-    content = [
-        marks.segments(left, top, left + 1, top, "guide", 1, opacity=0.35, reveals=NOTHING),
-        marks.segments(left, top - 1, left + 1, top - 1, "guide", 1, opacity=0.35, reveals=NOTHING),
-        marks.segments(left + 1, top, left + 1, top - 1, "guide", 1, opacity=0.35, reveals=NOTHING),
-        marks.points(
-            (left[:, None] + 0.5 + 0.4 * x / reach).ravel(),
-            (top[:, None] - 0.6 + 0.34 * y / reach).ravel(),
-            "fit" if sign > 0 else "residual",
-            size=0.85,
-        ),
-        marks.labels(left + 0.02, top - 0.23, [fixed(r) for r in rs.tolist()], reveals=STATISTICS),
-    ]
-    across = marks.axis("", 0, COLUMNS, ticks=False, pad=0)
-    up = marks.axis("", top[-1] - 1, 0, ticks=False, pad=0)
-    description = (
-        f"{len(rs)} scatter plots that loosen from a line to a round cloud as r goes from "
-        f"{fixed(rs[0])} to {fixed(rs[-1])}."
-    )
-    return marks.figure(description, across, up, content)
+    across, up = LEFT[:, None] + 0.5 + 0.4 * x / reach, TOP[:, None] - 0.6 + 0.34 * y / reach
+    return across, up, fitlens.fit_lines(x, y).r
 
 
 def gallery(state: State) -> Step:
-    """What each value of r looks like."""
+    """What each value of r looks like. The plot that the diamond is on shows its line."""
     sign = 1 if SIGN(state) == "positive" else -1
+    x, y, rs = _clouds(sign)
+    across = marks.axis("", 0, COLUMNS, ticks=False, pad=0)
+    up = marks.axis("", TOP[-1] - 1, 0, ticks=False, pad=0)
+    at_x, at_y = MARKER.apply(state, 2.84, -1.82)
+    k = int(np.hypot(LEFT + 0.5 - at_x, TOP - 0.5 - at_y).argmin())
+    ends = LEFT[k] + np.array([0.05, 0.95])
+    edge: marks.LineStyle = {"opacity": 0.35, "reveals": NOTHING}
+    content = [
+        marks.rectangles(
+            LEFT[k], TOP[k], LEFT[k] + 1, TOP[k] - 1, "accent", opacity=0.1, reveals=NOTHING
+        ),
+        marks.segments(LEFT, TOP, LEFT + 1, TOP, "guide", 1, **edge),
+        marks.segments(LEFT, TOP - 1, LEFT + 1, TOP - 1, "guide", 1, **edge),
+        marks.segments(LEFT + 1, TOP, LEFT + 1, TOP - 1, "guide", 1, **edge),
+        marks.points(x.ravel(), y.ravel(), "fit" if sign > 0 else "residual", size=0.85),
+        marks.path(ends, fitlens.fit_linear(x[k], y[k]).predict(ends), "accent", 2),
+        marks.labels(LEFT + 0.02, TOP - 0.23, [fixed(r) for r in rs.tolist()], reveals=STATISTICS),
+        movable(MARKER, at_x, at_y, "accent", 1.6, 3, names=["Marker"]),
+    ]
+    description = (
+        f"{len(rs)} scatter plots that loosen from a line to a round cloud as r goes from "
+        f"{fixed(rs[0])} to {fixed(rs[-1])}. The one with r = {fixed(rs[k])} is marked."
+    )
     return Step(
-        figures=[_gallery_figure(sign)],
+        figures=[marks.figure(description, across, up, content)],
         controls=veiled(SIGN.control(state)),
         sentences=[source_note(f"{CONSTRUCTED}, with r from {fixed(sign)} to {fixed(0)}")],
         givens={"count": str(len(GALLERY))},
@@ -172,18 +178,18 @@ def _survey() -> Pair:
 
 
 def check(state: State) -> Step:
-    """Put r into words. The question is about these very points, so they stay put."""
-    cloud = Cloud({}, CLOUD, chosen(state, _survey()))
-    r, slope = cloud.fit.r or 0.0, cloud.coefficients(cloud.fit)[1]
-    if not 0.02 < abs(r) < 0.98 or abs(cloud.fit.coefficients[1] - r) < 0.02:
+    """Put the starting data's r into words."""
+    cloud = Cloud(state, SURVEY, chosen(state, _survey()))
+    start = Cloud({}, SURVEY, cloud.pair).fit
+    r, slope = start.r or 0.0, cloud.coefficients(start)[1]
+    if not 0.02 < abs(r) < 0.98 or abs(start.coefficients[1] - r) < 0.02:
         raise UnsuitedError(
             "This question tells r from its square, its opposite and the slope. "
             "In your data they are too alike."
         )
-    content = [figures.curve(cloud.fit, cloud.across), marks.points(cloud.x, cloud.y)]
     return Step(
-        figures=[cloud.figure("their line", []) | {"marks": content}],
-        stats=[measure("r", "r", r, 2)],
+        figures=[cloud.figure("their line", [figures.curve(cloud.fit, cloud.across)])],
+        stats=[measure("r", "r", cloud.fit.r, 2)],
         sentences=[cloud.note()],
         givens={
             **cloud.names,

@@ -11,7 +11,7 @@ from ... import figures, marks, shapes
 from ...fields import Choice, Command, Field, Slider, State
 from ...marks import Array, Figure
 from ...results import EQUATION, STATISTICS, Reveals
-from ...view import fixed, stat
+from ...view import Control, fixed, stat
 from ..shared.drawing import still_axis
 from ..shared.lesson import Step, source_note, veiled
 from ..shared.readouts import by_name, given, interval, measure
@@ -96,11 +96,15 @@ def samples(state: State) -> Step:
         interval("Middle 95%", low, high) | {"term": "sampling-distribution"},
     ]
     spread = _histogram(ordered, name, 1 if is_random else 2, rho, this, reveals)
-    controls = RHO.control(state, fixed(rho, 2)), SIZE.control(state), DESIGN.control(state)
+    controls: list[Control] = [
+        RHO.control(state, fixed(rho, 2)),
+        SIZE.control(state),
+        DESIGN.control(state),
+    ]
     return Step(
         figures=[plot, *veiled(spread)],
         stats=[*stats[:2], *veiled(*stats[2:])],
-        controls=veiled(*controls, NEXT.control()),
+        controls=[*veiled(*controls), NEXT.control()],
         sentences=[source_note("Constructed: random samples from a known population")],
         values=by_name(stats),
         givens={"estimate": "r" if is_random else "the slope"},

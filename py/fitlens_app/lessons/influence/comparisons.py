@@ -30,7 +30,8 @@ from .trial import BASE, CLOUDS, Trial, counterpart, example, row_measures
 FEW, MANY = 10, 100
 CORNER, STRAY = Movable("corner", FARTHEST), Movable("stray", FARTHEST)
 CROWDS = {n: Movable(f"crowd.{n}", FARTHEST) for n in (FEW, MANY)}
-FIELDS = (CORNER, STRAY, *CROWDS.values())
+ROWS = Movable("rows", FARTHEST)
+FIELDS = (CORNER, STRAY, ROWS, *CROWDS.values())
 
 
 def side_by_side(
@@ -154,9 +155,10 @@ def six_in_a_table(state: State) -> Step:
 
 
 def own_rows(state: State) -> Step:
-    """Which of the reader's own rows pulls hardest. They stay put, as the question is of them."""
-    cloud = FixedCloud(chosen(state, example("Y")))
-    fit, pulls = cloud.fit, cloud.fit.cooks_distance
+    """Which of the reader's own rows pulls hardest. Tugging each shows how the line follows."""
+    cloud = Cloud(state, ROWS, chosen(state, example("Y")))
+    start = Cloud({}, ROWS, cloud.pair)
+    fit, pulls = start.fit, start.fit.cooks_distance
     if np.isnan(pulls).any() or len(pulls) < 5:
         raise UnsuitedError(
             "To compare the rows’ influence takes at least five, with some scatter about their "
@@ -164,16 +166,18 @@ def own_rows(state: State) -> Step:
         )
     suspects = [pulls.argmax(), np.abs(fit.residuals).argmax(), fit.leverage.argmax()]
     top, *others = list(dict.fromkeys([*suspects, *np.argsort(-pulls)[:3]]))[:3]
-    marked = dict(zip("ABC", sorted([top, *others], key=lambda row: cloud.x[row]), strict=True))
+    marked = dict(zip("ABC", sorted([top, *others], key=lambda row: start.x[row]), strict=True))
     x, y = cloud.x[list(marked.values())], cloud.y[list(marked.values())]
     over = [marks.points(x, y, "accent", 1.5, 3), marks.labels(x, y, list(marked), "accent")]
     rows: list[list[str | Stat]] = [
-        [name, *veiled(*row_measures(cloud, fit, int(row), f"_{name}"))]
+        [name, *veiled(*row_measures(cloud, cloud.fit, int(row), f"_{name}"))]
         for name, row in marked.items()
     ]
     columns = ["Point", "Residual", "Leverage", "Cook’s distance"]
     return Step(
-        figures=[cloud.figure("three of them marked", [figures.curve(fit, cloud.across)], over)],
+        figures=[
+            cloud.figure("three of them marked", [figures.curve(cloud.fit, cloud.across)], over)
+        ],
         tables=[stat_table("The marked points", columns, rows)],
         sentences=[cloud.note()],
         data=cloud.table(),

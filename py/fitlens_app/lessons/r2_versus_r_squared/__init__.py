@@ -4,7 +4,7 @@ from ..shared.lesson import Lesson
 from . import definitions, paper, partings
 
 LESSON = Lesson(
-    [*partings.FIELDS, *definitions.FIELDS, *paper.FIELDS],
+    [*partings.FIELDS, partings.SHIFT_ALL, *definitions.FIELDS, *paper.FIELDS],
     {
         "equal": partings.equal,
         "weights": partings.weights,

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -10,15 +9,16 @@ import fitlens
 from fitlens.models.scores import Scores
 
 from ... import datasets, figures, marks
-from ...fields import Choice, Field, Movable, Slider, State, Toggle
-from ...marks import Colour, Figure, Mark
+from ...fields import Choice, Command, Movable, Move, Part, Slider, State, Toggle
+from ...marks import Array, Colour, Figure, Mark
 from ...results import ANSWER, FIT, NOTHING, STATISTICS, Reveals
-from ...view import Control, Stat, proportion, sentence
+from ...view import Control, Stat, fixed, proportion, sentence
 from ..shared import robbery
 from ..shared.civics import Cars
 from ..shared.curves import fit_curve, no_logarithm
 from ..shared.drawing import Bar, bars, lines, misses, still_axis
 from ..shared.fitting import remembered_fit, squared
+from ..shared.handles import slid
 from ..shared.handover import WorkbenchModel, given_line
 from ..shared.lesson import CONSTRUCTED, Step, has_predicted, only_if, slots, source_note, veiled
 from ..shared.points import handles, movable
@@ -44,7 +44,8 @@ TEST = Choice(
     "test", "Score on", {"own": "Its own cars", "each": "Each, left out", "older": "Older cars"}
 )
 JOBLESS, PEOPLE = Movable("unemployed"), Movable("population")
-FIELDS: list[Field[Any]] = [
+OFFSET = Slider("offset", "Add to every forecast", 0, -8, 2, 0.1)
+FIELDS: list[Part] = [
     *CARS.values(),
     DOUBLINGS,
     THROUGH_ORIGIN,
@@ -53,6 +54,7 @@ FIELDS: list[Field[Any]] = [
     TEST,
     JOBLESS,
     PEOPLE,
+    OFFSET,
 ]
 
 
@@ -299,36 +301,46 @@ def several(state: State) -> Step:
     )
 
 
-def check(state: State) -> Step:
-    """The question is about these very points, so they stay put."""
+def _forecasts() -> tuple[Array, Array]:
+    """Forecasts that are all too warm, and the actual temperatures."""
     y, noise = fitlens.data_with_r(0, 25, 6)
     actual = 20 + 4 * y
-    forecast = actual + 6 + 0.8 * noise
-    scored, axis = fitlens.score_line(forecast, actual, 0, 1), (10, 38)
-    across, up = (
-        still_axis("Forecast (°C)", *axis, forecast),
-        still_axis("Actual (°C)", *axis, actual),
-    )
+    return actual + 6 + 0.8 * noise, actual
+
+
+def _shift_all(state: State, action: Move) -> State:
+    return slid(OFFSET, state, action["x"] - _forecasts()[0][action["index"]])
+
+
+SHIFT_ALL = Command("forecasts", _shift_all)
+
+
+def check(state: State) -> Step:
+    """Dragging one forecast shifts them all, which changes R² and leaves r²."""
+    first, actual = _forecasts()
+    forecast = first + OFFSET(state)
+    start, scored = (fitlens.score_line(x, actual, 0, 1) for x in (first, forecast))
+    across, up = still_axis("Forecast (°C)", 5, 36), still_axis("Actual (°C)", 5, 36)
     content = [
         misses(forecast, actual, forecast, reveals=NOTHING),
         figures.curve(scored, across, "explained", legend="Perfect forecasts", reveals=NOTHING),
-        marks.points(forecast, actual),
+        marks.points(forecast, actual, id=SHIFT_ALL.id, drag="x"),
     ]
-    stats = [
-        score("r_squared", "r²", squared(scored.r), "fit"),
-        score("r2", "R²", scored.r2, "explained"),
-    ]
+    description = "Forecasts that all miss by much the same. Moving one moves them all."
     return Step(
-        figures=[
-            marks.figure("The forecasts are all too warm, by much the same.", across, up, content)
+        figures=[marks.figure(description, across, up, content)],
+        stats=[
+            score("r_squared", "r²", squared(scored.r), "fit"),
+            score("r2", "R²", scored.r2, "explained"),
         ],
-        stats=stats,
-        sentences=[source_note(CONSTRUCTED)],
-        givens={one["name"]: one["text"] for one in stats},
+        controls=[OFFSET.control(state, f"{fixed(OFFSET(state), 1)} °C")],
+        sentences=[source_note(CONSTRUCTED, OFFSET(state))],
+        givens={"r_squared": proportion(squared(start.r)), "r2": proportion(start.r2)},
         model=given_line(scored),
         data=fitlens.Table(
             {"Forecast": forecast, "Actual": actual}, units={"Forecast": "°C", "Actual": "°C"}
         ),
+        about="the forecasts before you shifted them",
     )
 
 

@@ -7,9 +7,11 @@ import fitlens
 from ... import figures, marks
 from ...fields import Choice, Movable, Slider, State, Toggle
 from ...marks import Figure
+from ...results import FIT
 from ...view import Stat, Table, fixed, proportion
 from ..shared import ijomah
 from ..shared.drawing import misses, observed_figure, still_axis
+from ..shared.handles import Handle
 from ..shared.lesson import CONSTRUCTED, Step, source_note, veiled
 from ..shared.points import Converted, movable
 from ..shared.readouts import by_name, coefficient, measure, score, stat_table, statistics
@@ -23,7 +25,9 @@ MIRROR_AT = sum(ijomah.RANGES["x"])
 POINTS = Movable("points")
 RESCALED = Converted("rescaled", lambda state, _, x, y: (x, (y - SHIFT(state)) / STRETCH(state)))
 MIRRORED = Converted("mirrored", lambda state, _, x, y: (MIRROR_AT - x if MIRROR(state) else x, y))
-FIELDS = (DIRECTION, STRETCH, SHIFT, MIRROR, POINTS, RESCALED, MIRRORED)
+HEIGHT = Slider("height", "Height", 185, 150, 190)
+HANDLE = Handle(HEIGHT)
+FIELDS = (DIRECTION, STRETCH, SHIFT, MIRROR, POINTS, RESCALED, MIRRORED, HEIGHT, HANDLE)
 
 
 def _comparison(forward: fitlens.Fit, backward: fitlens.Fit) -> Table:
@@ -132,7 +136,7 @@ def sign(state: State) -> Step:
 
 
 def check(state: State) -> Step:
-    """The question is about these very points, so they stay put."""
+    """From a height to its predicted weight, and back to another height."""
     x, y = fitlens.data_with_r(0.6, 80, 8)
     height, weight = 170 + 9 * x, 70 + 12 * y
     forward, backward = fitlens.fit_linear(height, weight), fitlens.fit_linear(weight, height)
@@ -141,15 +145,29 @@ def check(state: State) -> Step:
     other = marks.path(
         backward.predict(ends), ends, "accent", dashed=True, legend="Height from weight"
     )
+    start = HEIGHT(state)
+    there = forward.predict([start])
+    back = backward.predict(there)
+    way_back = [
+        marks.segments(back, there, back, up["min"], "accent", 1, dashed=True),
+        marks.points(back, there, "accent", 1.5, reveals=FIT),
+    ]
     content = [
         figures.curve(forward, across, legend="Weight from height"),
-        *veiled(other),
-        marks.points(height, weight),
+        marks.points(height, weight, opacity=0.65),
+        *veiled(other, *way_back),
+        *HANDLE.reading(start, forward, across, up),
     ]
     slope = float(forward.coefficients[1])
     return Step(
         figures=[marks.figure("Weight rises with height.", across, up, content)],
-        stats=[coefficient("slope", "Slope", slope, 2), measure("r2", "R²", forward.r2, 2)],
+        stats=[
+            coefficient("slope", "Slope", slope, 2),
+            measure("r2", "R²", forward.r2, 2),
+            measure("prediction", "Predicted weight", there[0], 1, "fit"),
+            *veiled(measure("prediction_back", "Height from that", back[0], 1, "accent")),
+        ],
+        controls=[HEIGHT.control(state, f"{start:g} cm")],
         sentences=[source_note(CONSTRUCTED)],
         givens={
             "slope": fixed(slope, 2),
@@ -161,6 +179,7 @@ def check(state: State) -> Step:
         data=fitlens.Table(
             {"Height": height, "Weight": weight}, units={"Height": "cm", "Weight": "kg"}
         ),
+        about="the two fits, and not any one height",
     )
 
 

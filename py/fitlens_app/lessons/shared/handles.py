@@ -2,13 +2,21 @@
 
 from collections.abc import Callable
 
+from fitlens import Fit
 from fitlens.formatting import shortened
 
 from ... import marks
 from ...controls import SliderControl
 from ...fields import Command, Move, Slider, State
 from ...marks import Axis, Mark
+from ...results import FIT
 from .cloud import Cloud
+
+
+def slid(slider: Slider, state: State, value: float) -> State:
+    """The state with a slider at the stop nearest to a value."""
+    value = min(max(value, slider.low), slider.high)
+    return slider.set(state, round(value / slider.step) * slider.step)
 
 
 class Handle(Command):
@@ -18,8 +26,7 @@ class Handle(Command):
         self, slider: Slider, value_at: Callable[[State, float], float] = lambda _, x: x
     ) -> None:
         def slide(state: State, action: Move) -> State:
-            value = min(max(value_at(state, action["x"]), slider.low), slider.high)
-            return slider.set(state, round(value / slider.step) * slider.step)
+            return slid(slider, state, value_at(state, action["x"]))
 
         super().__init__(f"{slider.id}-handle", slide)
 
@@ -29,6 +36,15 @@ class Handle(Command):
         return [
             marks.upright(x, up, width=1, dashed=True),
             marks.points(x, foot, "accent", 1.6, 3, id=self.id, drag="x", names=["Handle"]),
+        ]
+
+    def reading(self, x: float, fit: Fit, across: Axis, up: Axis) -> list[Mark]:
+        """The diamond, with the fit's prediction there carried over to the y axis."""
+        y = fit.predict([x])
+        return [
+            marks.segments(across["min"], y, x, y, "guide", 1, dashed=True),
+            marks.points(x, y, "fit", 1.5, reveals=FIT),
+            *self.at(x, up),
         ]
 
 

@@ -1,5 +1,7 @@
 """Take a lesson on one's own file, share it, and go back to the example."""
 
+import re
+
 from playwright.sync_api import expect
 
 from e2e.driver import App
@@ -45,6 +47,51 @@ def test_a_lesson_runs_on_a_file_apart_from_its_example(new_page, site):
     app.click("Use your data").page.get_by_label("From the workbench").select_option(index=1)
     choose_columns(app)
     app.go("lessons/least-squares/check").expect_stats(slope=STUDY["slope"])
+
+
+def test_the_data_go_on_to_the_next_lesson_that_takes_them(new_page, site):
+    app = App(new_page()).open(f"{site}#/lessons/r-squared/check")
+    page, mine = app.page, app.page.get_by_text("rows of class.csv")
+
+    def arrives(step, count=1):
+        expect(page).to_have_url(re.compile(rf"#/lessons/{step}(\?|$)"))
+        expect(app.settle().page.locator(".stage canvas").first).to_be_visible()
+        expect(mine).to_have_count(count)
+
+    def next_lesson(after):
+        app.go(f"lessons/{after}/check").page.get_by_role("link", name="Next lesson").dblclick()
+
+    page.locator(".question button").first.click()
+    app.go("lessons/least-squares").click("Use your data").open_file("class.csv", FILE)
+    choose_columns(app)
+    next_lesson("least-squares")
+    arrives("r-squared/one-point")
+    app.go("lessons/r-squared/check").expect_stats(r2=STUDY["r2"])
+    expect(page.locator(".verdict")).to_have_count(0)
+    for _ in range(2):
+        page.go_back()
+    arrives("least-squares/check")
+
+    # Two lessons that take no data lie between these, and the tab is reloaded among them.
+    next_lesson("least-squares")
+    arrives("r-squared/one-point")
+    next_lesson("r-squared")
+    arrives("correlation/rectangles")
+    next_lesson("correlation")
+    arrives("regression-to-the-mean/retest", 0)
+    app.reload().go("lessons/anscombe/check").click("Projector")
+    for _ in range(2):
+        page.keyboard.press("PageDown")
+    arrives("residuals/bend")
+    app.reload().go("lessons/regression-to-the-mean/retest").page.keyboard.press("PageUp")
+    arrives("correlation/check")
+
+    app.click("Leave projector mode")
+    assert sum("class.csv" in name for name in app.recent_names()) == 4
+    app.go("lessons/r-squared/check")
+    expect(page.locator(".verdict")).to_be_visible()
+    next_lesson("r-squared")
+    arrives("correlation/rectangles", 0)
 
 
 def test_long_names_and_numbers_fit_every_screen(new_page, site):

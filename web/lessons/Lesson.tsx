@@ -21,6 +21,7 @@ import { pointMarks } from "../plot/picking";
 import { isEmbed } from "../work/mode";
 import { goTo } from "../work/navigation";
 import { store } from "../work/store";
+import { goAlong } from "./carrying";
 import { lessonAt, neighbour, routeTo } from "./course";
 import { FROM_THE_PAPER, Heading } from "./Heading";
 import { answerIn, currentWords, phaseOf } from "./phases";
@@ -53,6 +54,12 @@ function Onward({ lesson, step, view }: StepProps) {
   const [back, next] = [neighbour(store.route, -1), neighbour(store.route, 1)];
   const isFinished = step && view && phaseOf(step, view) === "answer";
   const endsUnit = !isEmbed && (!next || lessonAt(next)?.unit !== lesson.unit);
+  const goOn = (event: MouseEvent) => {
+    if (!next || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    // The second half of a double click would skip the step that the first has opened.
+    if (event.detail !== 2) goAlong(next);
+  };
   return (
     <nav class="onward" aria-label="Previous and next">
       <a class="button quiet" href={hashOf(isInLesson(back) ? back : "home")}>
@@ -63,6 +70,7 @@ function Onward({ lesson, step, view }: StepProps) {
       <a
         class={isFinished ? "button primary" : "button"}
         href={hashOf(next ?? "workbench")}
+        onClick={goOn}
       >
         {isInLesson(next) ? "Next" : next ? "Next lesson" : "Your own data"}
         <Icon name="next" />

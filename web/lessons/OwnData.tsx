@@ -4,18 +4,17 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { Dialog } from "../controls/Dialog";
 import { Icon } from "../controls/Icon";
 import { Problem } from "../controls/Problem";
-import { manifest } from "../engine/assets";
 import type { Snapshot } from "../engine/engine";
-import { pageOf, stepsOf } from "../engine/routes";
+import { stepsOf } from "../engine/routes";
 import type { ColumnChoice, LessonData, LessonView } from "../engine/view";
-import { BLANK } from "../work/contents";
-import { fingerprint } from "../work/identity";
-import { adopt, byId, recent } from "../work/library";
+import { byId, recent } from "../work/library";
 import { isEmbed } from "../work/mode";
 import { goTo, ownDocument } from "../work/navigation";
 import { type DocumentRecord, nameOf } from "../work/record";
 import { store } from "../work/store";
 import { whyTooLarge } from "../workbench/opening";
+import { lessonOn, setTrail } from "./carrying";
+import { lessonAt } from "./course";
 
 /** A table as the workbench has it, and what a lesson would take from it. */
 interface Table {
@@ -49,11 +48,9 @@ async function fromDocument(id: string): Promise<Table> {
   return withColumns({ name: nameOf(document), id, snapshot: document.present });
 }
 
-function begin(lessonTitle: string, { name, data: { state } }: Table): void {
+function begin({ name, data: { state } }: Table): void {
   const [route] = stepsOf(store.route);
-  const open = async () => ({ ...BLANK, snapshot: { state, file: null } });
-  const origin = `data ${fingerprint(state ?? "")}`;
-  goTo(route, adopt({ route, origin, open, title: `${lessonTitle}: ${name}` }));
+  if (state) goTo(route, lessonOn(route, { name, state }));
 }
 
 interface MenuProps {
@@ -78,7 +75,7 @@ function Menu({ label, value, options, onChange }: MenuProps) {
   );
 }
 
-function Chooser({ lessonTitle, onClose }: { lessonTitle: string; onClose: () => void }) {
+function Chooser({ onClose }: { onClose: () => void }) {
   const [records, setRecords] = useState<DocumentRecord[]>([]);
   const [table, setTable] = useState<Table>();
   const [problem, setProblem] = useState("");
@@ -97,6 +94,7 @@ function Chooser({ lessonTitle, onClose }: { lessonTitle: string; onClose: () =>
     recent().then((all) => setRecords(all.filter(({ page }) => page === "workbench")));
   }, []);
   const leave = (go: () => void) => () => {
+    setTrail({});
     go();
     onClose();
   };
@@ -157,7 +155,7 @@ function Chooser({ lessonTitle, onClose }: { lessonTitle: string; onClose: () =>
           type="button"
           class="primary"
           disabled={isReading || !table?.data.state}
-          onClick={table && leave(() => begin(lessonTitle, table))}
+          onClick={table && leave(() => begin(table))}
         >
           Start the lesson
         </button>
@@ -173,14 +171,13 @@ function Chooser({ lessonTitle, onClose }: { lessonTitle: string; onClose: () =>
 
 export function OwnDataButton() {
   const [isOpen, setOpen] = useState(false);
-  const lesson = manifest.lessons.find(({ name }) => pageOf(store.route) === `lessons/${name}`);
-  if (!lesson?.takes_data || isEmbed) return null;
+  if (!lessonAt(store.route)?.takes_data || isEmbed) return null;
   return (
     <>
       <button type="button" class="quiet" onClick={() => setOpen(true)}>
         Use your data
       </button>
-      {isOpen && <Chooser lessonTitle={lesson.title} onClose={() => setOpen(false)} />}
+      {isOpen && <Chooser onClose={() => setOpen(false)} />}
     </>
   );
 }

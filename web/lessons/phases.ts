@@ -3,8 +3,8 @@ import { manifest } from "../engine/assets";
 import { pageOf, stepsOf } from "../engine/routes";
 import type { LessonView, StepProse } from "../engine/view";
 import { until } from "../work/changes";
-import { goTo } from "../work/navigation";
 import { store } from "../work/store";
+import { goAlong } from "./carrying";
 import { neighbour } from "./course";
 import { wordsFor } from "./wordsFor";
 
@@ -49,6 +49,6 @@ export function press(by: 1 | -1): void {
     const field = step && view && fieldFor(step, view, by);
     const route = neighbour(store.route, by);
     if (field) store.dispatch({ id: field, value: by > 0 });
-    else if (route) goTo(route);
+    else if (route) await goAlong(route);
   });
 }

@@ -169,6 +169,22 @@ def test_what_is_shared_and_what_is_begun_again_keep_the_data(query):
     assert reader.move("cars", 0, 3, 3).do("reset").do("again").state == {"own": data}
 
 
+def test_the_next_lesson_opens_just_as_it_would_on_the_file():
+    state = lesson_data({"Girth": [1, 2, 4], "Yield": [2.5, 1, 5]})["state"]
+    reader = Reader("least-squares", "balance", data=json.loads(state)["own"]).move("cars", 0, 3, 3)
+    assert reader.page.ask(reader.state, {"id": "own_data"}) == {"name": "Trees", "state": state}
+    assert reader.page.ask({"answer.map": 0}, {"id": "own_data"}) is None
+
+
+def test_a_marked_row_keeps_its_letter_as_it_is_dragged():
+    x, y = TABLES["skewed"]
+    data = json.loads(lesson_data({"Girth": x, "Yield": y})["state"])["own"]
+    reader = Reader("influence", "check", data=data)
+    row = list(x).index(reader.marks("labels")[0]["x"][0])
+    (labels,) = reader.move("rows", row, 2 * x.max(), 0).marks("labels")
+    assert (labels["texts"][0], labels["x"][0]) == ("A", 2 * x.max()) and reader.view["caveat"]
+
+
 @pytest.mark.parametrize("step", ["three-measures", "corner", "map", "sample-size"])
 def test_an_added_point_is_clear_of_the_plots_edge(step):
     x, y = TABLES["rising"]

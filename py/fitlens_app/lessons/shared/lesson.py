@@ -160,6 +160,13 @@ class LessonProgress(TypedDict):
     resume: str | None
 
 
+class CarriedData(TypedDict):
+    """The name of the reader's data, and the state in which any lesson opens on them."""
+
+    name: str
+    state: str
+
+
 class AtStep(TypedDict):
     """A query about the step that is showing."""
 
@@ -192,6 +199,7 @@ class Lesson:
             Query("workbench", self._workbench_state),
             Query("without_answers", self._without_answers),
             Query("starting_point", self._starting_point),
+            Query("own_data", self._own_data),
         ]
         self.page = LessonPage(steps, [*parts, *answers], shared, self._view)
         self._opened: tuple[State, Step] = ({}, Step())
@@ -271,3 +279,8 @@ class Lesson:
 
     def _starting_point(self, state: State, query: object) -> str | None:
         return self.page.dump(start) if (start := starting_point(state)) else None
+
+    def _own_data(self, state: State, query: object) -> CarriedData | None:
+        if (own := OWN_DATA(state)) is None:
+            return None
+        return {"name": own["title"], "state": self.page.dump(starting_point(state))}

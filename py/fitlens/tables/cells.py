@@ -81,6 +81,10 @@ _CLOCK = (
 )
 _ZONE = r"(?: ?(?:z|utc|gmt))?(?: ?(?P<side>[-+])(?P<zone_hour>00?):?(?P<zone_minute>00)?)?"
 ZONE_NAME = re.compile(r"(?:(?<=:\d\d)|(?<=\d [AP]M)) (?:UTC|[A-Z]{2,3}T)\b(?![-+])")
+_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+DAY_OF_NO_YEAR = rf"{_MONTH} +\d\d?|\d\d?[- ]{_MONTH}|\d\d?[-/.]\d\d?"
+_NO_YEAR = re.compile(rf"(?<![^\0]) *({DAY_OF_NO_YEAR})\.?,? +(?=\d\d?:\d\d)")
+_UNPADDED = re.compile(r"(?<=\d:)(?:(?=\d:\d)|(?<=:\d:)(?=\d\b)|(?<=:\d\d:)(?=\d\b))")
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 _NAME = r"(?P<name>[^\W\d]{3,10})\.?"
 _DAY = r"(?P<day>00?)(?:st|nd|rd|th|er|\.)?"
@@ -154,6 +158,23 @@ def without_zone_name(text: str) -> str:
     if not ZONE_NAME.search(text, 0, _LONGEST_VALUE):
         return text
     return ZONE_NAME.sub("", text) if len(set(ZONE_NAME.findall(text))) == 1 else text
+
+
+def with_usual_clock(text: str) -> str:
+    """Times without the name of their zone, and with 9:5:0 as 9:05:00."""
+    text = without_zone_name(text)
+    start = text[:5000]
+    is_clock = ":" in start and re.search(r"\d\d:|:\d\d", start)  # and no ratio, such as 1:2:4
+    return _UNPADDED.sub("0", text) if is_clock and _UNPADDED.search(start) else text
+
+
+def with_a_year(text: str) -> str:
+    """If a column begins like "Mar 14 10:00", its cells with the year 2000. Otherwise nothing."""
+
+    def dated(day: re.Match[str]) -> str:
+        return f"{day[1]}{max(re.findall('[-/. ]', day[1]))}2000 "
+
+    return _NO_YEAR.sub(dated, text) if _NO_YEAR.search(text, 0, _LONGEST_VALUE) else ""
 
 
 def tidy(text: str) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fitlens.formatting import counted, listed, shortened
-from fitlens.tables import values
+from fitlens.tables import evidence, values
 from fitlens.tables.cells import (
     CURRENCY,
     STORED,
@@ -19,16 +19,8 @@ from fitlens.tables.cells import (
     number_form,
     shape_category,
     tidy,
-    without_zone_name,
-)
-from fitlens.tables.evidence import (
-    are_seasons,
-    breaks,
-    commonest_kind,
-    is_code,
-    is_monthly,
-    is_plainly_text,
-    shared_unit,
+    with_a_year,
+    with_usual_clock,
 )
 from fitlens.tables.options import EDITION, Options
 from fitlens.tables.record import Ambiguity, Kind, TableError
@@ -37,6 +29,7 @@ from fitlens.tables.values import JOINER, Cells, Group
 
 _DATE_NAME = re.compile(r"(?i)date|datum|fecha|yyyymmdd")
 _SERIAL_OF_1970 = 25569
+_LEAP_DAY = 11016  # 29 February 2000
 _POINT_CURRENCIES = ("$", "US$", "£", "¥", "₹")
 _ORDER_WORDS = {"mdy": "month first", "dmy": "day first", "ymd": "year first"}
 
@@ -67,18 +60,27 @@ class Column:
         self._options, self._context = options, context
         self.kind: Kind = options.get("kind", "text")
         self.values: NDArray[Any]
-        plain = without_zone_name(joined) if context.edition > 1 else joined
-        is_text = options["kind"] == "text" if "kind" in options else is_plainly_text(plain)
+        plain = with_usual_clock(joined) if context.edition > 1 else joined
+        may_lack_year = context.edition > 1 and options.get("kind", "time") == "time"
+        if dated := may_lack_year and JOINER in plain and with_a_year(plain):
+            plain, self._options = dated, {k: v for k, v in options.items() if k != "kind"}
+        is_text = (
+            options["kind"] == "text" if "kind" in options else evidence.is_plainly_text(plain)
+        )
         if is_text or not self._read_values(Cells(plain)):
             self.kind, self.unit, self.values = "text", "", _texts(joined)
             self.used, self.shown, self.notes, self.ambiguities, self.unread = {}, {}, [], [], []
+        if dated and self.kind == "date":
+            self._forget_year()
         self.used["kind"] = self.kind
 
-    def run_past_midnight(self) -> None:
-        """Add a day to a logger's times each time that its clock starts again."""
-        days = np.cumsum(np.diff(self.values, prepend=0) < -0.75)
-        if days.any():
-            self.values = self.values + days
+    def run_past_midnight(self, is_log: bool) -> None:
+        """Add a day each time that a logger's clock starts again, or once to any times in order."""
+        known = np.flatnonzero(~np.isnan(self.values))
+        times = self.values[known]
+        times += (days := np.cumsum(np.diff(times, prepend=0) < -0.75))
+        if days.any() and (is_log or ((np.diff(times) >= 0).all() and np.ptp(times) < 1)):
+            self.values[known] = times
             self.notes.append(f"“{self.name}” passes midnight, so later times run on from 24:00.")
 
     def at(self, time: "Column") -> "Column":
@@ -90,7 +92,7 @@ class Column:
 
     def _read_values(self, cells: Cells) -> bool:
         """Read numbers, dates or times, unless the column is mostly something else."""
-        self.kind = self._options.get("kind") or commonest_kind(cells)
+        self.kind = self._options.get("kind") or evidence.commonest_kind(cells)
         if self.kind == "text":
             return False
         self.values = np.full(len(cells), np.nan)
@@ -99,7 +101,7 @@ class Column:
         filled = [g for g in groups if shape_category(g.shape) not in ("empty", "missing")]
         if "kind" not in self._options and self._is_compact_date(cells, filled):
             self.kind = "date"
-        if self._options.get("kind", "number") == "number" and are_seasons(cells, filled):
+        if self._options.get("kind", "number") == "number" and evidence.are_seasons(cells, filled):
             self._read_seasons(cells, filled)
         elif self._are_serial_dates(cells, filled):
             self._read_numbers(cells, filled, [])
@@ -157,7 +159,7 @@ class Column:
     def _read_numbers(self, cells: Cells, filled: list[Group], blanks: list[Group]) -> list[Group]:
         """Fill in the numbers, and return the blanks that stay missing."""
         forms = [(group, form) for group in filled if (form := number_form(group.shape))]
-        unit = shared_unit(forms)
+        unit = evidence.shared_unit(forms)
         forms = [(group, form) for group, form in forms if form.unit in ("", unit)]
         mark = self._decimal_mark(cells, forms)
         for group, form in forms:
@@ -231,14 +233,14 @@ class Column:
         """A value such as −999, far from all the others, is a code for missing."""
         codes = self._options.get("missing")
         if codes is None:
-            codes = []
-            for extreme in (np.fmin.reduce(self.values), np.fmax.reduce(self.values)):
-                if is_code(extreme, self.values, self._context.edition):
-                    code = [float(extreme)]
-                    guess, other = (code, []) if extreme < 0 else (codes, codes + code)
-                    fate = "read as missing" if extreme < 0 else "kept as a number"
-                    doubt = f"{extreme:.15g} may be a code for missing. It was {fate}."
-                    codes = self._choose("missing", guess, [other], doubt)
+            find = evidence.codes if self._context.edition > 1 else evidence.first_edition_codes
+            found = find(self.values)
+            codes = [code for code, is_missing in found.items() if is_missing]
+            for code, is_missing in found.items():
+                other = [one for one in found if found[one] != (one == code)]
+                fate = "read as missing" if is_missing else "kept as a number"
+                doubt = f"{code:.15g} may be a code for missing. It was {fate}."
+                self._choose("missing", codes, [other], doubt)
         for code in codes:
             self.used["missing"] = codes
             rows = np.flatnonzero(self.values == code)
@@ -292,33 +294,51 @@ class Column:
             first = 1900 + values.CENTURY_TURNS
             self.notes.append(f"Two-digit years in “{self.name}” were put in {first}–{first + 99}.")
 
+    def _forget_year(self) -> None:
+        """Turn stamps that were lent the leap year 2000 into the time since their first day."""
+        known = np.flatnonzero(~np.isnan(self.values))
+        days = self.values[known]
+        has_leap_day = bool((np.floor(days) == _LEAP_DAY).any())
+        days -= (days > _LEAP_DAY) * (not has_leap_day)
+        days += (365 + has_leap_day) * np.cumsum(np.diff(days, prepend=0) < -300)
+        self.kind, self.values[known] = "time", days - np.floor(days.min())
+        self.notes.append(f"“{self.name}” has no year, so it runs on from its first day’s 0:00.")
+        self.ambiguities = [
+            doubt._replace(message=re.sub("[-/.]2000 ", " ", doubt.message))
+            for doubt in self.ambiguities
+        ]
+
     def _date_order(self, cells: Cells, forms: list[tuple[Group, DateForm]]) -> str:
         if not forms:
             return "ymd"
+        rows = np.concatenate([group.rows for group, _ in forms])
         readings = {
             order: np.concatenate([values.days(cells.digits(g), f, order, "") for g, f in forms])
             for order in _ORDER_WORDS
         }
         possible = {order: np.isfinite(dates).sum() for order, dates in readings.items()}
         best = [order for order in readings if possible[order] == max(possible.values())]
-        if best[:2] != ["mdy", "dmy"]:
-            self.shown["date_order"] = best[0]
-            self.used["date_order"] = self._options.get("date_order", best[0])
-            return str(self.used["date_order"])
+        is_open = best[:2] == ["mdy", "dmy"]
         european = forms[0][1].parts["mark"] == "." or self._context.separator == ";"
-        monthly = [order for order in best[:2] if is_monthly(readings[order])]
-        guess = monthly[0] if monthly else "dmy" if european else "mdy"
-        if not monthly and self._context.edition > 1:
-            in_order = np.argsort(np.concatenate([group.rows for group, _ in forms]))
-            timed = self._context.beside_times
-            guess = min((guess, *best[:2]), key=lambda o: breaks(readings[o][in_order], timed))
-        differ = np.flatnonzero(abs(readings["mdy"] - readings["dmy"]) > 0)
+        monthly = [order for order in best[:2] if is_open and evidence.is_monthly(readings[order])]
+        guess = monthly[0] if monthly else "dmy" if european and is_open else best[0]
+        rivals = ["dmy", "mdy"] * is_open
+        if not monthly and self._context.edition > 1 and len(best) > 1:
+            in_order = np.argsort(rows)
+            dates = {order: readings[order][in_order] for order in best}
+            if [order for order in best if evidence.are_daily(dates[order])] == ["ymd"]:
+                rivals = [guess, "ymd"]  # 31/12/14 and 31/12/15 may also be the ends of years.
+            if rivals:
+                timed = self._context.beside_times
+                guess = min(guess, *rivals, key=lambda order: evidence.breaks(dates[order], timed))
+        if not rivals:
+            self.shown["date_order"] = guess
+            self.used["date_order"] = self._options.get("date_order", guess)
+            return str(self.used["date_order"])
         doubt = None
-        if len(differ):
-            example = cells[np.concatenate([group.rows for group, _ in forms])[differ[0]]]
-            doubt = (
-                f"“{example}” may be day first or month first. It was read {_ORDER_WORDS[guess]}."
-            )
+        for at in np.flatnonzero(abs(readings[rivals[0]] - readings[rivals[1]]) > 0)[:1]:
+            either = " or ".join(_ORDER_WORDS[order] for order in rivals)
+            doubt = f"“{cells[rows[at]]}” may be {either}. It was read {_ORDER_WORDS[guess]}."
         return str(self._choose("date_order", guess, [o for o in best if o != guess], doubt))
 
 
@@ -333,8 +353,8 @@ def read_cell(text: str, unit: str | None, options: Options) -> float | str:
             f"“{shortened(text)}” is {problem}. Type a {column.kind} such as {example}."
         )
     if unit is not None and column.unit not in ("", unit):
-        expected = f"is in {unit}" if unit else "has no unit"
-        raise TableError(f"“{shortened(text)}” is in {column.unit}, but the column {expected}.")
+        expected = f"in {unit}" if unit else "with no unit"
+        raise TableError(f"“{shortened(text)}” is in {column.unit}. Type a number {expected}.")
     for doubt in column.ambiguities:
         if doubt.option == "decimal":
             whole, decimal = text.replace(",", ""), text.replace(",", ".")

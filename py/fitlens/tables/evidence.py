@@ -18,7 +18,12 @@ from fitlens.tables.values import JOINER, Cells, Floats, Group
 
 _NINES = re.compile(r"-99(\.9+)?|-?999+(\.9+)?")
 _NEGATIVE_NINES = re.compile(r"-9\.99+|-99+(\.9+)?")
-_OVERFLOW = re.compile(r"-3276[78]|-?(9\.9\d*e\+3[67]|1e\+3\d)")  # the end of a type's range
+# Repeated digits, or the end of a type's range
+_CODE = re.compile(
+    r"-?(9\.99+|99+(\.9+)?|999\.25|777+|888+|3276[78]|65535"
+    r"|(1|9\.9\d*|3\.40\d*)e\+(20|3\d))"
+)
+_MOST_CODES = 4
 
 
 def is_plainly_text(joined: str) -> bool:
@@ -69,29 +74,58 @@ def shared_unit(forms: list[tuple[Group, NumberForm]]) -> str:
     return ""
 
 
-def is_code(extreme: float, column: Floats, edition: int) -> bool:
-    """Whether a column's least or greatest value looks like a code, and stands apart."""
-    text = f"{extreme:.15g}"
-    negative = _NEGATIVE_NINES.fullmatch(text) if edition > 1 else extreme <= -999
-    if not (_NINES.fullmatch(text) or (edition > 1 and (negative or _OVERFLOW.fullmatch(text)))):
-        return False
-    others = column[np.isfinite(column) & (column != extreme)]
-    if not len(others):
+def first_edition_codes(column: Floats) -> dict[float, bool]:
+    """`codes`, as the first edition finds them."""
+
+    def is_code(value: float) -> bool:
+        others = column[np.isfinite(column) & (column != value)]
+        return len(others) > 0 and ((value <= -999 and others.min() >= 0) or _is_far(value, others))
+
+    ends = float(np.fmin.reduce(column)), float(np.fmax.reduce(column))
+    return {end: end < 0 for end in ends if _NINES.fullmatch(f"{end:.15g}") and is_code(end)}
+
+
+def codes(column: Floats) -> dict[float, bool]:
+    """The extreme values that may be codes for missing, each with whether to read it as one."""
+    suspects, rest = list[float](), column
+    for extreme in (np.fmin.reduce, np.fmax.reduce):
+        for _ in range(_MOST_CODES):
+            if not _CODE.fullmatch(f"{(end := float(extreme(rest))):.15g}"):
+                break
+            suspects.append(end)
+            rest = np.where(rest == end, np.nan, rest)
+    found, least = dict[float, bool](), float(np.fmin.reduce(rest))
+    for value in suspects if np.isfinite(least) else ():
+        repeated = value <= -99.9 and np.count_nonzero(column == value) > 1
+        if _NEGATIVE_NINES.fullmatch(f"{value:.15g}") and (least >= 0 or repeated):
+            found[value] = True
+        elif _is_far(value, rest[np.isfinite(rest)]):
+            found[value] = value < 0
+    # Any number may be a code, as −127 is for a thermometer, if it alone is negative and recurs.
+    if least < 0 and 1 < np.count_nonzero(rest == least) == np.count_nonzero(rest < 0):
+        others = rest[rest >= 0]
+        found |= {least: False} if _is_far(least, others) and np.ptp(others) else {}
+    return found
+
+
+def _is_far(value: float, others: Floats) -> bool:
+    if len(others) < 2:
         return False
     low, high = float(others.min()), float(others.max())
-    if negative and low >= 0:
-        return True
-    gap = min(abs(low - extreme), abs(high - extreme))
-    return len(others) > 1 and gap > max(2 * (high - low), abs(extreme) / 2)
+    return min(abs(low - value), abs(high - value)) > max(2 * (high - low), abs(value) / 2)
 
 
 def breaks(dates: Floats, beside_times: bool) -> tuple[bool, float]:
     """How badly dates fail to run on: whether they turn back, and the longest gap in a log."""
-    dates = dates[np.isfinite(dates)]
-    steps = np.diff(dates)
+    steps = np.diff(dates[np.isfinite(dates)])
     is_log = beside_times or bool((abs(steps - np.round(steps)) > 1e-6).any())
     turns = bool((steps > 0).any() and (steps < 0).any())
     return turns, float(abs(steps).max(initial=0)) if is_log and not turns else 0
+
+
+def are_daily(dates: Floats) -> bool:
+    """Whether each is within a week of the last."""
+    return bool((abs(np.diff(dates[np.isfinite(dates)])) <= 7).all())
 
 
 def is_monthly(dates: Floats) -> bool:

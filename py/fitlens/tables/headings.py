@@ -11,6 +11,7 @@ from fitlens.tables.survey import Survey
 _BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]|in (.+)|<.*>|\d+[sdn]")
 _PLAINLY_A_UNIT = re.compile(rf"[°%].?|(?:{UNIT.pattern})/.+")
 _MORE_OFTEN_A_NAME = re.compile(r"(?i)year|month|week|day|hour|count|cell|point|unit|degree")
+_AFTER_NUMBER = re.compile(r"[^-+.\deE].*")
 _YEAR = re.compile(r"(1[89]|2[01])\d\d(\.0)?")
 
 
@@ -50,16 +51,19 @@ def odd_first_row(survey: Survey) -> int | None:
     if survey.words(whole[0]):  # "Year Glob -90N", under the upper half of its names
         return whole[0] if has_numeric_names(survey, whole[0], under_names=False) else None
     blank_corner = [i for i in whole if survey.kinds[i][0] == "empty"] == whole[:1]
-    places = [at for at in survey.value_columns if at]
-    has_row_names = survey.text_columns == [0] or (blank_corner and not survey.text_columns)
-    if not has_row_names or len(places) < 2:
+    counts = survey.labels(whole[0]) == list(map(str, range(survey.width)))  # as pandas does
+    places = [at for at in survey.value_columns if at or counts]
+    has_corner = survey.text_columns == [0] or (
+        (blank_corner or counts) and not survey.text_columns
+    )
+    if not has_corner or len(places) < 2:
         return None
+    cells = [[survey.rows[i][at].replace(",", ".").strip() for at in places] for i in whole]
     try:
-        cells = [[survey.rows[i][at].replace(",", ".") for at in places] for i in whole]
-        own, *below = (list(map(float, row)) for row in cells)
+        own, *below = ([float(_AFTER_NUMBER.sub("", cell)) for cell in row] for row in cells)
     except ValueError:
         return None
-    # Settings such as "h (cm), 10, 20, 30" rise, and differ from the data in two ways of three.
+    # Settings such as "h (cm), 10, 20, 30" rise, and differ from the data in two ways of four.
     steps, ratios = (
         {round(f(b, a), 9) for a, b in pairwise(own) if a or f is sub} for f in (sub, truediv)
     )
@@ -68,9 +72,12 @@ def odd_first_row(survey: Survey) -> int | None:
         not 2 * min(column) - max(column) <= value <= 2 * max(column) - min(column)
         for value, *column in zip(own, *below, strict=True)
     )
+    styles = ([re.sub(r"[-\d]", "", cell) for cell in row] for row in cells)
+    styled = all(style not in column for style, *column in zip(*styles, strict=True))
     label, *labels = (re.sub(r"\d+|^[A-Z]$", "0", survey.rows[i][0]) for i in whole)
     unlike = label not in labels and (len(set(labels)) == 1 or label.endswith((")", "]")))
-    return whole[0] if min(steps) > 0 and regular + far + (unlike or blank_corner) >= 2 else None
+    signs = regular + far + styled + (blank_corner or (unlike and not counts))
+    return whole[0] if min(steps) > 0 and signs >= 2 else None
 
 
 def is_years(survey: Survey, i: int) -> bool:

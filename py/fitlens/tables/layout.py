@@ -17,6 +17,8 @@ from fitlens.tables.headings import (
 from fitlens.tables.record import TableError
 from fitlens.tables.survey import NAME, Row, Survey, is_blank, is_comment, is_rule
 
+_MARKS = "#%!/;*@- "  # that can begin a comment
+
 
 class Layout(NamedTuple):
     """Where the names, the units and the data are."""
@@ -41,32 +43,55 @@ def runs_across(rows: list[Row]) -> bool:
     return all(values[0][1:]) and len(values[0]) >= (5 if values[0][0] else 4)
 
 
-def with_names_apart(rows: list[Row], written: list[str], separator: str) -> list[Row]:
-    """Names may be parted otherwise than the values under them: by commas, or by one space."""
-    survey = Survey(rows, None, separator)
+def with_names_apart(survey: Survey, written: list[str]) -> list[Row]:
+    """Names may follow any comment mark, and be parted otherwise than the values under them."""
+    rows = survey.rows.copy()
     above = survey.filled[: survey.filled.index(survey.run[0])] if survey.value_columns else []
+    while above and is_comment(rows[above[-1]]) and not re.search(r"[^\W_]", written[above[-1]]):
+        rows[above.pop()] = []  # an empty comment, or a line ruled in one
     for i in reversed(above[-3:]):
         if survey.values(i) or not (survey.spaced or len(rows[i]) == 1):
             break
-        text = " ".join(rows[i]).lstrip("#%!/ ")
-        by_commas, by_spaces = re.split(r"\s*[,;]\s*", text.rstrip(",;")), NAME.findall(text)
-        # A header that begins past the first column leaves it unnamed, as pandas does.
-        first_cell = re.match(r"\s*\S*", written[survey.run[0]])
-        indented = first_cell and written[i][: first_cell.end()].isspace()
+        text = " ".join(rows[i]).lstrip(_MARKS)
+        by_commas, by_spaces = re.split(r"\s*[,;|]\s*", text.rstrip(",;")), NAME.findall(text)
         if len(by_commas) == survey.width > 1 and all(
             0 < len(NAME.findall(n)) < 3 for n in by_commas
         ):
             return [*rows[:i], by_commas, *rows[i + 1 :]]
-        marked = rows[i][0].startswith("%") and i == above[-1] and len(rows[i]) != survey.width
         if len(survey.labels(i)) == survey.width and not is_units(survey, i):
             break
-        if (
-            len(by_spaces) == survey.width
-            and (marked or 1 < len(rows[i]) < survey.width)
-            and not indented
-        ):
+        # A header that begins past the first column leaves it unnamed, as pandas does.
+        first_cell = re.match(r"\s*\S*", written[survey.run[0]])
+        indented = first_cell and written[i][: first_cell.end()].isspace()
+        marked = rows[i][0].startswith(tuple(_MARKS)) and len(rows[i]) != survey.width
+        is_resplit = (marked and i == above[-1]) or 1 < len(rows[i]) < survey.width
+        if len(by_spaces) == survey.width and is_resplit and not indented:
             return [*rows[:i], by_spaces, *rows[i + 1 :]]
+        by_gaps = re.split(r"\s\s+|\t", written[i].lstrip(_MARKS).strip())
+        if i == above[-1] and len(by_spaces) > len(by_gaps) == survey.width > 1:
+            return [*rows[:i], by_gaps, *rows[i + 1 :]]
     return rows
+
+
+def with_numbered_names(survey: Survey) -> list[Row] | None:
+    """The rows, if a name spans columns that the next row numbers: Time 1, Time 2, Time 3."""
+    i = survey.run[0]
+    if not i or survey.values(i - 1) or sum(map(bool, survey.labels(i - 1))) < 2:
+        return None
+    own, upper = survey.labels(i), survey.labels(i - 1)
+    if is_value(own[0]) or (own[0] not in ("", upper[0]) and 0 not in survey.value_columns):
+        return None
+    spans = [next(filter(None, upper[at::-1]), "") for at in range(len(own))]
+    names = list(zip(spans, own, strict=True))
+    steps = [
+        int(b) - int(a)
+        for (span, a), (same, b) in pairwise(names)
+        if span == same and re.fullmatch(r"\d{1,9} \d{1,9}", f"{a} {b}")
+    ]
+    if not steps or min(steps) <= 0 or survey.values(i) > 2 * len(steps):
+        return None
+    header = [" ".join(dict.fromkeys(filter(None, name))) for name in names]
+    return [*survey.rows[: i - 1], [], header, *survey.rows[i + 1 :]]
 
 
 def with_upper_names(layout: Layout, written: list[str]) -> Layout:

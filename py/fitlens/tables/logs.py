@@ -17,17 +17,27 @@ from typing import NamedTuple
 import numpy as np
 
 from fitlens.tables.body import Chunk
-from fitlens.tables.cells import UNIT, category, is_value, without_zone_name
+from fitlens.tables.cells import (
+    DAY_OF_NO_YEAR,
+    UNIT,
+    category,
+    is_value,
+    with_a_year,
+    with_usual_clock,
+)
 from fitlens.tables.survey import Row
 from fitlens.tables.text import find_separator, sample_lines
 
-_TIME_OF_DAY = r"\d\d?:\d\d(?::\d\d(?:[.,]\d{3}(?=[ \]])|\.\d+)?)?(?: ?[AP]M|Z|[-+]\d\d:?\d\d)?"
+_TIME_OF_DAY = (
+    r"\d\d?:(?:\d(?=:)|\d\d)(?::\d\d?(?:[.,]\d{3}(?=[ \]])|\.\d+)?)?(?: ?[AP]M|Z|[-+]\d\d:?\d\d)?"
+)
 _WEEKDAY, _MONTH = r"[A-Z][a-z]{2},? ", r"[A-Z][a-z]{2,8}"
 _ZONE = r"(?: (?:UTC|[A-Z]{2,3}T|[-+][01]\d[034][05]\b))?"
 _CLOCK = (
     rf"(?>{_WEEKDAY}{_MONTH} +\d\d? {_TIME_OF_DAY}{_ZONE} \d{{4}}"  # as C's ctime writes it
     rf"|(?:{_WEEKDAY})?(?:\d\d? {_MONTH}|{_MONTH} +\d\d?),? \d{{4}},? {_TIME_OF_DAY}{_ZONE})"
-    rf"|(?:\d{{1,4}}[-/.]\w{{1,3}}[-/.]\d{{1,4}},?[ T]+|[A-Z][a-z]{{2}} +\d\d?,? )?{_TIME_OF_DAY}"
+    rf"|(?:\d{{1,4}}[-/.]\w{{1,3}}[-/.]\d{{1,4}},?[ T]+|(?:{DAY_OF_NO_YEAR})\.?,? )?"
+    rf"{_TIME_OF_DAY}"
 )
 # A bare number is a stamp only if a bracket, an arrow, a colon or two pairs set it apart, or if it
 # has the length of a Unix time.
@@ -42,7 +52,8 @@ _LINE = re.compile(
     r"\s*(?:(?:[\w.]+ - )?\[?(?:INFO|DEBUG)\]?[\s:-]+)?(?P<message>.*)"
 )
 _PAIR = re.compile(
-    r"[\s,;|>]*+([^\W\d][^:=,;|\t]{0,39}?) ?[:=] *+([^\s,;|:=]++(?:[,:]\d[\d.]*+)*+"
+    rf"[\s,;|>]*+(?!{_CLOCK})([^\W\d][^:=,;|\t]{{0,39}}?) ?[:=] *+"
+    rf"((?:{_CLOCK})(?![^\s,;|])|[^\s,;|:=]++(?:[,:]\d[\d.]*+)*+"
     rf"(?: (?:{UNIT.pattern})(?=[\s,;|]|$)(?! ?[:=]))?)[\s,;|]*+"
 )
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # as copied from a terminal
@@ -81,12 +92,15 @@ def recognise(text: str) -> Log | None:
         cells = _values(line["message"], separator)
         if not cells or category(cells[0]) != "number":
             return False
-        stamp = without_zone_name(line["stamp"])
+        stamp = with_usual_clock(line["stamp"])
         holding_stamp = line[0].split(separator)[: 1 + stamp.count(separator)]
         fused = not all(map(is_value, holding_stamp)) and separator in ",;|"
         fused &= not all(map(is_value, line["message"].split())) and len(cells) > 1
         # Spaces would tear "14 Mar 2024 10:00" into four columns.
-        torn = line["gap"] == " " and stamp.count(" ") > 2 and is_value(stamp)
+        dated = with_a_year(stamp)
+        torn = (
+            line["gap"] == " " and bool(dated or stamp.count(" ") > 2) and is_value(dated or stamp)
+        )
         return bool(line["arrow"] or line["bracket"] or fused or torn)
 
     if 2 * sum(map(needs_splitting, stamped)) <= len(lines):

@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from fitlens.tables.workbook import Sheet
 
 _MOST_NOTES = 8  # of each kind
+_UNCALCULATED = (
+    "The sheet’s formulas were saved without their results. Open the workbook in a "
+    "spreadsheet program, recalculate it, and save it again."
+)
 
 
 def doubts_on_file(
@@ -39,11 +43,14 @@ def on_sheet(sheet: "Sheet") -> Iterator[Note]:
             "To leave them out, save it as xlsx."
         )
     if sheet.markup.uncalculated:
-        yield Note(
-            "The sheet’s formulas were saved without their results. Open the workbook in a "
-            "spreadsheet program, recalculate it, and save it again.",
-            "uncalculated",
-        )
+        yield Note(_UNCALCULATED, "uncalculated")
+
+
+def on_empty_sheet(sheet: "Sheet | None") -> str:
+    """Why a sheet may have no rows of data, if the workbook tells."""
+    if sheet and sheet.hidden_lines:
+        return f"The sheet hides {counted(len(sheet.hidden_lines), 'row')}. Show them, and save it."
+    return _UNCALCULATED if sheet and sheet.markup.uncalculated else ""
 
 
 def on_layout(layout: Layout, names: dict[int, str], reading: Options) -> Iterator[Note]:

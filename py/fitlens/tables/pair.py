@@ -13,30 +13,33 @@ _COUNTER = (
     r"(?i)column \d+|unnamed.*|\W*|\.\.\.\d+|№|n[or°º]|i|idx|index|num(ber|mer|ero)?|order"
     r"|(row|line|obs|observation|case|record|serial|sample|subject|student|patient|participant"
     r"|item|entry|point|person|respondent|family|household|subj|run|trial|plot|tree|mouse"
-    r"|animal|specimen|account|invoice|ticket)[ _.]*(names?|labels?|index)?"
-    r"|.*[ _.](no|nr|#)|s[lr]?\W*no|(?!atomic|day|week|cycle|mode|harmonic).*number"
+    r"|animal|specimen|account|invoice|ticket|individual|employee|customer|player|proband"
+    r"|replicate|rep|station)[ _.]*(names?|labels?|index)?"
+    r"|.*[ _.](no|nr|#)|(?-i:.*[a-z]No)|s[lr]?\W*no"
+    r"|(?!atomic|day|week|cycle|mode|harmonic|wave|reynolds).*(number|nummer)"
 )
 _IDENTIFIER = (
-    r"(?i:id[ _].*|(.*[ _.])?(id|key|code|zip|fips|phone|sku|isbn)"
-    r"|(row|user|p|pt|u)id|(zip|post)code|seqn)|.*[a-z]I[Dd]|[A-Z]ID"
+    r"(?i:id[ _].*|(.*[ _.])?(id|identifier|key|code|zip|fips|phone|sku|isbn)"
+    r"|(row|user|p|pt|u|object|geo|customer|patient|student|subject)id|(zip|post)code|seqn|mrn)"
+    r"|.*[a-z]I[Dd]|[A-Z]ID"
 )
 _UNCERTAINTY = (
-    r"(?i)(^|[\W_]|^[xy])(err|error|sd|se|sem|st(d|dev|derr)|sigma|ci|unc|uncert\w*"
+    r"(?i)(^|[\W_]|^[xy])(err|error|sd|se|sem|st(d|dev|derr)|sigma|ci|unc|uncert\w*|rsd|moe"
     r"|fehler|unsicherheit|incert\w+)($|[\W_])"
-    r"|^\w{1,2}err\b|(?-i:[a-z](Err|SD|SE)\b)|±|\+/-|σ|standard dev"
+    r"|err(or)?\b|(?-i:[a-z](Unc|SD|SE)\b)|±|\+/?-|σ|standard dev"
 )
 _MARKED = r"(?:delta|err|sig|[dδeus])[_ (]?(\w+)\)?"
 _SUBMITTED = (
-    r"(?i)time ?stamp|zeitstempel|horodat\w+|marca temporal|carimbo.*|.*submitted.*"
+    r"(?i)time ?stamp|(zeit|tijd|tids)st\w+|horodat\w+|marca temporal|carimbo.*|.*submitted.*"
     r"|(start|end|completion|recorded|submission|response|last modified)[ _]?(time|date)"
-    r"|created[ _]?(at|on)?"
+    r"|(date )?created[ _]?(at|on)?"
 )
 # The parts of a date, coarsest first, with the values that each can have.
 _CALENDAR = [
     (r"(\w+[ _])?year|yr|yy|yyyy|jahr|ann[ée]e|a[ñn]o|column \d+", 1700, 2200),
     (r"yr|yy", 0, 99),
     (r"quarter|qtr", 1, 4),
-    (r"month([ _](number|num|no))?|mo|mon|mm|mn|monat|mois|m[eê]s|column \d+", 1, 12),
+    (r"(\w+[ _])?month([ _](number|num|no))?|mo|mon|mm|mn|monat|mois|m[eê]s|column \d+", 1, 12),
     (r"week|wk", 0, 53),
     (r"day|dd|dy|doy|tag|jour|d[ií]a", 1, 366),
     (r"hour|hr|hh", 0, 24),
@@ -93,6 +96,14 @@ def _uncertainties(names: Iterable[str]) -> Iterator[str]:
             yield name
 
 
+def _counts_within(years: Array, parts: Array) -> bool:
+    """Whether these run on as years and their months do, whatever they are called."""
+    if len(years) != len(parts) or years.min() < 1700 or years.max() > 2200 or parts.max() > 53:
+        return False
+    steps = np.diff(parts)[np.diff(years) == 0]
+    return 2 * len(steps) > len(years) and bool((steps == 1).all()) and _is_whole(parts)
+
+
 @quiet
 def _calendar(columns: dict[str, Array], kinds: Mapping[str, Kind]) -> tuple[str, set[str]]:
     """The first column that gives the date, and later ones that only repeat or refine it."""
@@ -105,7 +116,10 @@ def _calendar(columns: dict[str, Array], kinds: Mapping[str, Kind]) -> tuple[str
             if low > 1000 or not name.startswith("Column") or previous == first != ""
         )
         is_time_of_day = kinds[name] == "time" and kinds.get(previous) == "date"
-        if kinds[name] == "date" or is_time_of_day or any(parts):
+        if previous and _counts_within(columns[previous], values):
+            restated |= {previous, name}
+            first = first or previous
+        elif kinds[name] == "date" or is_time_of_day or any(parts):
             restated.add(name)
             first = first or name
         elif first and len(values) == len(year := columns[first]) and year.min() > 1000:
@@ -123,13 +137,17 @@ def _labels_the_rows(name: str, values: Array, kind: Kind) -> bool:
         # People fill in a form when they please, but a logger keeps time.
         steps = np.diff(values)
         return bool((abs(steps - median(steps)) <= 0.2 * abs(median(steps))).mean() < 0.7)
-    identifies, counts = re.fullmatch(_IDENTIFIER, name), re.fullmatch(_COUNTER, name.rstrip(".:"))
+    word = name.strip("'").rstrip(".:")
+    identifies, counts = re.fullmatch(_IDENTIFIER, word), re.fullmatch(_COUNTER, word)
     if kind != "number" or not (identifies or counts) or values.min() < 0 or not _is_whole(values):
         return False
     # A few gaps are rows that were filtered out, and repeats are rows of one subject.
     steps = np.diff(values)
-    is_named = name[0].isalpha() and not name.startswith("Column")
+    is_named = word[:1].isalpha() and not name.startswith("Column")
     rising = (is_named or values[0] <= 9) and (steps >= 0).all()
     counting = rising and (steps[steps > 0] == 1).mean() >= 0.6
-    is_serial = is_named and values.min() >= max(1000, values.max() / 2) and steps.all()
+    low, high = values.min(), values.max()
+    is_serial = (
+        is_named and (low >= max(1000, high / 2) or low >= max(1e5, high / 10)) and steps.all()
+    )
     return bool(identifies or is_serial or (counting and (is_named or steps.all())))

@@ -20,12 +20,13 @@ from fitlens.tables.layout import (
     find_layout,
     runs_across,
     with_names_apart,
+    with_numbered_names,
     with_upper_names,
 )
 from fitlens.tables.limits import MAX_ROWS, check_shape
 from fitlens.tables.options import LOG, Options
 from fitlens.tables.record import Ambiguity, Note, SkippedRow, TableError, UnreadCell
-from fitlens.tables.survey import Row, is_blank, is_rule
+from fitlens.tables.survey import Row, Survey, is_blank, is_rule
 from fitlens.tables.table import Table, moment_name
 from fitlens.tables.values import JOINER, Floats
 
@@ -105,10 +106,14 @@ def _read(source: Source, options: Options, progress: Progress) -> Table:
     if variables_in == "rows":
         head = _transposed(head, source)
         source = source._replace(last_line=len(head.rows))
-    elif source.beginning and options["edition"] > 1:
-        by_line = dict(enumerate(source.beginning.split("\n", int(head.lines.max(initial=0))), 1))
-        written = [by_line.get(line, "") for line in head.lines.tolist()]
-        head = head._replace(rows=with_names_apart(head.rows, written, source.separator))
+    elif options["edition"] > 1 and (survey := Survey(head.rows, None, source.separator)).run:
+        if source.beginning:
+            lines_written = source.beginning.split("\n", int(head.lines.max()))
+            by_line = dict(enumerate(lines_written, 1))
+            written = [by_line.get(line, "") for line in head.lines.tolist()]
+            head = head._replace(rows=with_names_apart(survey, written))
+        if options.get("header_row") in (None, head.lines[survey.run[0]]):
+            head = head._replace(rows=with_numbered_names(survey) or head.rows)
     layout, body = _gather(head, written, source, options, progress)
     names, columns = _read_columns(layout, body, source, options, progress)
 
@@ -130,8 +135,9 @@ def _read(source: Source, options: Options, progress: Progress) -> Table:
 
     units = {c.name: c.unit or layout.units[at] for at, c in zip(names, columns, strict=True)}
     columns += _moments(columns)
-    if source.reading.get("separator") == LOG and columns[0].kind == "time":
-        columns[0].run_past_midnight()
+    clock = next((column for column in columns if column.kind == "time"), None)
+    if clock and options["edition"] > 1 and all(column.kind != "date" for column in columns):
+        clock.run_past_midnight(source.reading.get("separator") == LOG and clock is columns[0])
     first, last = header_row or int(lines[0]), int(lines[-1])
     empty = [SkippedRow(line, "", "empty") for line in body.empty if first < line < last]
     hidden = source.sheet.hidden_lines if source.sheet else []
@@ -218,9 +224,9 @@ def _gather(
                 f"No row matches the header “{found}”: line {ragged[0].line} has "
                 f"{ragged[0].reason}. Name every column, and quote numbers that hold a comma."
             )
+        remedy = notes.on_empty_sheet(source.sheet) or "Check the separator and the header row."
         raise TableError(
-            f"There are no rows of data{f' under “{found}”' if found else ''}. "
-            "Check the separator and the header row."
+            f"There are no rows of data{f' under “{found}”' if found else ''}. {remedy}"
         )
     return layout, body
 

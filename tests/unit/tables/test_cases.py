@@ -84,6 +84,11 @@ def test_a_file_opens_on_two_measured_columns(shared, path, pair):
     [
         *((f"v,{name},i\n1,0.1,2\n2,0.2,5", "v i") for name in ("dv", "u(v)", "vErr", "SD", "± v")),
         *((f"v,{name},i\n1,0.1,2\n2,0.2,5", "v i") for name in ("s_v", "errv", "v uncert.")),
+        *((f"v,{name},i\n1,0.1,2\n2,0.2,5", "v i") for name in ("fluxerr", "vError", "+-", "%RSD")),
+        ("'OBS',a,b\n1,5,2\n2,7,5\n3,6,4", "a b"),
+        ("Student,a,b\n204171,5,2\n901225,7,5\n518037,6,4", "a b"),
+        ("Wavenumber,a,b\n4000,5,2\n3500,7,5\n3000,6,4", "Wavenumber a"),
+        ("Jaar,Maand,v\n1990,10,1\n1990,11,3\n1990,12,4\n1991,1,6\n1991,2,5", "Jaar v"),
         ("dv,v,i\n0.1,1,2\n0.2,2,5", "v i"),
         ("Trial,a,b\n1,5,2\n2,7,5\n3,6,4", "a b"),
         ("Student Number,a,b\n20417,5,2\n20122,7,5\n21803,6,4", "a b"),
@@ -185,6 +190,11 @@ def test_a_logs_names_need_not_name_its_time(header):
         ("n,0.1,0.2,0.5\nA,12,25,61\nB,13,24,60\nC,11,26,63", ("n", "0.1", "0.2", "0.5")),
         (",400,450,500\n1,0.1,0.2,0.3\n2,0.2,0.3,0.5", ("Column 1", "400", "450", "500")),
         (",4,5,7\n1,3,6,8\n2,5,4,6\n3,4,7,9", tuple(NUMBERED)),
+        ("Sample,25°C,37°C\nA,1.2,2.3\nB,1.3,2.5\nC,1.5,2.6", ("Sample", "25°C", "37°C")),
+        ("0,1,2\n1.5,2.5,3.3\n2.9,5.1,4.1\n4.4,7.4,5.5", ("0", "1", "2")),
+        ("0,1\n0.5,1.6\n1.5,4.5\n2.5,12.2", tuple(NUMBERED[:2])),
+        ("year  ice mass  sd\n1990 10.2 1.5\n1991 8.1 1.2", ("year", "ice mass", "sd")),
+        ("who,run,\nAl,1,2\nBo,3,5\nCy,4,6", ("who", "run", "Column 3")),
         ("meal,at\n1,Mon 10:30\n2,Mon 11:30\n3,Mon 12:15", ("meal", "at")),
         ("Ann,10,20,30\nBob,12,25,29\nCy,8,14,50\nDi,9,22,31", tuple(NUMBERED)),
     ],
@@ -324,3 +334,102 @@ def test_a_table_gives_new_tables():
 def test_columns_that_cannot_be_stacked_are_refused(given, cause):
     with pytest.raises(TableError, match=cause):
         Table({"a": [1], "b": [2], "t": ["x"]}).stack(*given)
+
+
+@pytest.mark.parametrize("message", [" {},{}", " {} {}", ",{},{}", " pi: T={} H={}"])
+@pytest.mark.parametrize(
+    ("stamps", "hours"),
+    [
+        (["Mar 14 22:00:00", "Mar 14 23:00:00", "Mar 16 01:00:00"], [22, 23, 49]),
+        (["Dec 31 22:00:00", "Dec 31 23:00:00", "Jan  1 01:00:00"], [22, 23, 25]),
+        (["02/28 22:00:00", "02/28 23:00:00", "03/01 01:00:00"], [22, 23, 25]),
+        (["28-Feb 22:00:00", "29-Feb 23:00:00", "01-Mar 01:00:00"], [22, 47, 49]),
+        (["03.11. 22:00:00", "03.11. 23:00:00", "04.11. 01:00:00"], [22, 23, 25]),
+        (["22:0:0", "23:6:0", "1:30:0"], [22, 23.1, 25.5]),
+    ],
+)
+def test_a_stamp_with_no_year_is_a_time_that_runs_on(stamps, hours, message):
+    rows = zip(stamps, (20.5, 21.5, 23.5), (41, 43, 47), strict=True)
+    text = "\n".join(stamp + message.format(a, b) for stamp, a, b in rows)
+    table = parse_table(text)
+    clock = table.names[0]
+    assert table.kind(clock) == "time" and last_row(table)[1:] == [23.5, 47]
+    assert "2000" not in " ".join(table.notes)
+    assert_allclose(table[clock] * 24, hours, rtol=1e-9)
+    assert_array_equal(parse_table(text, columns=table.reading["columns"])[clock], table[clock])
+
+
+@pytest.mark.parametrize(
+    ("times", "hours"),
+    [
+        ("22:00 23:00 NA 01:00", [22, 23, nan, 25]),
+        ("23:00 01:00 22:00 23:30", [23, 1, 22, 23.5]),  # bedtimes
+        ("01:00 23:00 01:00 23:00", [1, 23, 1, 23]),  # a day at each of two sites
+    ],
+)
+def test_only_times_in_order_within_one_day_run_on(times, hours):
+    table = parse_table("t,v\n" + "\n".join(f"{t},{k}" for k, t in enumerate(times.split())))
+    assert_allclose(table["t"] * 24, hours)
+
+
+def test_a_labelled_value_may_be_a_date_and_time():
+    table = parse_table("\n".join(f"At: 2024-03-14 10:00:0{n}, T: {n}.5" for n in (1, 2, 3)))
+    assert last_row(table) == [pytest.approx(MARCH_14 + 36003 / 86400, rel=1e-13), 3.5]
+
+
+def test_a_year_of_two_digits_may_come_first():
+    table = parse_table("d,v\n23/11/03 23:58,1\n23/11/03 23:59,2\n23/11/04 00:00,3")
+    assert table["d"][-1] == NOVEMBER_4 and table.ambiguities[0].alternatives == ("dmy",)
+    (doubt,) = parse_table("d,v\n24/03/14,1\n24/03/15,2\n24/03/16,3").ambiguities
+    assert (doubt.chosen, doubt.alternatives) == ("dmy", ("ymd",))
+    assert not parse_table("d,v\n14/03/24,1\n15/03/24,2\n16/03/24,3").ambiguities
+
+
+@pytest.mark.parametrize(
+    ("cells", "missing", "asked"),
+    [
+        ("4 -99.9 -25 23 -99.9", [-99.9], 1),
+        ("4 -99.9 -25 23 -60", [], 0),
+        ("3 -9999 4 -8888 6", [-9999, -8888], 2),
+        ("3 -999 4 9999 6", [-999], 2),
+        ("21 -3.4028235e38 22 23", [-3.4028235e38], 1),
+        ("21 -999.25 22 23", [-999.25], 1),
+        ("4 99 5 3 2", [], 1),
+        ("21 -127 22 -127 23", [], 1),
+        ("-1 1 -1 1 0", [], 0),
+        ("9.99 99 999", [], 0),
+    ],
+)
+def test_codes_for_missing_are_asked_about(cells, missing, asked):
+    numbers = list(map(float, cells.split()))
+    table = parse_table("x,y\n" + "\n".join(f"{k},{v}" for k, v in enumerate(cells.split())))
+    assert_array_equal(table["y"], [nan if v in missing else v for v in numbers])
+    assert len(table.ambiguities) == asked
+    for doubt in table.ambiguities:
+        assert len({*doubt.chosen} ^ {*doubt.alternatives[0]}) == 1
+
+
+@pytest.mark.parametrize(
+    "header",
+    [*(f"{mark} Ice, v2\n{mark} year mass sigma" for mark in ("##", ";", "*", "--")),
+     "# year mass sigma\n#", "# year mass sigma\n# ---- ---- ----", "year|mass|sigma"],
+)  # fmt: skip
+def test_names_may_follow_any_comment_mark(header):
+    assert parse_table(f"{header}\n1990 10.2 1.5\n1991 8.1 1.2").names == ("year", "mass", "sigma")
+
+
+def test_replicates_numbered_under_a_merged_name_are_not_data():
+    rows = [["L", "Time"], [None, 1, 2, 3], [10, 6.1, 6.3, 6.2], [20, 8.9, 9.0, 9.1]]
+    book = xlsx(lambda s: [s.merge_cells("A1:A2"), s.merge_cells("B1:D1")], Data=rows)
+    for options in ({}, {"header_row": 2}):
+        table = read_table(book, **options)
+        assert (table.names, len(table)) == (("L", "Time 1", "Time 2", "Time 3"), 2)
+    assert len(read_table(book, header_row=1)) == 3
+
+
+def test_a_sheet_with_nothing_to_read_says_why():
+    with pytest.raises(TableError, match="hides 2 rows"):
+        rows = [["x", "y"], [1, 2], [2, 5]]
+        read_table(xlsx(lambda s: s.row_dimensions.group(2, 3, hidden=True), Data=rows))
+    with pytest.raises(TableError, match="recalculate it"):
+        read_table(xlsx(Data=[["x", "y"], ["=1", "=A2*2"], ["=2", "=A3*2"]]))

@@ -184,7 +184,7 @@ def test_a_typed_cell_follows_the_same_rules():
     [
         ("abc", {}, "“abc” is not a number"),
         ("1,234", {}, "Type 1234 or 1.234"),
-        ("5 g", {"unit": "kg"}, "the column is in kg"),
+        ("5 g", {"unit": "kg"}, "is in g. Type a number in kg"),
         ("5 m", {"unit": ""}, "no unit"),
         ("3/4/2020", {"kind": "date"}, "day first or month first"),
         ("2021-02-30", {"kind": "date"}, "not a possible date"),

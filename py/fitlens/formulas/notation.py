@@ -22,7 +22,7 @@ from .tokens import Token, tokenise
 
 MAX_COEFFICIENTS = 30
 
-_SYMBOL = r"[^\W\d_](?:_?\d+|[₀-₉]+)?"  # a, b1, k_2, v₀
+_SYMBOL = r"[^\W\d_](?:_?(?:\d+|max)|[₀-₉]+)?"  # a, b1, k_2, v₀, Vmax
 _GREEK = ("pi", "mu", "nu", "xi")
 
 Products = Mapping[str, tuple[str, ...]]
@@ -71,8 +71,10 @@ def parse_formula(text: str, known: Mapping[str, Node], declared: Sequence[str] 
     products = dict(_possible_products(text, known, declared))
     parser = _CurveParser(text, known, declared, products)
     formula = parser.formula()
-    # Whoever writes b*x may mean one name by sx or Ks. Otherwise bx is never in doubt.
-    spelt_out = {token.text for token in parser.tokens} & {*known} if "*" in text else set()
+    # Whoever writes b*x may mean one name by sx or Ks, and so may whoever divides x by dx.
+    # Otherwise bx is never in doubt.
+    may_be_names = "*" in text or re.search(r"\)\s*/\s*[dΔδsσw]\w\b", text)
+    spelt_out = {token.text for token in parser.tokens} & {*known} if may_be_names else set()
     for word in [word for word in products if word[1:] not in known or word[1:] in spelt_out]:
         others = {other: pieces for other, pieces in products.items() if other != word}
         try:
@@ -198,11 +200,15 @@ class _CurveParser(Parser):
         return result
 
     def exponent_of_e(self) -> Node:
-        """In e^-2x the x is in the exponent."""
+        """In e^-2x the x is in the exponent, and in e^-x/τ the τ."""
         digits = next(token for token in reversed(self.ahead) if token.text not in ("+", "-"))
-        exponent = self.signed()
+        is_decay, exponent = self.at("-") and "*" not in self.text, self.signed()
         if digits.kind == "number" and self.next.kind == "word" and self.next.start == digits.end:
             return apply("*", exponent, self.signed())
+        divisor = self.ahead[-2] if is_decay and self.at("/") else None
+        if divisor and divisor.kind in ("word", "number") and divisor.text not in self.known:
+            self.ahead.pop()
+            return apply("/", exponent, self.signed())
         return exponent
 
     def atom(self) -> Node:
@@ -228,7 +234,7 @@ class _CurveParser(Parser):
     def unknown(self, token: Token) -> Node:
         name = token.text
         if name not in self.coefficients:
-            if self.at(*CLOSERS) and len(name) > 2:
+            if self.at(*CLOSERS) and len(name) > 2 and not re.fullmatch(_SYMBOL, name):
                 raise self.no_function(token)
             for other, node in self.known.items():
                 if other.lower() == name.lower() and other not in self.names:

@@ -62,7 +62,7 @@ def tokenise(text: str, names: Iterable[str] = ()) -> list[Token]:
         raise FormulaError(f"A formula must be text, such as 'a * x', not {type(text).__name__}.")
     if len(text) > MAX_WITH_LISTS or len(re.sub(_LIST_ITEM, "", text)) > MAX_LENGTH:
         raise FormulaError(f"The formula has {len(text):,} characters; the limit is {MAX_LENGTH}.")
-    odd = [name for name in names if name[:1].isalpha() and name in text and not is_word(name)]
+    odd = [n for n in names if n in text and re.match(r"\[?[^\W\d_]", n) and not is_word(n)]
     return [*_tokens(text, odd), Token("end", "", len(text), len(text))]
 
 

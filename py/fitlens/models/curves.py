@@ -150,14 +150,26 @@ def _family(sample: Sample, name: str) -> Family:
     return Family(formula, lambda rows: _fit_named(rows, name), origin, CURVES[name].positive)
 
 
+def _right_side(text: str, y_name: str) -> str:
+    """Whatever name stands on the left is y, but a power or a logarithm of y is not."""
+    y = re.escape(y_name)
+    transformed = rf"(?:ln|log)_?(?:y|{y})\b|(?:y|{y})[²³]"
+    right = re.sub(rf"^\s*(?:{y}|(?!{transformed})\w*|[^\W\d]\(\w+\))\s*[=~]\s*", "", text)
+    if right == text and re.match(r"[^=`]*[^=`<>!]=(?!=)", text):
+        raise FormulaError(
+            f"Only {y_name} itself can stand left of the = sign. Solve the formula for {y_name}, "
+            "or compute the left side as a new column and fit that."
+        )
+    return right
+
+
 def _read(
     text: str, predictors: list[str], y_name: str, start: Mapping[str, float]
 ) -> tuple[Formula, Array]:
     """A typed formula, checked, and its starting values, with NaN where there is none."""
     if not isinstance(start, Mapping):
         raise FitlensError("Give starting values by name, as in start={'a': 1, 'k': 0.5}.")
-    left_side = rf"^\s*(?:{re.escape(y_name)}|\w+|[^\W\d]\(\w+\))\s*[=~]\s*"
-    formula = read_curve(re.sub(left_side, "", text), predictors, list(start))
+    formula = read_curve(_right_side(text, y_name), predictors, list(start))
     expression, names = formula
     spare = [name for k, name in enumerate(names) if not expression.holds(coefficient(k))]
     if clashes := [name for name in spare if name in predictors]:

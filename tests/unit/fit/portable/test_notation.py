@@ -47,6 +47,10 @@ def reading(text, *columns):
         ("a*x^3+bx^2+cx+d", "a·x³ + b·x² + c·x + d"),
         ("a*x*exp(-bx)", "a·x·exp(−b·x)"),
         ("½ax²+vx", "0.5·a·x² + v·x"),
+        ("Ae^-x/τ+c", "A·exp(−x/τ) + c"),
+        ("ae^-x/x", "a·exp(−x)/x"),
+        ("Vmaxx/(Km+x)", "Vmax·x/(Km + x)"),
+        ("(a+bx)/(1+dx)", "(a + b·x)/(1 + d·x)"),
         ("a√x+b√(x+c)", "a·sqrt(x) + b·sqrt(x + c)"),
         ("a|x-d|+b|x|", "a·abs(x − d) + b·abs(x)"),
     ],
@@ -69,6 +73,7 @@ def test_letters_side_by_side_are_a_product(text, meaning):
         ("b0+b1x*x", "b0 b1x"),
         ("A*(exp(-ke*x)-exp(-ka*x))", "A ke ka"),
         ("slope*x+max", "slope max"),
+        ("A2+(A1-A2)/(1+exp((x-x0)/dx))", "A2 A1 x0 dx"),
         ("b0+bx*x", "b0 bx"),
         ("a*exp(-(x-mx)^2/(2*sx^2))", "a mx sx"),
         ("a*sin(kx*(x-dx))", "a kx dx"),
@@ -89,6 +94,9 @@ def test_a_coefficient_with_a_longer_name_stays_whole(text, names):
         ("Rate", "a*exp(-rate*x)", "a rate"),
         ("t", "a*x+b*t^2", "a b"),
         ("S", "Vmax*S/(KS+S)", "Vmax KS"),
+        ("S", "VmaxS/(Km+S)", "Vmax Km"),
+        ("S", "Vmax[S]/(Km+[S])", "Vmax Km"),
+        ("[S]", "Vmax[S]/(Km+[S])", "Vmax Km"),
         ("t", "a*exp(-(t-dt)^2/wt)", "a dt wt"),
         ("t", "Ae^(-t/tau)+cost*t", "A tau cost"),
         ("t", "cost+b/t", "cost b"),
@@ -102,6 +110,13 @@ def test_a_column_s_name_is_a_coefficient_where_x_stands_for_the_column(column, 
 
 def test_several_predictors_can_be_multiplied():
     assert reading("ax1+bx2+cx1x2", "x1", "x2")[0] == "a·x1 + b·x2 + c·x1·x2"
+
+
+@pytest.mark.parametrize("left", ["T²", "lnT", "log y", "ln(T)", "1/T", "y^2"])
+def test_a_function_of_y_on_the_left_is_not_taken_for_y(left):
+    with pytest.raises(fitlens.FormulaError, match="Only T itself"):
+        fitlens.fit_curve(f"{left} = kx", X, 2 * X, y_name="T")
+    assert_allclose(fitlens.fit_curve(f"{left} = kx", X, 2 * X, y_name=left).coefficients, [2])
 
 
 def test_a_fit_shows_how_its_formula_was_read():

@@ -16,7 +16,7 @@ from .ranks import ranks, tie_sizes
 Ties = tuple[int, ...]
 
 _ALWAYS_ROWS = 12
-_MOST_ROWS = 50
+_MOST_ROWS = 200
 _MOST_STATES = 500
 _MOST_SCORE = 2500  # The polynomials are about twice as long as the mean score.
 

@@ -37,6 +37,9 @@ def test_rank_p_values_are_exact_beyond_what_can_be_listed(method):
     values, group = np.random.RandomState(1).normal(size=30), np.arange(30) < 4
     expected = stats.mannwhitneyu(values[group], values[~group], method="exact").pvalue
     assert fitlens.correlate(values, group, method).p_value == pytest.approx(expected)
+    rare, marked = np.arange(60) < 2, np.isin(np.arange(60), [1, 2])
+    expected = stats.fisher_exact([[1, 1], [1, 57]]).pvalue
+    assert fitlens.correlate(rare, marked, method).p_value == pytest.approx(expected)
     assert fitlens.correlate(range(20), range(20), method).p_value > 0
 
 

@@ -344,4 +344,4 @@ class Analysis:
     def fits(self) -> dict[str, Fit]:
         """The fits that predict y: each group's by its name, or else the one fit, under ""."""
         own = {group.name: own_scale(fit) for group, fit, _ in self.group_fits if fit}
-        return own or ({"": own_scale(self.fit)} if self.fit else {})
+        return (own or {"": own_scale(self.fit)}) if self.fit else {}

@@ -21,8 +21,10 @@ SIGNS: dict[Alternative, str] = {"two-sided": "≠", "less": "<", "greater": ">"
 class TypedNumber(Field[float]):
     """A number that is typed into a box. An empty box gives the default."""
 
+    unit = ""  # the only one that may be typed beside it
+
     def update(self, state: State, action: NewValue[str]) -> State:
-        value = float(parse_cell(str(action["value"])))
+        value = float(parse_cell(str(action["value"]), unit=self.unit))
         return self.set(state, self.default if math.isnan(value) else value)
 
     def control(self, state: State) -> TextControl:

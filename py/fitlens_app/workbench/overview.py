@@ -74,7 +74,7 @@ def _slope_stats(analysis: Analysis, fit: Fit) -> list[Stat]:
     ]
 
 
-def _headline_stats(analysis: Analysis, more: Sequence[Stat]) -> list[Stat]:
+def headline_stats(analysis: Analysis, more: Sequence[Stat]) -> list[Stat]:
     """A few numbers. The less telling ones make way for `more`, such as χ² and EC50."""
     fit = analysis.fit
     if fit is None:
@@ -214,7 +214,7 @@ def overview(analysis: Analysis, without: Fit | None = None) -> Scene:
             plots.main_plot(analysis, overlays, without),
             plots.residual_plot(analysis, overlays),
         ),
-        stats=_headline_stats(analysis, more["stats"]),
+        stats=headline_stats(analysis, more["stats"]),
         sentences=[*formula_reading(analysis), *words, *more["sentences"], *notes],
         tables=[*(folded_equation(fit) if fit else []), *group_tables(analysis)],
     )

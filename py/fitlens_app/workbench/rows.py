@@ -77,7 +77,7 @@ def fitted_and_residuals(analysis: Analysis) -> tuple[Array, Array]:
     if (fit := analysis.fit) is None:
         nothing = np.full(len(analysis.y), np.nan)
         return nothing, nothing
-    return _with_excluded(analysis, fit, analysis.sheet.excluded)
+    return with_excluded(analysis, fit, analysis.sheet.excluded)
 
 
 def response(analysis: Analysis, rows: Rows) -> Array:
@@ -89,7 +89,8 @@ def response(analysis: Analysis, rows: Rows) -> Array:
     return compute(analysis.model.formula.response, {analysis.y_name: analysis.y})[rows]
 
 
-def _with_excluded(analysis: Analysis, fit: Fit, rows: Rows) -> tuple[Array, Array]:
+def with_excluded(analysis: Analysis, fit: Fit, rows: Rows) -> tuple[Array, Array]:
+    """A fit's ŷ and residuals, with those that it gives the excluded `rows`."""
     if not len(rows):
         return fit.fitted, fit.residuals
     fitted, residuals, x = fit.fitted.copy(), fit.residuals.copy(), analysis.inputs.x
@@ -115,15 +116,13 @@ def of_each_row(analysis: Analysis, result: Callable[[Fit, Rows], Array]) -> Arr
 
 def drawn_residuals(analysis: Analysis) -> Array:
     """Each row's residual from the fit that is drawn for it, on the scale of that fit."""
-    return of_each_row(analysis, lambda fit, rows: _with_excluded(analysis, fit, rows)[1])
+    return of_each_row(analysis, lambda fit, rows: with_excluded(analysis, fit, rows)[1])
 
 
 @remembered
 def drawn_fitted(analysis: Analysis) -> Array:
     """Each row's ŷ from the fit that is drawn for it, in y's own units."""
-    return of_each_row(
-        analysis, lambda fit, rows: _with_excluded(analysis, own_scale(fit), rows)[0]
-    )
+    return of_each_row(analysis, lambda fit, rows: with_excluded(analysis, own_scale(fit), rows)[0])
 
 
 @remembered

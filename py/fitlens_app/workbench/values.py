@@ -41,6 +41,7 @@ NEW_WEIGHT = Text("new_weight", "Weight of a new value", longest=50)
 MOST_VALUES = 50
 _THOUSANDS = re.compile(r"\W?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _SPACED = re.compile(r"(?<![\w.])(?<!\d,)[1-9]\d{0,2}(\s\d{3})+(?!\d)")
+_HUNDREDS = re.compile(r"\s*[1-9]\d\d?(,[1-9]\d\d)+\s*")
 
 
 def _factor(analysis: Analysis, column: int) -> float:
@@ -62,6 +63,9 @@ def _pieces(text: str, options: dict[str, Any], ends: tuple[float, float]) -> li
     """Semicolons part numbers. So do spaces and commas, where they are not inside one."""
     if options["kind"] != "number":
         return re.split(r";|,(?!\s*\d{4}\s*(?:[,;]|$))", text)  # Not the comma of May 1, 2020.
+    is_open = _HUNDREDS.fullmatch(text) and options.get("decimal") != ","
+    if is_open and float(text.replace(",", "")) > 10 * max(map(abs, ends)):
+        return text.split(",")  # 100,200 is a list where one such number would dwarf the data.
     is_parted = re.search(r";|,\s", text)
     text = _SPACED.sub(lambda m: "".join(m[0].split()) if is_parted else _joined(m[0], ends), text)
     words = [word.strip().rstrip(",") for word in re.split(r";|\s+(?=\W{0,2}\d)", text.strip())]

@@ -20,7 +20,7 @@ from unit.checking.states import after, ask, fit_of, opened, typed, view
 from unit.checking.test_exports import offer, report_text, whole_csv
 from unit.checking.test_python import run
 from unit.fit.calculator import calculate
-from unit.workbench.user import parts
+from unit.workbench.user import RefusedError, User, parts
 
 PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")
 PREDICTING = {"open.predict": True}
@@ -153,7 +153,7 @@ def test_the_python_and_the_report_agree_with_any_model(seed):
             assert pytest.approx(cell["value"], rel=6e-3) in printed, cell
 
 
-@pytest.mark.parametrize("seed", [*range(60), 399])
+@pytest.mark.parametrize("seed", [*range(60), 399, 5141])
 def test_the_python_prints_what_any_screen_shows(seed):
     expect_agreement(random_state(random.Random(seed)))
 
@@ -260,6 +260,35 @@ def test_a_space_among_digits_is_read_as_meant(data, text, meant):
     shown = panel(state, "predict")
     assert [float(row[0].strip("*")) for row in shown["tables"][0]["rows"]] == meant
     assert ("was read as" in words(shown)) == (text != "1.5 200")
+
+
+@pytest.mark.parametrize(("top", "meant"), [(400, [100, 200]), (90_000, [100_200])])
+def test_a_comma_among_hundreds_is_read_as_meant(top, meant):
+    state = typed({"x": [0, 50, top], "y": [1, 3, 4]}, at={"0": "100,200"}) | PREDICTING
+    rows = panel(state, "predict")["tables"][0]["rows"]
+    assert [float(row[0].strip("*")) for row in rows] == meant
+
+
+def test_a_unit_beside_a_typed_number_is_not_ignored():
+    user = User().do("figure.width", value="10 cm")
+    for id, text in (("figure.width", "10 in"), ("test.value", "5%")):
+        with pytest.raises(RefusedError, match=f"“{text}” is in"):
+            user.do(id, value=text)
+
+
+def test_an_excluded_row_is_predicted_by_its_own_group():
+    state = case("two.csv", group="2", separate=True, excluded=[1])
+    rows = list(csv.DictReader(io.StringIO(whole_csv(state))))
+    own = [(row["x"], row["y"]) for row in rows if (row["G"], row["Status"]) == ("A", "used")]
+    expected = np.polyval(np.polyfit(*np.array(own, dtype=float).T, 1), float(rows[1]["x"]))
+    assert float(rows[1]["Fitted in its group"]) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("fields", [{}, {"origin": True}, {"model": "power", "method": "log"}])
+def test_the_report_has_every_number_of_the_first_screen(fields):
+    state = case("two.csv", **fields)
+    reported = {stat["text"] for stat in parts(ask(state, "report"), "value")}
+    assert {stat["text"] for stat in view(state)["scene"]["stats"]} <= reported
 
 
 def test_predict_names_the_predictor_that_has_no_value():

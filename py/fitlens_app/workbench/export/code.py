@@ -35,6 +35,7 @@ def _finding_lines(analysis: Analysis) -> Iterator[str]:
 def _result_lines(analysis: Analysis) -> Iterator[str]:
     if analysis.fit is None:
         yield f"print({literal(analysis.problem)})"
+        yield from group_lines(analysis)
         return
     yield fitting(analysis, "fit")
     yield "print(fit)"

@@ -21,7 +21,14 @@ from ..overview import group_tables, statistics
 from ..panels.catalogue import PANELS, Listing, overlays
 from ..panels.summary import estimates
 from ..plots import drawn_fits
-from ..rows import fitted_and_residuals, omitted_rows, why_omitted
+from ..rows import (
+    drawn_residuals,
+    fitted_and_residuals,
+    of_each_row,
+    omitted_rows,
+    why_omitted,
+    with_excluded,
+)
 
 CELLS_PER_PIECE = 200_000
 
@@ -202,12 +209,10 @@ def _row_columns(analysis: Analysis, fit: Fit) -> Iterator[Column]:
     yield Column("Standardised residual", fit.standardised_residuals)
     yield Column("Leverage", fit.leverage)
     yield Column("Cook's distance", fit.cooks_distance)
-    if analysis.group_fits:
-        by_group = np.full((2, sheet.length), np.nan)
-        for one in filter(None, (one for _, one, _ in analysis.group_fits)):
-            by_group[:, one.used] = one.fitted[one.used], one.residuals[one.used]
-        yield Column("Fitted in its group", by_group[0])
-        yield Column("Residual in its group", by_group[1])
+    if any(own for _, own, _ in analysis.group_fits):
+        in_group = of_each_row(analysis, lambda own, rows: with_excluded(analysis, own, rows)[0])
+        yield Column("Fitted in its group", in_group)
+        yield Column("Residual in its group", drawn_residuals(analysis))
     status = np.full(sheet.length, "used", dtype=object)
     for omission in omitted_rows(analysis):
         why = why_omitted(omission)

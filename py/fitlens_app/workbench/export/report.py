@@ -25,7 +25,7 @@ from ..findings import findings_of
 from ..highlights import description, highlights
 from ..inputs import BY_HAND, Omission
 from ..meaning import main_sentence
-from ..overview import fit_notes, formula_reading, group_tables, statistics
+from ..overview import fit_notes, formula_reading, group_tables, headline_stats, statistics
 from ..panels.catalogue import opened
 from ..panels.predictions import named
 from ..panels.remedies import record
@@ -185,9 +185,12 @@ def _model(analysis: Analysis) -> Scene:
         return scene(sentences=[*lines, sentence(analysis.problem, "warning", NOTHING)])
     equations = (fit.equations or {"": equation(fit)["text"]}).items()
     written = [sentence(named(group, text), "equation", EQUATION) for group, text in equations]
+    stats = statistics(analysis, fit, "n", "r", "r2", "adjusted_r2", "s")
+    given = {"slope", "intercept", *(one["name"] for one in stats)}  # Estimates has those two.
+    stats += [one for one in headline_stats(analysis, more["stats"]) if one["name"] not in given]
     return scene(
         sentences=[*written, *main_sentence(analysis, fit), *lines, *fit_notes(analysis, fit)],
-        stats=[*statistics(analysis, fit, "n", "r", "r2", "adjusted_r2", "s"), *more["stats"]],
+        stats=stats,
         tables=group_tables(analysis),
     )
 

@@ -28,8 +28,15 @@ from ..units import Units
 PIXELS_PER_CM = 96 / 2.54
 SETTINGS = {"title": "axis title", "min": "from", "max": "to"}
 
-WIDTH = TypedNumber("figure.width", 19.05, shapes.number(6, 40), label="Width, 6 to 40 cm")
-HEIGHT = TypedNumber("figure.height", 11.9, shapes.number(5, 40), label="Height, 5 to 40 cm")
+
+class Length(TypedNumber):
+    """A size on paper."""
+
+    unit = "cm"
+
+
+WIDTH = Length("figure.width", 19.05, shapes.number(6, 40), label="Width, 6 to 40 cm")
+HEIGHT = Length("figure.height", 11.9, shapes.number(5, 40), label="Height, 5 to 40 cm")
 WITH_EQUATION = Toggle("figure.equation", "Write the equation and R² on it")
 WITH_ERRORS = Toggle("figure.errors", "Write the results ± their errors on it")
 

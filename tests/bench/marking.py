@@ -2,6 +2,8 @@
 
 import json
 import random
+import tempfile
+from pathlib import Path
 
 from bench.jobs import downloading, timed
 from bench.session import as_csv, running_app, table
@@ -9,36 +11,45 @@ from unit.homework.course import Instructor, Student, shared
 from unit.homework.test_marking import zipped
 
 STUDENTS = 500
+# What the students have, its rows, how it varies, and the model.
+CLASSES = [
+    ("the same data", 60, "none", "line"),
+    ("their own data", 60, "residuals", "line"),
+    ("a curve and their own data", 60, "residuals", "exponential"),
+    ("their own data", 3000, "residuals", "line"),
+    ("their own sample", 3000, "rows", "line"),
+    ("a curve and their own data", 3000, "residuals", "exponential"),
+]
 
 
-def class_zip(seed, variation, model="line"):
-    """Standard questions on 60 rows. Nearly every answer is wrong, which is the slowest to mark."""
-    instructor = Instructor(as_csv(table(seed, 60))).do("model", value=model).add().vary(variation)
+def class_zip(data, variation, model):
+    """Standard questions. Nearly every answer is wrong, which is the slowest to mark."""
+    instructor = Instructor(data).do("model", value=model).add().vary(variation)
     ids = [question["id"] for question in instructor.assignment.questions]
-    link, draw, files = shared(instructor, base=False), random.Random(seed), {}
+    link, draw, files = shared(instructor, base=False), random.Random(data), {}
     for k in range(STUDENTS):
         student = Student(link, f"s{k}")
         answers = {id: str(draw.randrange(300) / 100) for id in ids}
         typed = {"student_name": f"Student {k}", "answers": answers}
         student.state = json.dumps(json.loads(student.state) | typed)
         files[f"Student {k}_{k}_assignsubmission_file_/work.txt"] = student.hand_in()
-    return {"name": "class.zip", "mimeType": "application/zip", "buffer": zipped(files)}
+    return zipped(files)
 
 
 def measure(seed):
-    classes = {"the same": class_zip(seed, "none"), "their own": class_zip(seed, "residuals")}
-    classes["a curve and their own"] = class_zip(seed, "residuals", "exponential")
-    with running_app() as app:
+    with running_app() as app, tempfile.TemporaryDirectory() as scratch:
         app.go("marking")
-        for data, chosen in classes.items():
+        chosen = Path(scratch) / "class.zip"
 
-            def mark(chosen=chosen):
-                app.root.get_by_label("Open submissions").set_input_files(chosen)
-                app.root.locator(f"[data-stat=students][data-value='{STUDENTS}']").wait_for(
-                    timeout=120_000
-                )
+        def mark():
+            app.root.get_by_label("Open submissions").set_input_files(chosen)
+            app.root.locator(f"[data-stat=students][data-value='{STUDENTS}']").wait_for(
+                timeout=120_000
+            )
 
-            yield timed(f"Mark {STUDENTS} submissions on {data} data", mark, 10)
+        for what, rows, variation, model in CLASSES:
+            chosen.write_bytes(class_zip(as_csv(table(seed, rows)), variation, model))
+            yield timed(f"Mark {STUDENTS} submissions on {what}, {rows:,} rows", mark, 10)
             for button in ("Download marks", "Download feedback"):
                 yield timed(button, lambda button=button: downloading(app, button))
             app.click("New marking")

@@ -12,6 +12,7 @@ from fitlens.formatting import format_list
 from ..marks import Array
 from ..workbench import settings, values, variables
 from ..workbench.analysis import Analysis
+from ..workbench.data.edits import Rows
 from ..workbench.inputs import own_scale
 from ..workbench.models import GroupedCurve, Model, NamedCurve, Polynomial, TypedFormula
 from .keys import Key, Value
@@ -81,6 +82,18 @@ class Problem:
         """A column's values in the rows that are fitted."""
         require(self.sheet.kind(column) == "number", f"{self.sheet.names[column]} is not a number.")
         return self.sheet.values(column)[self.fit.used]
+
+    @cached_property
+    def cells_of_y(self) -> dict[str, tuple[Rows, list[str]]]:
+        """Where y is entered, as edits name it: each column, its fitted rows, and their names.
+
+        There are several columns if y is a stack. The fitted rows are counted among themselves.
+        """
+        found: dict[str, dict[int, str]] = {}
+        for place, row in enumerate(np.flatnonzero(self.fit.used).tolist()):
+            file_row, column = self.sheet.origin(row, self.analysis.y_column)
+            found.setdefault(str(column), {})[place] = str(file_row)
+        return {k: (np.array([*rows]), [*rows.values()]) for k, rows in found.items()}
 
     @cached_property
     def swapped(self) -> Fit | None:

@@ -68,8 +68,8 @@ def links_in(text: str) -> list[str]:
     return list(dict.fromkeys(found[0].replace("amp;", "") for found in _LINK.finditer(text)))
 
 
-def read_submission(link: str, page: Page) -> Submission:
-    """The work in a link, checked against the workbench's `page`. Nothing in it is run."""
+def unpack(link: str) -> bytes:
+    """What a link holds."""
     if not (found := _LINK.search(link)):
         raise FitlensError("There is no Fitlens work in it.")
     if int(found[2] or 0) > LINK_VERSION:
@@ -83,6 +83,15 @@ def read_submission(link: str, page: Page) -> Submission:
         raise FitlensError(f"It holds more than the limit of {LARGEST_UNPACKED // 10**6} MB.")
     if not inflater.eof:
         raise StateError(_CUT)
+    return content
+
+
+def read_submission(link: str | bytes, page: Page) -> Submission:
+    """The work in a link, or in what it holds, checked against the workbench's `page`.
+
+    Nothing in it is run.
+    """
+    content = unpack(link) if isinstance(link, str) else link
     try:
         presentation, state, file = content.split(b"\n", 2)
         texts = presentation.decode(), state.decode()

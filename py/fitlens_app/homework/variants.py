@@ -64,16 +64,17 @@ def _redrawn(problem: Problem, stream: RandomStream) -> Iterator[State]:
     rows = np.flatnonzero(problem.fit.used)
     y = sheet.values(column)[rows]
     residuals = problem.in_units.residuals[rows]
-    decimals, places = _decimals(y, residuals), [sheet.origin(row, column) for row in rows.tolist()]
-    before = {str(k): CELLS(state).get(str(k), {}) for _, k in places}
+    decimals, places = _decimals(y, residuals), problem.cells_of_y
+    before = {k: CELLS(state).get(k, {}) for k in places}
     for strength in STRENGTHS:
         draws = strength * (2 * stream.uniform(len(rows) + 1) - 1)
         new = (y + residuals * ((1 + 0.9 * draws[1:]) * (1 + 0.2 * draws[0]) - 1)).round(decimals)
         if y.min() >= 0:  # A price or a count stays one.
             new = np.where(new > 0, new, y)
-        cells = {k: dict(edits) for k, edits in before.items()}
-        for (row, k), value in zip(places, (new + 0.0).tolist(), strict=True):
-            cells[str(k)][str(row)] = value
+        cells = {
+            k: before[k] | dict(zip(names, (new[among] + 0.0).tolist(), strict=True))
+            for k, (among, names) in places.items()
+        }
         yield {**state, CELLS.id: CELLS(state) | cells, BEFORE_REDRAWING.id: before}
 
 
@@ -108,7 +109,7 @@ def _is_on_screen(variant: Problem, seen: int | None) -> bool:
 
 def fingerprint(state: State) -> int:
     """Tells one draw from another."""
-    cells = frozenset((k, *cell) for k, rows in CELLS(state).items() for cell in rows.items())
+    cells = frozenset((k, *rows.values()) for k, rows in CELLS(state).items() if rows)
     return hash((cells, *DELETED(state)))
 
 

@@ -42,6 +42,15 @@ def test_an_id_gives_the_same_data_in_every_release():
         assert redrawn.paper(student_id).problem.analysis.y.tolist() == FROZEN_PRICES
 
 
+def test_an_id_gives_the_same_replicates_in_every_release():
+    """Frozen too. One cell is the instructor's edit, and one replicate is excluded."""
+    a, b = [3.1, 5.4, 6.2, 9.9, 11.0], [2.5, 4.1, 7.7, 8.3, 12.2]
+    teacher = Instructor(as_csv(x=X[:5], a=a, b=b)).do("column", type="stack", columns=[1, 2])
+    teacher.do("cells", value={"1": {"3": 9.1}, "0": {"4": 6}}).exclude(1)
+    paper = teacher.add("slope").vary("residuals").assignment.paper("ab 123")
+    assert paper.problem.analysis.y.tolist() == [3, 2.5, 5.1, 3.1, 6.4, 6.9, 9.3, 8.3, 10, 11.9]
+
+
 @pytest.mark.parametrize("variation", ["none", "residuals", "rows"])
 @pytest.mark.parametrize("content", [None, FILE])
 def test_what_is_on_a_students_screen_earns_the_marks(content, variation):

@@ -21,7 +21,7 @@ from ...workbench.page import PAGE
 from ...workbench.workspace import WORKSPACE
 from ..assignment import Assignment
 from ..state import base_of, class_state
-from ..submissions import LARGEST_UNPACKED, Submission, read_submission
+from ..submissions import LARGEST_UNPACKED, Submission, read_submission, unpack
 from ..variants import fingerprint
 from .intake import MB, MOST_ENTRIES, TOO_MANY, Entry, from_lines
 
@@ -133,11 +133,12 @@ class Pile:
         if entry.problem:
             raise FitlensError(entry.problem)
         try:
-            submission = read_submission(entry.link, PAGE)
+            content = unpack(entry.link)
         except FitlensError as error:
             self._room -= 0 if isinstance(error, StateError) else LARGEST_UNPACKED
             raise
-        self._room -= len(submission.file) + len(json.dumps(submission.state))
+        self._room -= len(content)
+        submission = read_submission(content, PAGE)
         version = self._version_in(submission)
         given = submission.name, submission.student_id, submission.answers
         if entry.own:

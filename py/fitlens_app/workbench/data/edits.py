@@ -66,10 +66,11 @@ def edited(original: NDArray[Any], length: int, cells: dict[str, Cell]) -> NDArr
     blank = blank_of(original)
     values = np.full(length, blank, dtype=original.dtype)
     values[: len(original)] = original
-    for row, value in cells.items():
-        if int(row) < length:
-            fits = value is not None and isinstance(value, str) == isinstance(blank, str)
-            values[int(row)] = value if fits else blank
+    new, kinds = list(cells.values()), {str} if isinstance(blank, str) else {float, int}
+    if not {*map(type, new)} <= kinds:
+        new = [value if isinstance(value, tuple(kinds)) else blank for value in new]
+    rows = np.fromiter(map(int, cells), np.intp, len(cells))
+    values[rows[rows < length]] = np.array(new, dtype=values.dtype)[rows < length]
     return values
 
 

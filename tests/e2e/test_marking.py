@@ -102,6 +102,13 @@ def test_a_class_from_setting_to_the_gradebook(workbench, new_page, tmp_path):
     page.keyboard.press("Enter")
     expect(page.get_by_role("dialog")).to_contain_text("Cy: 1.5 of 10 marks")
     assert violations(page) == []
+    counts = page.get_by_label("Count this submission")
+    for ticked in (False, True):
+        # Python cannot have answered by the end of the click's own task.
+        assert (
+            counts.evaluate("async box => (box.click(), await 0, await 0, box.checked)") == ticked
+        )
+        expect(page.get_by_role("dialog").get_by_text("Left out by you")).to_have_count(1 - ticked)
     app.click("Close").button("View the work of Ada").dblclick()
     expect(page.locator("[data-question=written]")).to_have_value("Not for old cars.")
     expect(app.click("Back to marking").button("View the work of Ada")).to_be_focused()

@@ -1,5 +1,5 @@
 /** One student: their marks in a dialog, and their own view in the workbench. */
-import { Check } from "../controls/Check";
+import { ControlView } from "../controls/Controls";
 import { Dialog } from "../controls/Dialog";
 import { homeAddress } from "../engine/assets";
 import type { Amendment } from "../engine/view";
@@ -10,7 +10,7 @@ import { queryOf, readLink } from "../work/links";
 import { goTo, ownDocument } from "../work/navigation";
 import { notice } from "../work/notice";
 import { store } from "../work/store";
-import { useAnswer } from "../work/useAnswer";
+import { useAnswered } from "../work/useAnswer";
 import { AnswerList, Box } from "./Answers";
 
 /** The submission whose own view is open, so that the table can come back to its row. */
@@ -35,7 +35,7 @@ export async function openOwnView(submission: string): Promise<void> {
 }
 
 export function StudentDialog({ submission, onClose }: { submission: string; onClose(): void }) {
-  const script = useAnswer({ id: "script", submission });
+  const { answer: script, view } = useAnswered({ id: "script", submission });
   if (!script) return null;
   const amend = (changes: Amendment) => store.dispatch({ id: "amend", submission, changes });
   const detail = (name: "name" | "student_id" | "comment", label: string) => (
@@ -54,9 +54,7 @@ export function StudentDialog({ submission, onClose }: { submission: string; onC
           View their work
         </button>
         <CopyButton clip={() => returnedWork(submission)}>Copy feedback</CopyButton>
-        <Check checked={script.counts} onChange={(counts) => amend({ counts })}>
-          Count this submission
-        </Check>
+        <ControlView control={script.counts} answeredFor={view} />
       </div>
       <div class="script-details">
         {detail("name", "Name")}

@@ -1,6 +1,7 @@
 """Marking a class through the engine. Right answers come from NumPy, on data made here."""
 
 import base64
+import cProfile
 import csv
 import io
 import json
@@ -103,6 +104,19 @@ def work(name, id, on=None, **answers):
     return (
         Student(on or assignment(), id).do("student_name", value=name).answer(**answers).hand_in()
     )
+
+
+@pytest.mark.parametrize("variation", ["residuals", "rows"])
+def test_a_students_rows_cost_no_python_call_each(variation):
+    x, y = np.random.default_rng(1).multivariate_normal([0, 0], [[1, 0.9], [0.9, 1]], 3000).T
+    on = shared(Instructor(as_csv(x=x, y=y)).add("slope").vary(variation), base=False)
+    links = [work("Ann", id, on, slope=0.9) for id in "123456"]
+
+    Marker().open(pasted=links.pop())  # The imports, and the class's own data.
+    profile = cProfile.Profile(builtins=False)
+    marker = profile.runcall(Marker().open, pasted=" ".join(links))
+    assert len(marker.view["rows"]) == len(links)
+    assert sum(entry.callcount for entry in profile.getstats()) < len(x) * len(links)
 
 
 def test_a_class_is_marked_and_its_slips_are_counted():
@@ -257,7 +271,8 @@ def test_duplicates_and_missing_ids_are_flagged_and_can_be_put_right():
         marker.do("amend", submission=marker.rows(who)[0]["id"], changes=changes)
         assert marker.rows(who)[0]["flags"] == []
     for who in ("Ann", "ann", "Ann"):
-        marker.do("amend", submission=marker.rows(who)[0]["id"], changes={"counts": True})
+        box = marker.ask("script", submission=marker.rows(who)[0]["id"])["counts"]
+        marker.do(box["id"], value=True)
         assert list(marker.totals) == [who, "Bo", "Cy"]
 
 

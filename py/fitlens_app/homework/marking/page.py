@@ -49,6 +49,13 @@ class Amend(screen.OfSubmission):
     changes: Amendment
 
 
+class Counting(TypedDict):
+    """The action of a tick box, whose id is "counts:" and the submission's."""
+
+    id: str
+    value: bool
+
+
 class StoredStates(TypedDict):
     """The query about the states of the workbench's documents."""
 
@@ -119,16 +126,26 @@ def judge(state: State, action: Judge) -> State:
     return COMMENTS.set(state, COMMENTS(state) | {id: kept})
 
 
+def _amended(state: State, id: str, changes: Amendment) -> State:
+    amendments = AMENDMENTS(state)
+    return AMENDMENTS.set(state, amendments | {id: {**amendments.get(id, {}), **changes}})
+
+
 def amend(state: State, action: Amend) -> State:
-    """Change a submission's details. Once it is chosen to count, the student's others are not."""
-    book, id = Gradebook(state), action["submission"]
+    """Change a submission's details."""
+    script = Gradebook(state).script(action["submission"])
+    return _amended(state, script.work.id, action["changes"])
+
+
+def count(state: State, action: Counting) -> State:
+    """Count a submission, or leave it out. Once one is chosen, the student's others are not."""
+    book, id = Gradebook(state), action["id"].partition(":")[2]
     amendments, person = dict(AMENDMENTS(state)), book.script(id).person
-    for other in book.scripts * bool(action["changes"].get("counts")):
+    for other in book.scripts if action["value"] else ():
         if other.person == person and amendments.get(other.work.id, {}).get("counts"):
             amendments[other.work.id] = amendments[other.work.id].copy()
             del amendments[other.work.id]["counts"]
-    amendments[id] = {**amendments.get(id, {}), **action["changes"]}
-    return AMENDMENTS.set(state, amendments)
+    return _amended(AMENDMENTS.set(state, amendments), id, {"counts": action["value"]})
 
 
 PAGE = Page(
@@ -137,6 +154,7 @@ PAGE = Page(
         Command("receive", receive),
         Command("judge", judge),
         Command("amend", amend),
+        Command("counts", count),
         Query("gather", gather),
         Query("setters", setters),
         Query("answer_column", screen.answer_column),

@@ -8,8 +8,8 @@ from typing import TypedDict
 
 from fitlens.formatting import counted
 
-from ...controls import ChoiceControl
-from ...fields import State
+from ...controls import ChoiceControl, ToggleControl
+from ...fields import State, Toggle
 from ...results import NOTHING
 from ...view import Sentence, Stat, View, scene, sentence, stat
 from ..sheet import in_marks
@@ -102,7 +102,7 @@ class ScriptView(TypedDict):
     student_id: str
     source: str
     total: str
-    counts: bool
+    counts: ToggleControl
     flags: list[str]
     comment: str
     answers: list[AnswerRow]
@@ -258,13 +258,14 @@ def script_view(state: State, query: OfSubmission) -> ScriptView:
     """One submission in full."""
     book = Gradebook(state)
     script = book.script(query["submission"])
+    counts = Toggle(f"counts:{script.work.id}", "Count this submission", script.counts)
     return {
         "who": script.who,
         "name": script.name,
         "student_id": script.student_id,
         "source": script.work.entry.source,
         "total": f"{in_figures(script.total)} of {in_marks(book.out_of)}",
-        "counts": script.counts,
+        "counts": counts.control({}),
         "flags": script.flags,
         "comment": script.comment,
         "answers": [

@@ -132,3 +132,25 @@ def test_a_later_visit_takes_the_wasm_through_the_service_worker_if_it_can(new_p
     [worker] = second.context.service_workers
     worker.evaluate("() => { caches.match = () => Promise.reject(new Error('Damaged storage')) }")
     App(second).reload().expect_stats(**CIVICS)
+
+
+def test_a_copy_that_does_not_fit_gives_its_room_back(new_page, site):
+    page = new_page()
+    size = sum(asset.stat().st_size for asset in SITE.glob("assets/*"))
+    quota = {"origin": site.rstrip("/"), "quotaSize": size // 2}
+    page.context.new_cdp_session(page).send("Storage.overrideQuotaForOrigin", quota)
+    page.add_init_script(
+        """const { put } = Cache.prototype;
+        Cache.prototype.put = async function (key, response) {
+            try {
+                self.hasPart = !(await put.call(this, key, response));
+            } catch (error) {
+                const look = async () => (self.left = (await this.keys()).length);
+                if (!key.endsWith("?unpacked")) setInterval(look, 50);
+                throw error;
+            }
+        };"""
+    )
+    app = App(page).open(f"{site}#/workbench")
+    page.wait_for_function("() => self.hasPart && self.left === 0")
+    app.open_file("study.csv", STUDY_CSV).reload().expect_stats(**STUDY)

@@ -12,15 +12,20 @@ function offerToInstall(): void {
   }
 }
 
-/** Tabs may still be running the release that was kept before, so its files stay until the next one. */
-async function dropOldReleases(cache: Cache): Promise<void> {
-  const kept = await (await cache.match(FOLDER))?.text();
-  if (kept?.includes(textOf("manifest"))) return;
-  const inUse = textOf("manifest") + kept;
+const keptPage = async (cache: Cache) => (await (await cache.match(FOLDER))?.text()) ?? "";
+
+/** Delete every asset, and its unpacked copy, that some text does not name. */
+async function keepOnly(cache: Cache, inUse: string): Promise<void> {
   for (const request of await cache.keys()) {
     const file = new URL(request.url).pathname.split("/").pop() ?? "";
     if (!inUse.includes(file)) await cache.delete(request);
   }
+}
+
+/** Tabs may still be running the release that was kept before, so its files stay until the next one. */
+async function dropOldReleases(cache: Cache): Promise<void> {
+  const kept = await keptPage(cache);
+  if (!kept.includes(textOf("manifest"))) await keepOnly(cache, textOf("manifest") + kept);
 }
 
 /** The page goes in last, so that the one kept always has all of its own release's assets. */
@@ -38,5 +43,9 @@ export async function keepForOffline(): Promise<void> {
   if (canInstall) offerToInstall();
   const cache = await deviceCache;
   if (cache) await dropOldReleases(cache);
-  if (cache && canInstall && navigator.serviceWorker) await keepThisRelease(cache);
+  if (!cache || !canInstall || !navigator.serviceWorker) return;
+  await keepThisRelease(cache).catch(async (error: Error) => {
+    // A part is of no use offline, and the user's documents need the room.
+    if (error.name === "QuotaExceededError") await keepOnly(cache, await keptPage(cache));
+  });
 }

@@ -86,6 +86,64 @@ def test_a_reload_waits_for_neither_python_nor_storage_and_loses_nothing(workben
     assert app.recent_names() == ["Typed data", "study.csv"]
 
 
+HOLD_UP_PYTHON = "() => { Worker.prototype.postMessage = () => {}; }"
+HAS_NOTE = "() => Object.keys(localStorage).some((key) => key.includes('unfinished'))"
+
+
+def closed(page):
+    """Close a tab, and give a blank one that can see the note that it left."""
+    other = page.context.new_page()
+    other.goto(page.url.split("#")[0] + "manifest.json")
+    page.close()
+    other.wait_for_function(HAS_NOTE)
+    return App(other)
+
+
+def test_closing_a_tab_waits_for_neither_python_nor_storage_and_loses_nothing(workbench, site):
+    # Neither the document nor its file has been stored, and a swap has yet to reach Python.
+    page = workbench.page
+    page.evaluate(HOLD_UP_STORAGE)
+    page.get_by_label("Open data").set_input_files(
+        {"name": "study.csv", "mimeType": "text/csv", "buffer": STUDY_CSV.encode()}
+    )
+    expect(page.locator("[data-stat=slope]").first).to_contain_text("3.45")
+    page.evaluate(HOLD_UP_PYTHON)
+    workbench.button("Swap axes").click()
+    app = closed(page).open(site)
+    assert app.recent_names() == ["study.csv"]
+    app.go("workbench").expect_stats(**SWAPPED)
+
+    # A tab that is still open takes up what another left.
+    tab = app.new_tab(app.page.url)
+    tab.page.evaluate(HOLD_UP_PYTHON)
+    tab.button("Swap axes").click()
+    tab.page.close()
+    app.page.wait_for_function(HAS_NOTE)
+    app.page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(app.page.locator("[data-stat=slope]").first).to_contain_text("3.45")
+    app.reload().expect_stats(**STUDY)
+
+    # No note can hold an Undo, so the browser asks first.
+    app.click("Swap axes").page.evaluate(HOLD_UP_PYTHON)
+    app.button("Undo").click()
+    with app.page.expect_event("dialog") as asked:
+        app.page.close(run_before_unload=True)
+    assert asked.value.type == "beforeunload"
+
+
+def test_an_edit_left_by_a_closed_tab_never_overwrites_a_newer_one(workbench):
+    first = workbench.open_file("study.csv", STUDY_CSV)
+    second = first.new_tab(address := first.page.url)
+    exclude(second, 1).page.close()
+    first.page.evaluate(HOLD_UP_STORAGE)
+    first.button("Swap axes").click()
+    expect(first.page.locator("[data-stat=slope]").first).not_to_contain_text("3.45")
+    app = closed(first.page).open(address)
+    expect(app.page.get_by_text("Both versions are kept")).to_be_visible()
+    app.expect_stats(**without(1))
+    app.reopen("study.csv (copy)").expect_stats(**SWAPPED)
+
+
 def test_recent_work_renames_deletes_and_forgets_in_every_tab(workbench, site):
     app, page = workbench, workbench.page
     address = app.open_file("study.csv", STUDY_CSV).page.url

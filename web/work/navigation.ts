@@ -12,10 +12,13 @@ import { savedAddress, savedHere } from "./savedPage";
 import { catchUp, opened } from "./saving";
 import { ifAllowed, SITE } from "./storage";
 import { store } from "./store";
-import { finished, noteUnfinished } from "./unfinished";
+import { finishWhatWasLeft, watchClosing } from "./unfinished";
 
 /** For each page that has been shown, the document that its plain address stays with. */
 const visits = new Map<string, Visit>();
+/** No document is looked for until it has what a closed page left undone. */
+let finishing: Promise<unknown> = Promise.resolve();
+const finish = () => (finishing = finishing.then(finishWhatWasLeft).catch(console.error));
 
 /** Through a reload, a tab remembers its own document on each page, and an embed its document. */
 const memoryOf = (page: string) => `${SITE} ${page} ${isEmbed ? fingerprint(openingAddress) : ""}`;
@@ -25,7 +28,8 @@ const remembered = (page: string) =>
 export const ownDocument = (route: string) => library.own(route, remembered(pageOf(route)));
 
 /** What a page opens on: what this file was saved with, or else the user's own work. */
-function firstDocument(route: string): Promise<WorkDocument> {
+async function firstDocument(route: string): Promise<WorkDocument> {
+  await finishing;
   const saved = savedHere.find((source) => pageOf(source.route) === pageOf(route));
   return saved ? library.fromSource(saved) : ownDocument(route);
 }
@@ -42,6 +46,7 @@ function linkSource(route: string, link: string): Source {
 }
 
 async function documentAt(route: string, query: string, id?: string): Promise<WorkDocument> {
+  await finishing;
   if (isLink(query)) return library.fromSource(linkSource(route, linkIn(query)), id);
   const document = await library.byId(pageOf(route), id);
   const saved = savedHere.find(({ origin }) => origin === document?.origin);
@@ -68,8 +73,7 @@ function followAddress(): void {
   const isCurrent = id ? id === store.document.id : !isLink(query);
   if (!isCurrent && hasMode(query, "projector")) setProjecting(true);
   shown.address = "";
-  const find = async () => finished(await documentAt(route, query, id), id);
-  enter(route, isCurrent ? visitTo(route) : new Visit(route, find()));
+  enter(route, isCurrent ? visitTo(route) : new Visit(route, documentAt(route, query, id)));
 }
 
 /** Go there now, to the page's usual document or to another, so that the next action is for it. */
@@ -112,12 +116,15 @@ function followDocument(): void {
 /** The user may have changed the document elsewhere, since they were last at it here. */
 function catchUpWithOtherTabs(visit: Visit): void {
   if (store.busy || !visit.isFound) return;
-  visit.found = catchUp(visit.document).then((isNewer) => isNewer && store.refresh());
+  visit.found = finish()
+    .then(() => catchUp(visit.document))
+    .then((isNewer) => isNewer && store.refresh());
 }
 
 export function startNavigation(): void {
   addEventListener("popstate", followAddress);
-  addEventListener("pagehide", noteUnfinished);
+  watchClosing();
+  finish();
   addEventListener("focus", () => catchUpWithOtherTabs(store.visit));
   followAddress();
   subscribe(followDocument);

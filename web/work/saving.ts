@@ -99,14 +99,17 @@ export async function keepCopy(document: WorkDocument, when: string): Promise<vo
     .catch(() => {});
 }
 
+/** A record's file, which is not read again if a document holds it. */
+export async function fileOf({ fileIds: [id] }: DocumentRecord, document?: WorkDocument) {
+  const held = document?.present.file;
+  return held && storage.idOfFile(held) === id ? held : id ? storage.readFile(id) : null;
+}
+
 /** Take up a version that another tab has stored meanwhile. Tells whether there was one. */
 export async function catchUp(document: WorkDocument): Promise<boolean> {
   const record = await storage.read(document.id).catch(() => undefined);
   if (!record || record.edited === document.stored) return false;
-  const [fileId] = record.fileIds;
-  const { file: held } = document.present;
-  const hasFile = held && storage.idOfFile(held) === fileId;
-  const file = hasFile ? held : fileId ? await storage.readFile(fileId) : null;
+  const file = await fileOf(record, document);
   const isAhead = document.unsaved || writing.has(document) || failed.has(document);
   if (record.edited <= (document.stored ?? -1) || isAhead) return false;
   // Undo leads back to what this tab showed.

@@ -15,6 +15,8 @@ type Database = IDBPDatabase<Schema>;
 /** Sites that share an origin differ by path. Files on a disk get moved, so they are one site. */
 const path = location.protocol === "file:" ? "" : location.pathname.replace(/index\.html$/, "");
 export const SITE = `fitlens ${path}`;
+/** How the names of closed pages' notes begin, in localStorage. */
+export const NOTES = `${SITE} unfinished `;
 /** Until this is set there is nothing to resume, and the first picture need not wait. */
 const IN_USE = "fitlens.keeps-work";
 /** Storage that does not answer must not keep the page blank. */
@@ -23,6 +25,7 @@ const PATIENCE_MS = 5000;
 export const isPreview = location.protocol === "about:";
 
 const fileIds = new WeakMap<Uint8Array, string>();
+const storedFiles = new WeakSet<Uint8Array>();
 let connection: Promise<Database> | undefined;
 
 /** Even naming a storage throws where it is refused. */
@@ -35,6 +38,16 @@ export function ifAllowed<T>(use: () => T): T | undefined {
 }
 
 export const mayHoldWork = (): boolean => ifAllowed(() => localStorage.getItem(IN_USE)) !== null;
+
+/** Read and remove the notes whose names begin so. */
+export function takeNotes(prefix: string): string[] {
+  const notes = ifAllowed(() => Object.entries<string>(localStorage)) ?? [];
+  return notes.flatMap(([key, text]) => {
+    if (!key.startsWith(prefix)) return [];
+    localStorage.removeItem(key);
+    return text;
+  });
+}
 
 async function connect(): Promise<Database> {
   if (isPreview) throw new Error("A preview has no storage.");
@@ -95,9 +108,13 @@ export async function list(page?: string): Promise<DocumentRecord[]> {
 
 export async function readFile(id: string): Promise<Uint8Array | null> {
   const file = await using((database) => database.get("files", id));
-  if (file) fileIds.set(file, id);
-  return file ?? null;
+  if (!file) return null;
+  fileIds.set(file, id);
+  storedFiles.add(file);
+  return file;
 }
+
+export const isStored = (file: Uint8Array): boolean => storedFiles.has(file);
 
 /** The name under which a file is, or will be, stored. */
 export function idOfFile(file: Uint8Array): string {
@@ -132,6 +149,7 @@ export function write(id: string, revise: Revise, files: Uint8Array[] = []): Pro
     const [changed] = await Promise.allSettled([change(), transaction.done]);
     await transaction.done;
     if (changed.status === "rejected") throw changed.reason;
+    if (changed.value) for (const file of files) storedFiles.add(file);
     return changed.value;
   });
 }
@@ -152,5 +170,6 @@ export async function remove(id?: string): Promise<void> {
     };
     await Promise.all([change(), transaction.done]);
   });
+  if (!id) takeNotes(NOTES);
   await forgetFormat1(id);
 }

@@ -185,10 +185,12 @@ export function frame(
   const level = (pixel: number) => `M${at(left, crisp(pixel))}H${box.right}`;
   const grid = [...xTicks.map((t) => upright(x(t.value))), ...yTicks.map((t) => level(y(t.value)))];
   const tick = { kind: "label", size: small, fill: "faint", anchor: "middle" } as const;
-  const name = { kind: "label", size, fill: "ink", anchor: "middle" } as const;
+  // A name that wraps fills its room, so it is set smaller to be sure of fitting.
+  const name = ({ length }: string[]) =>
+    ({ kind: "label", size: length > 1 ? small : size, fill: "ink", anchor: "middle" }) as const;
   // A name is centred on its axis, unless it would then run over the figure's far edge.
-  const fromEdge = (text: string, length: number) =>
-    Math.max(length, textWidth(text, size * 0.95)) / 2;
+  const fromEdge = (text: string, length: number, room: number) =>
+    Math.max(length, Math.min(textWidth(text, size * 0.95), room)) / 2;
   const labels: Label[] = [
     ...standing.map(({ value, text }): Label => {
       return { ...tick, text, x: x(value), y: bottom + size * 0.4, anchor: "end", upright: true };
@@ -205,16 +207,16 @@ export function frame(
       return { ...tick, text, x: left - size * 0.5, y: y(value), anchor: "end" };
     }),
     ...xName.toReversed().map((text, line) => ({
-      ...name,
+      ...name(xName),
       text,
-      x: box.right - fromEdge(text, box.right - left),
+      x: box.right - fromEdge(text, box.right - left, area.right - area.left),
       y: area.bottom - size * 0.75 - line * leading,
     })),
     ...yName.map((text, line) => ({
-      ...name,
+      ...name(yName),
       text,
       x: area.left + size * 0.7 + line * leading,
-      y: box.top + fromEdge(text, bottom - box.top),
+      y: box.top + fromEdge(text, bottom - box.top, yRoom),
       upright: true,
     })),
   ];

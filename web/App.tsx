@@ -10,6 +10,7 @@ import { useKeys } from "./controls/useKeys";
 import { useMedia } from "./controls/useMedia";
 import { homeAddress } from "./engine/assets";
 import { pageOf } from "./engine/routes";
+import { isOnData } from "./lessons/carrying";
 import { lessonAt } from "./lessons/course";
 import { PhoneHeading } from "./lessons/Heading";
 import { Lesson } from "./lessons/Lesson";
@@ -94,6 +95,8 @@ export function App() {
   // An embed is as tall as it needs to be, so its words can stay in a narrower column.
   const isNarrow = useMedia(`screen and (width < ${isEmbed ? 40 : 56}rem)`);
   const isOneRow = isNarrow && mode() === "page";
+  // Readers who chose the data know that the example is apart, so a phone spares them that row.
+  const isInMenu = isOneRow && isOnData(store.document);
   useEffect(() => scrollTo(0, 0), [store.route]);
   useFocusAtStart(store.route);
   useKeys((event) => {
@@ -109,7 +112,8 @@ export function App() {
       {isEmbed ? <EmbedBar /> : lesson && isOneRow ? <PhoneHeading lesson={lesson} /> : <Header />}
       {mode() === "projector" && <ProjectorBar turn={lesson && press} />}
       <StorageWarning />
-      {store.document.isOfClass ? <BackToMarking /> : <OtherWork key={store.document} />}
+      {store.document.isOfClass && <BackToMarking />}
+      {!store.document.isOfClass && !isInMenu && <OtherWork key={store.document} />}
       <Assignment />
       {page === "home" && <Home />}
       {page === "marking" && <Marking />}

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from e2e.driver import App
 from e2e.examples import CIVICS, HOURS, SCORE, STUDY
-from e2e.screens import FAULTS, on_each_screen
+from e2e.screens import FAULTS, PHONE, on_each_screen
 from e2e.sharing import link_of, violations
 
 ROWS = "".join(f"{7 * k % 5},{x},{y}\n" for k, (x, y) in enumerate(zip(HOURS, SCORE, strict=True)))
@@ -36,7 +36,11 @@ def test_a_lesson_runs_on_a_file_apart_from_its_example(new_page, site):
     app.reload().expect_stats(r2=STUDY["r2"])
     link = link_of(app)
     for address in link, link.replace("?", "?embed&"):
-        App(new_page()).open(address).expect_stats(r2=STUDY["r2"])
+        reader = App(new_page()).open(address)
+        reader.expect_stats(r2=STUDY["r2"])
+        reader.page.get_by_role("link", name="Next lesson").click()
+        expect(reader.page.get_by_role("heading", name="r is made of rectangles")).to_be_visible()
+        expect(reader.page.get_by_text("rows of class.csv")).to_be_visible()
 
     app.click("Use your data").click("Back to the example").go("lessons/r-squared/all-points")
     expect(app.button("It is exactly equal")).to_have_attribute("aria-pressed", "true")
@@ -65,6 +69,8 @@ def test_the_data_go_on_to_the_next_lesson_that_takes_them(new_page, site):
     app.go("lessons/least-squares").click("Use your data").open_file("class.csv", FILE)
     choose_columns(app)
     next_lesson("least-squares")
+    page.wait_for_url("**/one-point?d=*")
+    page.reload()
     arrives("r-squared/one-point")
     app.go("lessons/r-squared/check").expect_stats(r2=STUDY["r2"])
     expect(page.locator(".verdict")).to_have_count(0)
@@ -96,10 +102,14 @@ def test_the_data_go_on_to_the_next_lesson_that_takes_them(new_page, site):
 
 def test_long_names_and_numbers_fit_every_screen(new_page, site):
     rows = "".join(f"{1e4 * x},{1e4 * y}\n" for x, y in zip(HOURS, SCORE, strict=True))
-    app = App(new_page()).open(f"{site}#/lessons/r-squared").click("Use your data")
+    app = App(new_page()).open(f"{site}#/lessons/r-squared").click("Usually not")
+    app.click("Use your data")
     app.open_file("homes.csv", f"Household income before tax,Market value of the home\n{rows}")
     expect(app.click("Start the lesson").page.get_by_text("for Market value")).to_be_visible()
     for step in "cross-term", "curves", "check":
         app.go(f"lessons/r-squared/{step}")
         for screen in on_each_screen(app.page):
             assert app.page.evaluate(FAULTS) == [], (step, screen)
+    app.page.set_viewport_size(PHONE)
+    app.click("Menu").click("Back to my work")
+    expect(app.page.get_by_text("Constructed by F. J. Anscombe")).to_be_visible()

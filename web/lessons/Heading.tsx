@@ -7,6 +7,7 @@ import { useKeys, useWindowEvent } from "../controls/useKeys";
 import { manifest } from "../engine/assets";
 import { hashOf, pageOf } from "../engine/routes";
 import type { LessonCard, LessonView } from "../engine/view";
+import { OtherWork } from "../share/OtherWork";
 import { SiteTools } from "../share/SiteTools";
 import { BLANK } from "../work/contents";
 import { fingerprint } from "../work/identity";
@@ -14,6 +15,7 @@ import { adopt } from "../work/library";
 import { goTo } from "../work/navigation";
 import { notice } from "../work/notice";
 import { store } from "../work/store";
+import { isOnData } from "./carrying";
 import { routeTo } from "./course";
 import { OwnDataButton } from "./OwnData";
 
@@ -159,6 +161,7 @@ export function PhoneHeading({ lesson }: { lesson: LessonCard }) {
         <div>
           <SiteTools />
         </div>
+        {isOnData(store.document) && <OtherWork key={store.document} />}
       </div>
     </header>
   );

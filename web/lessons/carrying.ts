@@ -1,17 +1,22 @@
 /** The reader's own data go with them from lesson to lesson, each time as a document of its own. */
-import { pageOf } from "../engine/routes";
+import { loadContent, pageOf } from "../engine/routes";
 import type { CarriedData } from "../engine/view";
+import { until } from "../work/changes";
 import { BLANK } from "../work/contents";
 import type { WorkDocument } from "../work/document";
 import { fingerprint } from "../work/identity";
 import { adopt, byId } from "../work/library";
 import { goTo, ownDocument, visitTo } from "../work/navigation";
 import { notice } from "../work/notice";
+import { isSaving, saveChanges } from "../work/saving";
 import { ifAllowed, SITE } from "../work/storage";
 import { store } from "../work/store";
 import { lessonAt } from "./course";
 
 const ON_DATA = "data ";
+
+/** Whether a lesson's document was begun here on the reader's data. */
+export const isOnData = ({ origin }: WorkDocument): boolean => origin.startsWith(ON_DATA);
 
 /** A lesson's document on these data: the one begun before, or else a new one. */
 export function lessonOn(route: string, { name, state }: CarriedData): Promise<WorkDocument> {
@@ -49,7 +54,7 @@ async function following(from: WorkDocument, route: string): Promise<WorkDocumen
   }
   if (next) setTrail({ ...trail, [page]: next.id });
   // The example leads on to the example, though the lesson was last seen on other data.
-  else if (Object.keys(trail).length > 0 && visitTo(route).document.origin.startsWith(ON_DATA)) {
+  else if (Object.keys(trail).length > 0 && isOnData(visitTo(route).document)) {
     return ownDocument(route);
   }
   return next;
@@ -62,6 +67,9 @@ export async function goAlong(route: string): Promise<void> {
   try {
     await visit.found;
     const next = await following(visit.document, route);
+    // Once it is stored and can be shown, the address names it at once, and a reload finds it.
+    saveChanges();
+    if (next) await Promise.all([until(() => !isSaving()), loadContent(next.page)]);
     if (store.route === here && store.visit === visit) goTo(route, next);
   } catch (error) {
     notice.show((error as Error).message);

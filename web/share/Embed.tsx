@@ -36,7 +36,7 @@ export function startEmbed(): void {
   startWhenWanted();
   addEventListener("click", (event) => {
     const href = (event.target as Element).closest("a[href^='#/']")?.getAttribute("href");
-    if (!href) return;
+    if (!href || event.defaultPrevented) return;
     event.preventDefault();
     goTo(routeOf(href));
   });

@@ -10,6 +10,7 @@ from scipy import stats
 from fitlens_app import engine
 from fitlens_app.lessons import catalogue
 from fitlens_app.workbench.workspace import WORKSPACE
+from unit.lessons.oracle import own
 from unit.lessons.reader import STEPS, Reader, words_of
 from unit.lessons.test_every_lesson import LEAKS
 from unit.lessons.test_verdicts import changes
@@ -96,6 +97,13 @@ def test_the_marked_points_answer_is_computed(data):
     assert reader.view["facts"] == ["own", "adds" if x * y > 0 else "takes"]
 
 
+def test_the_marked_point_has_its_rectangle_however_few_are_drawn(data):
+    reader = Reader("correlation", "rectangles", predicted=False, data=data)
+    (x,) = reader.marks("labels")[0]["x"]
+    for view in reader, Reader("correlation", "rectangles", data=data):
+        assert any(x in mark["x1"] for mark in view.marks("rectangles"))
+
+
 def test_the_most_influential_point_is_the_one_whose_loss_moves_the_line_most():
     x, y = TABLES["skewed"]
     data = json.loads(lesson_data({"Girth": x, "Yield": y})["state"])["own"]
@@ -174,6 +182,30 @@ def test_the_next_lesson_opens_just_as_it_would_on_the_file():
     reader = Reader("least-squares", "balance", data=json.loads(state)["own"]).move("cars", 0, 3, 3)
     assert reader.page.ask(reader.state, {"id": "own_data"}) == {"name": "Trees", "state": state}
     assert reader.page.ask({"answer.map": 0}, {"id": "own_data"}) is None
+
+
+def test_a_tiny_number_is_not_padded_with_zeros_that_it_does_not_have():
+    x, y = TABLES["rising"]
+    reader = Reader("least-squares", "check", data=own(x, 1e-9 * y))
+    for stat in reader.scene["stats"]:
+        digits, power = stat["text"].replace("−", "-").split("×10")
+        exact = stat["value"] / 10.0 ** int(
+            power.translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789"))
+        )
+        assert float(digits) == round(exact, len(digits.partition(".")[2]))
+
+
+def test_a_long_name_leaves_room_for_the_year_that_it_is_counted_from():
+    data = own(*TABLES["years"])
+    data["x"]["name"] = "Year of the national survey of household spending"
+    (table,) = Reader("least-squares", "normal-equations", data=data).scene["tables"]
+    assert "− 1980)" in table["caption"]
+
+
+def test_the_corner_points_verdict_agrees_with_its_cooks_distance(data):
+    reader = Reader("influence", "corner", data=data)
+    if reader.view["asks"]:
+        assert ("tilts" in reader.view["facts"]) == ((reader.stats["cooks_distance_Y"] or 0) > 1)
 
 
 def test_a_marked_row_keeps_its_letter_as_it_is_dragged():

@@ -53,8 +53,10 @@ SLOPE = Slider("slope", "Slope of the line", 0.2, -1, 1, 0.05, resets=[ON_LINE])
 FIELDS = (CORNERS, CARS, AGE_UNIT, PRICE_UNIT, ON_LINE, SLOPE)
 
 
-def _signed_rectangles(x: Array, y: Array, **style: Unpack[marks.Style]) -> list[Mark]:
-    drawn, centre = outlined(len(x)), (x.mean(), y.mean())
+def _signed_rectangles(
+    x: Array, y: Array, drawn: slice, **style: Unpack[marks.Style]
+) -> list[Mark]:
+    centre = x.mean(), y.mean()
     adds, x, y = (deviations(x) * deviations(y) >= 0)[drawn], x[drawn], y[drawn]
     some = f" (1 in {drawn.step} drawn)" * (drawn.step > 1)
     kinds: list[tuple[NDArray[np.bool], marks.Colour, marks.Style]] = [
@@ -83,18 +85,18 @@ def rectangles(state: State) -> Step:
     dx, dy = deviations(x), deviations(y)
     areas, r = dx * dy, fitlens.correlate(x, y).r
     row, right, above = _asked_about(cloud.pair)
+    drawn = outlined(len(x), including=row)
     if not has_predicted(state, "rectangles"):
-        drawn = outlined(len(x))
         corners = x.mean(), y.mean(), x[drawn], y[drawn]
         content = [
             marks.rectangles(*corners, "guide", opacity=FAINT, reveals=NOTHING),
             marks.labels(x[row], y[row], ["This point"], "accent"),
         ]
     elif len(x) > MOST_LABELS:
-        content = _signed_rectangles(x, y, opacity=FAINT)
+        content = _signed_rectangles(x, y, drawn, opacity=FAINT)
     else:
         signs = ["+" * (area > 0) + in_areas.text(area, 1) for area in areas.tolist()]
-        content = [*_signed_rectangles(x, y), marks.labels(x, y, signs, reveals=STATISTICS)]
+        content = [*_signed_rectangles(x, y, drawn), marks.labels(x, y, signs, reveals=STATISTICS)]
     content += [
         marks.points(x[row], y[row], "accent", 2.2, opacity=0.4),
         marks.level(cloud.across, y.mean(), dashed=True, legend="The means"),
@@ -259,5 +261,5 @@ def limits(state: State) -> Step:
 
 def picture() -> Figure:
     x, y = np.array(X), np.array(Y)
-    content = [*_signed_rectangles(x, y, legend=""), marks.points(x, y)]
+    content = [*_signed_rectangles(x, y, outlined(len(x)), legend=""), marks.points(x, y)]
     return figures.picture(marks.axis("", x), marks.axis("", y), content)

@@ -54,10 +54,12 @@ def side_by_side(
 def effects(one: Trial) -> dict[str, bool]:
     """What the point plainly does to the fit. In a doubtful case, none of these holds."""
     slope, gain = abs(one.before.coefficients[1]), (one.after.r2 or 0) - (one.before.r2 or 0)
+    # The explanation goes by Cook's distance, which must not say otherwise.
+    is_influential = one.alarms()["influential"] > 1
     return {
-        "tilts": one.tilt > max(0.25 * slope, 0.05 * one.cloud.pair.y.sd / one.cloud.pair.x.sd),
-        "flatters": one.tilt < 0.1 * slope and gain > 0.02,
-        "nothing": one.tilt < 0.02 * slope and abs(gain) < 0.005,
+        "tilts": is_influential and one.tilt > 0.25 * slope,
+        "flatters": not is_influential and one.tilt < 0.1 * slope and gain > 0.02,
+        "nothing": not is_influential and one.tilt < 0.02 * slope and abs(gain) < 0.005,
     }
 
 

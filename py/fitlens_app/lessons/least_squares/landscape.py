@@ -5,14 +5,14 @@ import math
 import numpy as np
 
 import fitlens
-from fitlens.formatting import format_number
+from fitlens.formatting import format_number, shortened
 
 from ... import marks
 from ...fields import Movable, State
 from ...marks import Array, Axis, Mark
 from ...results import ANY_RESULT, EQUATION, FIT
 from ..shared.civics import CIVICS
-from ..shared.cloud import FARTHEST, Cloud
+from ..shared.cloud import FARTHEST, SPOKEN_LENGTH, Cloud
 from ..shared.drawing import cell_centres, still_axis
 from ..shared.fitting import remembered_fit
 from ..shared.own_data import Pair, chosen
@@ -35,7 +35,8 @@ def near_zero(pair: Pair) -> Pair:
     power = math.floor(math.log10(x.sd))
     origin = round(float(x.values.min()), -power)
     digits = max(4, math.ceil(math.log10(abs(origin) or 1)) - power)
-    name = f"({x.name} {signed(format_number(-origin, digits, trim=True))})"
+    shift = signed(format_number(-origin, digits, trim=True))
+    name = f"({shortened(x.name, max(SPOKEN_LENGTH - len(shift) - 3, 8))} {shift})"
     return pair._replace(x=x._replace(name=name, values=x.values - origin))
 
 

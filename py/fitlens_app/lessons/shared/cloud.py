@@ -23,6 +23,8 @@ from .own_data import LARGEST, Pair, Variable
 # How far a point can be dragged among data of any size that a lesson takes.
 FARTHEST = 1e6 * LARGEST
 MOST_DECIMALS = 6
+# In a sentence, a column's name is cut to so many letters.
+SPOKEN_LENGTH = 40
 
 
 class Precision(NamedTuple):
@@ -34,7 +36,7 @@ class Precision(NamedTuple):
         """The value, with as many digits whatever its unit."""
         decimals -= self.power
         if decimals > MOST_DECIMALS and value is not None and is_defined(value):
-            return format_number(round(float(value), decimals))
+            return format_number(round(float(value), decimals), trim=True)
         return fixed(value, max(decimals, 0))
 
     def measure(
@@ -88,7 +90,7 @@ class Cloud:
     @property
     def names(self) -> dict[str, str]:
         """Givens for the words: {{x}}, {{y}}, and {{case}}, which is what one row is called."""
-        x, y = (shortened(variable.name, 40) for variable in self.pair[:2])
+        x, y = (shortened(variable.name, SPOKEN_LENGTH) for variable in self.pair[:2])
         return {"x": x, "y": y, "case": self.pair.case}
 
     def squares(self, fitted: ArrayLike, **style: Unpack[marks.Style]) -> Mark:

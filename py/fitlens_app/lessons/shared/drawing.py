@@ -35,9 +35,10 @@ def misses(x: Array, y: Array, predicted: Array, **style: Unpack[LineStyle]) -> 
     return marks.segments(x, y, x, predicted, width=2 if len(x) <= 20 else 1.5, **style)
 
 
-def outlined(count: int) -> slice:
+def outlined(count: int, including: int = 0) -> slice:
     """Which rows get a square or a rectangle. Too many would make one blot."""
-    return slice(None, None, math.ceil(count / MOST_OUTLINES))
+    step = math.ceil(count / MOST_OUTLINES)
+    return slice(including % step, None, step)
 
 
 def squares(

@@ -12,7 +12,7 @@ from ..numerics import Array, Indices, lazy
 from .design import DesignMatrix
 from .directions import Dense, Directions
 from .double_double import DoubleDouble
-from .qr import DEPENDENT, QR, factorise
+from .qr import DEPENDENT, QR, factorise, factorise_each
 from .terms import Term
 
 _TERMS_PER_SHAPE = 3  # With fewer, sorting every product into its cell costs more than it saves.
@@ -40,6 +40,9 @@ class Cells:
         """Each cell's sum of the values at these rows."""
         return np.asarray(np.bincount(self.of_row[rows], values, self.count), dtype=float)
 
+    def _spread(self, of_cells: Array) -> Array:
+        return of_cells.take(self.of_row)
+
     def amounts(self, beta: DoubleDouble) -> DoubleDouble:
         """The coefficient of each shape in each cell: shapes × cells."""
         return beta.summed(lambda part: part.dot(self._recipe).reshape(-1, self.count))
@@ -50,24 +53,12 @@ class Cells:
 
     def factorise(self, columns: Array, roundings: Array) -> QR:
         """The terms' QR factors, from the columns of the shapes, which are overwritten."""
-        r = np.zeros((len(columns), len(columns), self.count))
-        for k, column in enumerate(columns):
-            units = self.add_up(np.abs(column))  # so that no square overflows or vanishes
-            column /= np.where(units, units, 1).take(self.of_row)
-            before = sizes = np.sqrt(self.add_up(column * column))
-            for _ in range(2 if k else 0):
-                for j, direction in enumerate(columns[:k]):
-                    projections = self.add_up(direction * column)
-                    column -= direction * projections.take(self.of_row)
-                    r[k, j] += projections
-                before, sizes = sizes, np.sqrt(self.add_up(column * column))
-                if (sizes >= 0.6 * before).all():
-                    break
-            # What cancels twice is only rounding (Kahan), as where x is constant in a cell.
-            is_new = sizes > before / 2
-            column /= np.where(is_new, sizes, np.inf).take(self.of_row)
-            r[k, k] = sizes * is_new
-            r[k] *= units
+        # Each shape is scaled within each cell, so that no square overflows or vanishes.
+        units = np.array([self.add_up(np.abs(column)) for column in columns])
+        for column, unit in zip(columns, np.where(units, units, 1), strict=True):
+            column /= self._spread(unit)
+        r = factorise_each(columns, self.count, lambda u, v: self.add_up(u * v), self._spread)
+        r *= units[:, None]
         small = _factorise_at_once(self._in_terms(r), roundings)
         return small._replace(q=_ByCell(self, columns, small.qt))
 

@@ -10,7 +10,7 @@ from ..formulas.derivatives import jacobian, linear_coefficients
 from ..formulas.expressions import Node, evaluate, number
 from ..numerics import EPSILON, Array, largest, length
 from ..sample import Sample
-from .qr import QR, factorise
+from .qr import QR, factorise, factorise_each
 
 
 class Landscape(Protocol):
@@ -76,28 +76,20 @@ class Problem:
         sizes = np.abs(columns).max(axis=2, keepdims=True)
         sizes[sizes == 0] = 1
         columns /= sizes
-        # Gram–Schmidt for all the points together. Each recipe makes a column from the originals.
-        recipes = np.eye(len(columns))[:, None].repeat(len(points), axis=1)
-        amounts = np.zeros((len(points), len(columns)))
-        for k, (column, recipe) in enumerate(zip(columns, recipes, strict=True)):
-            for earlier in [*range(k)] * 2:  # The second pass sweeps up the rounding of the first.
-                overlap = _dots(columns[earlier], column)
-                column -= overlap * columns[earlier]
-                recipe -= overlap * recipes[earlier]
-            left = np.sqrt(_dots(column, column))
-            gain = (left > 1e-13) / (left + 1e-300)
-            column *= gain
-            recipe *= gain
-            amount = _dots(column, residuals)
-            residuals -= amount * column
-            amounts += amount * recipe
-        points[:, self.linear] = amounts / sizes[:, :, 0].T
+        r = factorise_each(columns, len(points), np.vecdot, _beside_rows, least=1e-13)
+        beta: dict[int, Array] = {}
+        for k in reversed(range(len(columns))):  # Rβ = Qᵀy, by back substitution
+            qty = np.vecdot(columns[k], residuals)
+            residuals -= _beside_rows(qty) * columns[k]
+            for j in beta:
+                qty -= r[j, k] * beta[j]
+            beta[k] = qty / (r[k, k] + 1e-300)  # A dropped column has a zero in both.
+            points[:, self.linear[k]] = beta[k] / sizes[k, :, 0]
         return points, residuals
 
 
-def _dots(first: Array, second: Array) -> Array:
-    """The product of each row of one with that of the other, as a column."""
-    return np.asarray(np.vecdot(first, second))[:, None]
+def _beside_rows(of_points: Array) -> Array:
+    return of_points[:, None]
 
 
 def _as_abs(node: Node) -> Node:

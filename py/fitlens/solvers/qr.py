@@ -1,5 +1,12 @@
-"""The QR factorisation behind every fit, by Gram–Schmidt, dropping dependent columns in order."""
+"""The QR factorisation behind every fit, by Gram–Schmidt, dropping dependent columns in order.
 
+`factorise` is for one matrix. It takes all of Q from a column in two matrix products (classical
+Gram–Schmidt), and says what each dropped column depends on. `factorise_each` is for many matrices
+of a few columns. They have no common Q, so it takes one direction at a time from all of them
+together (modified Gram–Schmidt).
+"""
+
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +16,8 @@ from .directions import Dense, Directions
 
 # Spreadsheets keep 15 digits, so columns that agree to 14 are the same column.
 DEPENDENT = 1e-14
+# If v − QQᵀv keeps this share of v's length, little cancelled and no rounding error needs sweeping.
+_LITTLE_CANCELLED = 0.6
 
 
 class QR(NamedTuple):
@@ -58,7 +67,7 @@ def orthogonalise(q: Directions | Array, vector: Array, size: float) -> tuple[Ar
         vector -= q.combine(step)
         projections += step
         before, size = size, length(vector)
-        if size > 0.6 * before:  # Little cancelled, so there is no rounding error to sweep up.
+        if size > _LITTLE_CANCELLED * before:
             break
     return projections, size
 
@@ -95,3 +104,34 @@ def factorise(columns: Array, roundings: Array | None = None) -> QR:
         kept.append(k)
     rank, nulls = len(kept), np.array(null_vectors).reshape(len(null_vectors), count)
     return QR(Dense(columns[:rank]), r_inverse[:, :rank], kept, dependencies, condition, nulls)
+
+
+def factorise_each(
+    columns: Array,
+    count: int,
+    dots: Callable[[Array, Array], Array],
+    spread: Callable[[Array], Array],
+    least: float = 0.0,
+) -> Array:
+    """X = QR for `count` matrices. Q overwrites the columns, and Rⱼₖ is `result[k, j]` for each.
+
+    `columns[k]` holds column k of every matrix. `dots` gives uᵀv within each matrix, and `spread`
+    puts a number for each matrix beside its rows. A column that adds no more than `least` to those
+    before it is zero in Q and on R's diagonal.
+    """
+    r = np.zeros((len(columns), len(columns), count))
+    for k, column in enumerate(columns):
+        before = sizes = np.sqrt(dots(column, column))
+        for _ in range(2 if k else 0):
+            for j, direction in enumerate(columns[:k]):
+                projections = dots(direction, column)
+                column -= direction * spread(projections)
+                r[k, j] += projections
+            before, sizes = sizes, np.sqrt(dots(column, column))
+            if (sizes >= _LITTLE_CANCELLED * before).all():
+                break
+        # What cancels twice is only rounding (Kahan), as where x is constant in a group.
+        is_new = sizes > np.maximum(before / 2, least)
+        column /= spread(np.where(is_new, sizes, np.inf))
+        r[k, k] = sizes * is_new
+    return r

@@ -22,21 +22,17 @@ def t_p_value(t: float, df: float) -> float:
 
 
 def t_p_values(t: Array, df: float) -> Array:
-    """`t_p_value` of each. Among many, most are found together, by the beta function's series."""
+    """`t_p_value` of each.
+
+    Its continued fraction suits any t, but goes one step at a time. Among many t, those that a
+    short power series suits are found together: the ones near zero, and those far out.
+    """
     p, is_left = np.full(len(t), np.nan), ~np.isnan(t)
     if len(t) > 10 and 0 < df < math.inf:
-        # The series for 1 − p is quick and safe near zero, and that for p is quick in the tails.
         size = np.abs(t)
-        chosen = (size <= math.sqrt(6)) | ((size >= math.sqrt(df)) & (size < 1e100))
-        a, odds, k = df / 2, t[chosen] ** 2 / df, np.arange(64)
-        x, y, is_near = 1 / (1 + odds), odds / (1 + odds), odds < 1
-        lower = np.where(is_near, 1.5, a + 1)[:, None] + k
-        terms = np.minimum(x, y)[:, None] * (a + 0.5 + k) / lower
-        gammas = a * math.log1p(1 / df) - 0.5 + _stirling_error(a + 0.5) - _stirling_error(a)
-        front = np.sqrt(y * (4 * a / math.pi)) * np.exp(gammas - a * np.log1p(odds))
-        area = front * (1 + terms.cumprod(axis=1).sum(axis=1))
-        p[chosen] = np.where(is_near, 1 - area, area / df)
-        is_left &= ~chosen
+        suits = (size <= math.sqrt(6)) | ((size >= math.sqrt(df)) & (size < 1e100))
+        p[suits] = _t_series(t[suits], df)
+        is_left &= ~suits
     p[is_left] = [t_p_value(each, df) for each in t[is_left].tolist()]
     return p
 
@@ -120,6 +116,23 @@ def _beta_tail(a: float, b: float, x: float, y: float) -> float:
         - _deviance(b, (a + b) * y, shortfall)
     )
     return math.exp(log_front - math.log(fraction))
+
+
+def _t_series(t: Array, df: float) -> Array:
+    """p = Iₓ(df/2, ½) at x = df/(df + t²) or, near zero, 1 − I₁₋ₓ(½, df/2), by the series
+
+    Iₓ(a, b) = xᵃ(1 − x)ᵇ / (a·B(a, b)) · (1 + Σₙ Πₖ≤ₙ x·(a + b + k)/(a + 1 + k)).
+    """
+    a, odds, k = df / 2, t**2 / df, np.arange(64)
+    x, y, is_near = 1 / (1 + odds), odds / (1 + odds), odds < 1
+    ratios = (
+        np.minimum(x, y)[:, None] * (a + 0.5 + k) / (np.where(is_near, 1.5, a + 1)[:, None] + k)
+    )
+    # log(Γ(a + ½) / (Γ(a)·√a)), and then 2xᵃ√y / B(a, ½)
+    gammas = a * math.log1p(1 / df) - 0.5 + _stirling_error(a + 0.5) - _stirling_error(a)
+    front = np.sqrt(y * (4 * a / math.pi)) * np.exp(gammas - a * np.log1p(odds))
+    area = front * (1 + ratios.cumprod(axis=1).sum(axis=1))
+    return np.asarray(np.where(is_near, 1 - area, area / df))
 
 
 @lru_cache(maxsize=256)

@@ -3,6 +3,7 @@
 import ast
 import importlib
 import inspect
+import re
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
@@ -74,6 +75,24 @@ def undocumented(name, path):
 def test_every_public_member_of_the_library_has_a_docstring():
     missing = [member for module in modules("fitlens").items() for member in undocumented(*module)]
     assert not missing, "\n".join(missing)
+
+
+def private_members_of_others(path):
+    """A class may use its own on another instance, so those that the module names on self pass."""
+    nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+    uses = [n for n in nodes if isinstance(n, ast.Attribute) and re.match("_[a-z]", n.attr)]
+    own = {use.attr for use in uses if ast.unparse(use.value) == "self"}
+    for use in uses:
+        owner = ast.unparse(use.value)
+        is_held = owner.startswith("self.") and not owner.endswith(")")
+        is_foreign = is_held or (owner != "super()" and use.attr not in own)
+        if is_foreign and use.attr not in ("_replace", "_asdict", "_fields"):
+            yield f"{path.name}: {ast.unparse(use)}"
+
+
+def test_no_fit_reaches_into_another():
+    paths = modules("fitlens/models").values()
+    assert not [use for path in paths for use in private_members_of_others(path)]
 
 
 def test_type_checkers_and_programs_see_the_same_public_names():

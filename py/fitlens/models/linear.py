@@ -16,7 +16,7 @@ from ..numerics import Array, finite_or_nan, lazy, length, quiet, squared_ratio
 from ..sample import LeaveOut, Sample, make_sample
 from ..solvers.design import DesignMatrix
 from ..solvers.influence import Influence
-from ..solvers.least_squares import solve
+from ..solvers.least_squares import Solution, solve
 from ..solvers.qr import orthogonalise
 from ..solvers.terms import (
     Effect,
@@ -92,6 +92,11 @@ class LinearFit(Fit):
         return shifted(name, origin)
 
     @property
+    def solution(self) -> Solution:
+        """The least-squares solution for the usable rows: its QR factors, β and residuals."""
+        return self._solution
+
+    @property
     def design(self) -> DesignMatrix:
         """The design matrix: its `terms`, and the `sample` of variables that they are made of."""
         return self._solution.design
@@ -136,7 +141,7 @@ class LinearFit(Fit):
         return self._solution.r_inverse(step)
 
     def _rows_of_q(self, columns: Columns) -> Array:
-        return self._solution.qr.r_inverse.T @ self.design.columns(self._variables(columns))
+        return self._solution.rows_of_q(self._variables(columns))
 
     def _refit(self, sample: Sample) -> Self:
         return type(self)(sample, self._effects, self._intercept)
@@ -226,8 +231,13 @@ class LinearFit(Fit):
         return orthogonalise(self._solution.qr.q, weighted, length(weighted))[1]
 
     @lazy
-    def _linear_r2(self) -> float | None:
+    def r2_with_intercept(self) -> float | None:
+        """R² of the same terms with an intercept, whether or not this model has one."""
         return self.r2 if self._intercept else r2_with_intercept(self.design.sample, self._effects)
+
+    @lazy
+    def _linear_r2(self) -> float | None:
+        return self.r2_with_intercept
 
     # Terms one at a time
 
@@ -276,11 +286,15 @@ class LinearFit(Fit):
         return {name: origin for name in plain if (origin := round_origin(self._sample.x[name]))}
 
     @lazy
+    def equation_coefficients(self) -> Array:
+        """The coefficients as `equation` has them, with each x measured from its origin."""
+        origins = self.origins
+        return self._solution.coefficients_about(origins) if origins else self._coefficients
+
+    @lazy
     def _equation(self) -> Equation:
-        solution, origins = self._solution, self.origins
-        values = solution.coefficients_about(origins) if origins else self._coefficients
-        expression = None
-        for k in solution.qr.kept:
+        origins, expression = self.origins, None
+        for k in self._solution.qr.kept:
             term, product = self.design.terms[k], coefficient(k)
             for name, power in term.powers:
                 base = self._expression(name, origins.get(name, 0.0))
@@ -291,37 +305,10 @@ class LinearFit(Fit):
                 column = self._expression(name, 0.0).value
                 product = apply("*", product, Node("indicator", value=(column, level)))
             expression = apply("+", expression, product) if expression else product
-        return Equation(expression or number(0), values)
+        return Equation(expression or number(0), self.equation_coefficients)
 
     def _model_notes(self) -> Iterator[str]:
-        terms = self.design.terms
-        bases = [f"{base!r} for {name}" for name, base in self.reference_levels.items()]
-        if len(bases) > 1:
-            text = f"The terms of text are differences from {listed(bases, len(bases))}."
-            yield Note(text, "reference level")
-        for name, base in self.reference_levels.items() if len(bases) == 1 else ():
-            text = f"{name} is text, so each of its terms is the difference from {base!r}."
-            yield Note(text, "reference level")
-        for k, parts in self._solution.qr.dependencies.items():
-            term, others = terms[k], [terms[part].name for part in parts if terms[part].effect]
-            if others:
-                cause = f"it is collinear with {listed(others, 10)}"
-            elif term.kind == "power":
-                cause = f"{term.effect[0].variable} has too few different values"
-            elif term.kind == "interaction":
-                cause = "too few rows have that combination"
-            else:
-                cause = "it does not vary"
-            text = f"{term.name} was dropped because {cause}, so its coefficient is undefined."
-            yield Note(text, "dropped term")
-        if not self._intercept:
-            yield Note(
-                "There is no intercept. R² is still centred: 1 − SSE/SST about the mean, which can "
-                "be negative. R reports the uncentred R², 1 − SSE/Σy², which here is "
-                f"{format_number(self.uncentred_r2)} and cannot be compared with the R² of a model "
-                "that has an intercept.",
-                "no intercept",
-            )
+        return notes_on_terms(self)
 
     def _reasons_r2_differs(self) -> Iterator[str]:
         if not self._intercept:
@@ -330,3 +317,35 @@ class LinearFit(Fit):
             yield "several predictors"
         elif self.degree != 1:
             yield "polynomial"
+
+
+def notes_on_terms(fit: LinearFit) -> Iterator[Note]:
+    """Its reference levels, why any term was dropped, and what R² means with no intercept."""
+    terms = fit.design.terms
+    bases = [f"{base!r} for {name}" for name, base in fit.reference_levels.items()]
+    if len(bases) > 1:
+        text = f"The terms of text are differences from {listed(bases, len(bases))}."
+        yield Note(text, "reference level")
+    for name, base in fit.reference_levels.items() if len(bases) == 1 else ():
+        text = f"{name} is text, so each of its terms is the difference from {base!r}."
+        yield Note(text, "reference level")
+    for k, parts in fit.solution.qr.dependencies.items():
+        term, others = terms[k], [terms[part].name for part in parts if terms[part].effect]
+        if others:
+            cause = f"it is collinear with {listed(others, 10)}"
+        elif term.kind == "power":
+            cause = f"{term.effect[0].variable} has too few different values"
+        elif term.kind == "interaction":
+            cause = "too few rows have that combination"
+        else:
+            cause = "it does not vary"
+        text = f"{term.name} was dropped because {cause}, so its coefficient is undefined."
+        yield Note(text, "dropped term")
+    if not fit.has_intercept:
+        yield Note(
+            "There is no intercept. R² is still centred: 1 − SSE/SST about the mean, which can "
+            "be negative. R reports the uncentred R², 1 − SSE/Σy², which here is "
+            f"{format_number(fit.uncentred_r2)} and cannot be compared with the R² of a model "
+            "that has an intercept.",
+            "no intercept",
+        )

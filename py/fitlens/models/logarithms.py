@@ -14,7 +14,7 @@ from ..notes import Note
 from ..numerics import Array, lazy, quiet
 from ..sample import Sample
 from ..solvers.terms import TermKind
-from .linear import LinearFit
+from .linear import LinearFit, notes_on_terms
 from .named_curves import OUT_OF_RANGE, Frame
 from .transformed import BackTransformedFit, Transform
 
@@ -59,7 +59,7 @@ class LogFit(BackTransformedFit):
             unusable, names = unusable | (x <= 0), f"{next(iter(sample.x))} or {names}"
         sample = sample.drop(unusable, f"{names} is zero or negative and has no logarithm")
         self._name, logarithm = name, Transform(apply("ln", variable(sample.y_name)))
-        columns, y_name = self._inner_columns(sample.x), f"ln({sample.y_name})"
+        columns, y_name = self._variables(sample.x), f"ln({sample.y_name})"
         on_logs = logarithm.of_sample(sample, y_name)
         logged = (y_name, *columns.keys() - sample.x)
         line = LinearFit(on_logs._replace(x=columns, logged=logged), 1, True)
@@ -77,16 +77,16 @@ class LogFit(BackTransformedFit):
     def _on_y_scale(self, inner_residuals: Array) -> Array:
         return -self._sample.y * np.expm1(-inner_residuals) + 0.0
 
-    def _inner_columns(self, columns: Columns) -> Columns:
+    def _variables(self, columns: Columns) -> Columns:
         return _logs(columns) if self._name == "power" else columns
 
     @lazy
     def _fitted(self) -> Array:
-        return self._sample.y * np.exp(-self._inner._residuals)
+        return self._sample.y * np.exp(-self._solution.residuals)
 
     def _r_inverse_times(self, step: float) -> Array:
         by_logs: Array = np.array([[self._coefficients[0]], [1]])  # da = a·d(ln a)
-        return self._inner._r_inverse_times(step) * by_logs
+        return super()._r_inverse_times(step) * by_logs
 
     @quiet
     def coefficient_intervals(self, level: float = 0.95) -> Array:
@@ -94,7 +94,7 @@ class LogFit(BackTransformedFit):
 
     @lazy
     def _coefficients_without(self) -> Array:
-        return _undo_log(self._inner._coefficients_without.T).T
+        return _undo_log(self._inner.coefficients_without[self._sample.used].T).T
 
     def _refit(self, sample: Sample) -> Self:
         return type(self)(sample, self._name)
@@ -120,7 +120,7 @@ class LogFit(BackTransformedFit):
         yield from self._transform.weight_notes(self._sample, line.y_name)
         if math.isnan(self._coefficients[0]):
             yield Note(OUT_OF_RANGE, "undefined")
-        yield from line._model_notes()
+        yield from notes_on_terms(line)
 
 
 def _undo_log(coefficients: Array) -> Array:

@@ -9,6 +9,7 @@ import numpy as np
 from ..errors import FitlensError
 from ..formatting import format_number, listed, shortened
 from ..formulas.columns import compute, names_in, parse_expression, with_summaries_fixed
+from ..formulas.equation import Equation
 from ..formulas.expressions import FUNCTIONS, OPERATORS, Node, variable
 from ..formulas.model_formula import ModelFormula, parse_model
 from ..inputs import (
@@ -26,12 +27,13 @@ from ..inputs import (
 from ..notes import Note
 from ..numerics import Array, lazy, quiet
 from ..sample import MAX_SIZE, LeaveOut, Sample, complete_rows
-from ..solvers.terms import MAX_DEGREE, Effect, Part
+from ..solvers.terms import MAX_DEGREE, Effect, Part, check_level_count
 from .fit import Fit
-from .linear import LinearFit
+from .linear import LinearFit, notes_on_terms
 from .transformed import BackTransformedFit, Transform
 
 _LOGARITHMS = ("ln", "log10", "log2")
+_MOST_LABELLED = 10_000
 _POWERS = {Node("number", value=power) for power in range(2, MAX_DEGREE + 1)}
 
 
@@ -120,6 +122,19 @@ class _Model(NamedTuple):
         smooth = operations and operations <= {*OPERATORS, *FUNCTIONS}
         return Transform(self.response) if smooth and len(names_in(self.response)) == 1 else None
 
+    def values(self, columns: Columns) -> Columns:
+        """Each variable, such as log(area), worked out from the data's columns."""
+
+        def of(node: Node) -> Column:
+            if node.kind == "variable":
+                return columns[node.value]
+            if node.kind == "factor":
+                column = columns[name := node.operands[0].value]
+                return column if is_text(column) else as_labels(column, name)
+            return compute(node, columns)
+
+        return {name: of(node) for name, node in self.variables.items()} or columns
+
 
 def _interpret(formula: ModelFormula, columns: Columns, reference: Mapping[str, object]) -> _Model:
     written = list(dict.fromkeys(node for effect in formula.effects for node in effect))
@@ -179,10 +194,10 @@ def _sample(
         if node.kind != "factor"
         for name in names_in(node)
     }
-    x = {
-        name: columns[name] if name in as_numbers_too else as_labels(columns[name], name)
-        for name in model.formula.predictors
-    }
+    x = {name: columns[name] for name in model.formula.predictors}
+    # Labels are slow to make, so numbers stay numbers until their usable levels have been counted.
+    coded = [name for name in x if name not in as_numbers_too and not is_text(x[name])]
+    x |= {name: np.where(np.isfinite(x[name]), 0.0, np.nan) for name in coded}
     sources = [columns[name] for name in names_in(model.formula.response)]
     transform = model.transform
     if transform or model.response.kind == "variable":
@@ -206,7 +221,19 @@ def _sample(
     elif model.response.kind != "variable":
         sample = sample._replace(y=compute(model.response, columns)[sample.used])
     logged = tuple(name for name, node in expressions.items() if node.kind in _LOGARITHMS)
-    return sample._replace(logged=logged)
+    for name, node in model.variables.items():
+        if node.kind == "factor":
+            _check_numeric_levels(name, columns[node.operands[0].value][sample.used])
+    labelled = {name: as_labels(columns[name][sample.used], name) for name in coded}
+    return sample._replace(x=sample.x | labelled, logged=logged)
+
+
+def _check_numeric_levels(name: str, column: Column) -> None:
+    """Numbers that agree to 15 digits share a label, so only a great many are refused here."""
+    if len(column) > _MOST_LABELLED and not is_text(column):
+        ordered = np.sort(column)
+        if (count := 1 + int((ordered[1:] != ordered[:-1]).sum())) > _MOST_LABELLED:
+            check_level_count(name, count)
 
 
 def _why_undefined(name: str, node: Node) -> str:
@@ -253,18 +280,10 @@ class ModelFit(LinearFit):
             weights = weights * transform.steepness(y) ** 2
         original = sample._replace(y=y, y_name=names_in(model.response)[0], weights=weights)
         # With a copy, neither fit holds the other, so their memory is freed as soon as it can be.
-        return BackTransformedFit(original, copy(self), transform)
+        return OriginalScaleFit(original, copy(self), transform, model)
 
     def _variables(self, columns: Columns) -> Columns:
-        def values(node: Node) -> Column:
-            if node.kind == "variable":
-                return columns[node.value]
-            if node.kind == "factor":
-                column = columns[name := node.operands[0].value]
-                return column if is_text(column) else as_labels(column, name)
-            return compute(node, columns)
-
-        return {name: values(node) for name, node in self._model.variables.items()} or columns
+        return self._model.values(columns)
 
     def _expression(self, name: str, origin: float) -> Node:
         node = self._model.variables[name]
@@ -308,3 +327,39 @@ class ModelFit(LinearFit):
         yield from super()._reasons_r2_differs()
         if self._sample.single_x is not None and self._is_x_transformed and self.degree == 1:
             yield "transformed predictor"
+
+
+class OriginalScaleFit(BackTransformedFit):
+    """The fit of a formula such as log(y) ~ x, as it predicts y itself."""
+
+    _ln = "log"
+
+    def __init__(
+        self, sample: Sample, inner: ModelFit, transform: Transform, model: _Model
+    ) -> None:
+        self._model = model
+        super().__init__(sample, inner, transform)
+
+    def _variables(self, columns: Columns) -> Columns:
+        return self._model.values(columns)
+
+    def _refit(self, sample: Sample) -> Self:
+        inner = ModelFit(self._transform.of_sample(sample, self._inner.y_name), self._model)
+        return type(self)(sample, inner, self._transform, self._model)
+
+    @lazy
+    def _equation(self) -> Equation:
+        expression = self._transform.inverse(self._inner.expression)
+        assert expression is not None
+        return Equation(expression, self._inner.equation_coefficients)
+
+    def _model_notes(self) -> Iterator[str]:
+        inner, y = self._inner, self.y_name
+        yield Note(
+            f"Fitted as a model of {inner.y_name}, where R² is {format_number(inner.r2)}; the "
+            f"coefficients belong to that scale. R² and s here are on {y}'s own scale. Undoing the "
+            f"transformation predicts the median of {y}, not its mean.",
+            "method",
+        )
+        yield from self._transform.weight_notes(self._sample, inner.y_name)
+        yield from notes_on_terms(inner)

@@ -125,10 +125,7 @@ class Predictions(Scores):
         return NewDataScores(sample, sample.y - self._predict(sample.x))
 
     def _predict_new(self, columns: Columns) -> Array:
-        predictions = finite_or_nan(self._predict(columns)) + 0.0
-        for column in columns.values():
-            predictions[column == "" if is_text(column) else np.isnan(column)] = np.nan
-        return predictions
+        return undefined_where_missing(self._predict(columns), columns)
 
     def _standard_error(self, columns: Columns, new_variance: Array | float) -> Array:
         """s·√(variance of ŷ + variance of a new y), with both variances in units of s²."""
@@ -189,6 +186,14 @@ def _is_labelled_row(x: Any, known: Columns) -> bool:
     if len(known) == 1:
         return x.name not in known and next(iter(known)) in x.index
     return not is_counting(x.index) or all(map(str.isdigit, known))
+
+
+def undefined_where_missing(predictions: Array, columns: Columns) -> Array:
+    """A copy with NaN where a prediction is infinite, or a predictor has no value."""
+    predictions = finite_or_nan(predictions) + 0.0
+    for column in columns.values():
+        predictions[column == "" if is_text(column) else np.isnan(column)] = np.nan
+    return predictions
 
 
 def around(centres: Array, margins: Array) -> Array:

@@ -1,13 +1,11 @@
 """A model that was fitted to a function of y, such as its logarithm, seen on y's own scale."""
 
 from collections.abc import Iterator
-from typing import Any, Self
 
 import numpy as np
 
-from ..formatting import format_number
+from ..distributions import t_critical
 from ..formulas.derivatives import differentiate
-from ..formulas.equation import Equation
 from ..formulas.expressions import Node, apply, coefficient, evaluate, number
 from ..inputs import Columns
 from ..notes import Note
@@ -17,6 +15,7 @@ from ..solvers.terms import TermKind
 from .anova import Anova
 from .fit import Fit
 from .linear import LinearFit
+from .predictions import around, undefined_where_missing
 
 _Y = coefficient(0)
 _INVERSES = {"ln": "exp", "negate": "negate"} | {
@@ -98,20 +97,24 @@ def _undo(g: Node, place: int, value: Node) -> Node | None:
 
 
 class BackTransformedFit(Fit):
-    """ŷ = g⁻¹(Xβ). Scores and residuals are on y's scale; inference and influence are on g's."""
+    """ŷ = g⁻¹(Xβ). Scores and residuals are on y's scale; inference and influence are on g's.
+
+    `inner` is the linear fit of g(y).
+    """
 
     def __init__(self, sample: Sample, inner: LinearFit, transform: Transform) -> None:
         self._sample, self._inner, self._transform = sample, inner, transform
         self._terms, self._coefficients = inner.terms, inner.coefficients
-        self._rank, self._influence, self._ln = inner.rank, inner.influence, inner._ln
-        self._residuals = self._on_y_scale(inner._residuals)
+        self._rank, self._influence, self._solution = inner.rank, inner.influence, inner.solution
+        self._residuals = self._on_y_scale(self._solution.residuals)
+
+    def _variables(self, columns: Columns) -> Columns:
+        """The columns that the terms of X are made of."""
+        raise NotImplementedError
 
     def _on_y_scale(self, inner_residuals: Array) -> Array:
-        fitted = self._transform.undo(self._inner._sample.y - inner_residuals)
+        fitted = self._transform.undo(self._solution.design.sample.y - inner_residuals)
         return np.where(inner_residuals == 0, 0.0, self._sample.y - fitted)
-
-    def _inner_columns(self, columns: Columns) -> Columns:
-        return columns
 
     @property
     def log_fit(self) -> LinearFit:
@@ -132,27 +135,30 @@ class BackTransformedFit(Fit):
         return self._inner.chi2
 
     def _predict(self, columns: Columns) -> Array:
-        return self._transform.undo(self._inner._predict(self._inner_columns(columns)))
+        return self._transform.undo(self._solution.predict(self._variables(columns)))
+
+    def _rows_of_q(self, columns: Columns) -> Array:
+        return self._solution.rows_of_q(self._variables(columns))
 
     def _r_inverse_times(self, step: float) -> Array:
-        return self._inner._r_inverse_times(step)
+        return self._solution.r_inverse(step)
 
-    def _inner_variance(self, y: Array, variance: Array | float) -> Any:
-        return (
-            variance * self._transform.steepness(y) ** 2
-            if self._sample.weights_are_of_y
-            else variance
-        )
+    def _inner_error(self, columns: Columns, y: Array, new_variance: Array | float) -> Array:
+        """The standard error on g's scale, to which a stated variance of y is carried by g′(y)²."""
+        if self._sample.weights_are_of_y:
+            new_variance = new_variance * self._transform.steepness(y) ** 2
+        return super()._standard_error(columns, new_variance)
 
     def _standard_error(self, columns: Columns, new_variance: Array | float) -> Array:
-        y, inner_columns = self._predict(columns), self._inner_columns(columns)
-        error = self._inner._standard_error(inner_columns, self._inner_variance(y, new_variance))
-        return error / self._transform.steepness(y)
+        y = self._predict(columns)
+        return self._inner_error(columns, y, new_variance) / self._transform.steepness(y)
 
     def _band(self, columns: Columns, level: float, new_variance: Array | float) -> Array:
-        y, inner_columns = self._predict(columns), self._inner_columns(columns)
-        inner = self._inner._band(inner_columns, level, self._inner_variance(y, new_variance))
-        bounds = self._transform.undo(inner)
+        """g⁻¹(Xβ ± t·SE)."""
+        centres = self._solution.predict(self._variables(columns))
+        y = self._transform.undo(centres)
+        margins = t_critical(level, self.df_inference) * self._inner_error(columns, y, new_variance)
+        bounds = self._transform.undo(around(undefined_where_missing(centres, columns), margins))
         first = self._transform.of(np.array(self._sample.y.min()))
         if first > self._transform.of(np.array(self._sample.y.max())):
             bounds = bounds[:, ::-1]
@@ -165,7 +171,7 @@ class BackTransformedFit(Fit):
 
     @lazy
     def _deleted_residuals(self) -> Array:
-        return self._on_y_scale(self._inner._deleted_residuals)
+        return self._on_y_scale(self._solution.residuals / self._influence.one_minus_leverage)
 
     @lazy
     def log_likelihood(self) -> float | None:
@@ -180,29 +186,7 @@ class BackTransformedFit(Fit):
 
     @lazy
     def _linear_r2(self) -> float | None:
-        return self._inner._linear_r2
-
-    def _refit(self, sample: Sample) -> Self:
-        inner = self._inner._refit(self._transform.of_sample(sample, self._inner.y_name))
-        return type(self)(sample, inner, self._transform)
-
-    @lazy
-    def _equation(self) -> Equation:
-        inner = self._inner._equation
-        expression = self._transform.inverse(inner.expression)
-        assert expression is not None
-        return inner._replace(expression=expression)
-
-    def _model_notes(self) -> Iterator[str]:
-        inner, y = self._inner, self.y_name
-        yield Note(
-            f"Fitted as a model of {inner.y_name}, where R² is {format_number(inner.r2)}; the "
-            f"coefficients belong to that scale. R² and s here are on {y}'s own scale. Undoing the "
-            f"transformation predicts the median of {y}, not its mean.",
-            "method",
-        )
-        yield from self._transform.weight_notes(self._sample, inner.y_name)
-        yield from LinearFit._model_notes(inner)
+        return self._inner.r2_with_intercept
 
     def _reasons_r2_differs(self) -> Iterator[str]:
         yield "transformed response"

@@ -232,6 +232,10 @@ class Solution:
         """Qᵀy. Squared, each entry but an intercept's is what a kept term adds to SSR."""
         return self._qty * self._y_unit
 
+    def rows_of_q(self, variables: Columns) -> Array:
+        """R⁻ᵀx₀ for each new row x₀: rank × rows."""
+        return self.qr.r_inverse.T @ self.design.columns(variables)
+
     def predict(self, variables: Columns) -> Array:
         """Xβ at new rows."""
         total, bulk = np.zeros((2, row_count(variables)))

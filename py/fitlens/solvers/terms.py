@@ -61,6 +61,16 @@ def levels_of(column: Column) -> list[str]:
     return [str(level) for level in sorted(set(column.tolist()))]
 
 
+def check_level_count(name: str, count: int) -> None:
+    """Refuse a group that has too many levels to give each a term."""
+    if count > MAX_PREDICTORS + 1:  # The reference level has none.
+        raise FitlensError(
+            f"{name} has {count:,} different values, each of which would be a predictor; the "
+            f"limit is {MAX_PREDICTORS}. Choose another column.",
+            "limit",
+        )
+
+
 def polynomial_effects(columns: Columns, degree: int) -> list[Effect]:
     """x, x², … for each numeric column, and one effect for each text column."""
     if degree not in range(MAX_DEGREE + 1):
@@ -131,13 +141,9 @@ def _terms_of(
 
 
 def _reference_first(name: str, column: Column, reference: str | None) -> list[str]:
-    levels = levels_of(column)
-    if len(levels) > MAX_PREDICTORS + 1:
-        raise FitlensError(
-            f"{name} is text with {len(levels):,} different values, each of which would be a "
-            f"predictor; the limit is {MAX_PREDICTORS}. Choose another column.",
-            "limit",
-        )
+    different = set(column.tolist())
+    check_level_count(name, len(different))
+    levels = [str(level) for level in sorted(different)]
     if reference is None:
         return levels
     if reference not in levels:

@@ -1,5 +1,6 @@
 """Model formulas, type II tests and comparisons, against statsmodels and published values."""
 
+import cProfile
 import itertools
 
 import numpy as np
@@ -311,3 +312,20 @@ def test_a_fit_shares_only_the_columns_that_cannot_change():
     fit = fitlens.fit_linear(table["x"], fitlens.Table({"y": y})["y"])
     y[0] = 99
     assert fit.sample.y.tolist() == [2, 3, 5]
+
+
+@pytest.mark.parametrize("formula", ["y ~ factor(x)", "y ~ factor(x) + x"])
+def test_a_factor_of_very_many_levels_is_refused_before_they_are_labelled(formula):
+    x = np.arange(200_000.0)
+    profile = cProfile.Profile(builtins=False)
+    with pytest.raises(ValueError, match=r"factor\(x\) has 200,000 different values.*limit is 100"):
+        profile.runcall(fitlens.fit_model, formula, {"x": x, "y": x % 7})
+    assert sum(entry.callcount for entry in profile.getstats()) < len(x) / 10
+
+
+def test_only_the_levels_of_usable_rows_count_towards_the_limit():
+    x, y = np.arange(20_000.0), np.full(20_000, np.nan)
+    x[:7], y[:7] = [10, 10, 9, 9, 0.3, 0.1 + 0.2, np.inf], [1, 3, 4, 6, 10, 12, 99]
+    fit = fitlens.fit_model("y ~ factor(x)", {"x": x, "y": y})
+    assert fit.terms == ("Intercept", "factor(x)[9]", "factor(x)[10]")
+    close(fit.coefficients, [11, 5 - 11, 2 - 11])

@@ -1,6 +1,7 @@
 """An assignment: the instructor's questions on their data, posed to one student and marked."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -12,6 +13,7 @@ from ..fields import State
 from ..page import NEWER
 from ..shapes import NewerStateError, StateError
 from ..workbench.analysis import Analysis
+from ..workbench.settings import LEVEL
 from . import variants
 from .keys import Key, Verdict
 from .kinds import pose
@@ -128,6 +130,27 @@ class Assignment:
             return shared._replace(why_shared="undrawn")
         pairs = zip(self.questions, drawn[1], strict=True)
         return Paper(drawn[0], [Asked(question, *posed) for question, posed in pairs])
+
+    def as_given(self, other: "Assignment") -> "Assignment":
+        """What drew the data of a student who had another version: this, with its questions.
+
+        The questions decide which draw an ID gets. So one that is removed or corrected afterwards
+        must not change the data that the others are marked on.
+        """
+        varies_alike = self.varies and self.homework["variation"] == other.homework["variation"]
+        if not varies_alike or self.differences(other) != ["questions"]:
+            return self
+        state = HOMEWORK.set(self.state, other.homework)
+        return Assignment(LEVEL.set(state, LEVEL(other.state)))
+
+    def asked_of(self, paper: Paper) -> Paper:
+        """These questions on a paper's data. One that does not suit those is on the class's."""
+        questions = []
+        for question, posed in self._asked:
+            with suppress(FitlensError):
+                posed = pose(paper.problem, question)
+            questions.append(Asked(question, *posed))
+        return paper._replace(questions=questions)
 
     def differences(self, other: "Assignment") -> list[str]:
         """Which of "questions" and "data" differ. Unused columns, and their order, do not count."""

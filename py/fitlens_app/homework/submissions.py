@@ -19,9 +19,9 @@ from .state import ANSWERS, FEEDBACK, NAME, ON_PLOT, STUDENT_ID, Feedback
 
 LINK_VERSION = 1
 LARGEST_UNPACKED = 10_000_000
-_LINK = re.compile(
-    r"(?:#|%23)/workbench\?(?:\w+&(?:amp;)*)*s=([\w-]*)(?:&(?:amp;)*v=(\d{1,6}))?", re.A
-)
+_LINK = re.compile(r"#/workbench\?(?:\w+&(?:amp;)*)*s=([\w-]*)(?:&(?:amp;)*v=(\d{1,6}))?", re.A)
+# Outlook and Gmail put a link inside one of their own, with its # / ? = and & escaped.
+_ESCAPED = re.compile("%(2[36Ff]|3[DdFf])")
 _CUT = "The link is cut short or damaged."
 
 
@@ -64,7 +64,8 @@ class Submission(NamedTuple):
 
 
 def links_in(text: str) -> list[str]:
-    """Each different link to the workbench in some text, which may be HTML."""
+    """Each different link to the workbench in some text, which may be HTML or an email."""
+    text = _ESCAPED.sub(lambda found: chr(int(found[1], 16)), text)
     return list(dict.fromkeys(found[0].replace("amp;", "") for found in _LINK.finditer(text)))
 
 

@@ -8,6 +8,7 @@ import json
 import random
 import struct
 import zipfile
+from urllib.parse import quote
 
 import numpy as np
 import pytest
@@ -220,6 +221,32 @@ def test_each_student_is_marked_on_the_data_of_their_own_id():
     marker = Marker().open(files)
     assert marker.totals == {"a1": 1, "b2": 1, "copier": 0}
     assert not any(row["flags"] for row in marker.view["rows"])
+
+
+@pytest.mark.parametrize("change", ["remove", "row"])
+def test_a_question_that_is_changed_afterwards_leaves_each_students_data_alone(change):
+    x = np.arange(1, 41)
+    y = 3 + 2 * x + 3 * (x * 7 % 11)
+    teacher = Instructor(as_csv(x=x, y=y)).add("intercept", "residual").vary("rows")
+    first, files = shared(teacher, base=False), {}
+    corrected = link_to(shared(teacher.do(f"question:residual:{change}", value="1"), base=False))
+    for id in "abcdef":
+        student = Student(first, id).do("student_name", value=id)
+        left_out = json.loads(student.state)["deleted"]
+        intercept = np.polyfit(np.delete(x, left_out), np.delete(y, left_out), 1)[1]
+        files[id] = student.answer(intercept=f"{intercept:.4f}").hand_in()
+    marker = Marker().open(files).open(own=[corrected], against=corrected)
+    assert marker.totals == dict.fromkeys("abcdef", 1)
+    assert all("questions differ" in row["Flags"] for row in marker.csv())
+
+
+@pytest.mark.parametrize("kept", ["", "/:?"])
+def test_a_link_that_a_mail_program_has_wrapped_is_read(kept):
+    link = quote("https://example.org/" + work("Ann", "1", **RIGHT), safe=kept)
+    wrapped = f"https://mail.example.org/?url={link}&data=05"
+    assert (
+        Marker().open(pasted=wrapped).totals == Marker().open({"a": wrapped}).totals == {"Ann": 2}
+    )
 
 
 def test_work_on_the_classs_data_or_on_edited_data_stays_flagged():

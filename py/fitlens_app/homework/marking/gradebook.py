@@ -12,7 +12,7 @@ from fitlens.formatting import format_list, format_number, listed, shortened
 from ...fields import State
 from ...progress import report_progress
 from ...workbench.workspace import WORKSPACE
-from ..assignment import Paper, WhyShared
+from ..assignment import Assignment, Paper, WhyShared
 from ..kinds import KINDS
 from ..sheet import result_of
 from ..state import AnswerMark, Feedback, Question
@@ -115,6 +115,7 @@ class Marker:
         self.marked: dict[str, list[MarkedAnswer]] = {}
         self.failed: dict[str, str] = {}
         self.why_shared: dict[str, WhyShared | None] = {}
+        self._given: dict[Version, Assignment] = {}
 
     def mark(self, works: list[Work]) -> None:
         """Mark those that are new."""
@@ -125,13 +126,22 @@ class Marker:
             for done, work in enumerate(new):
                 try:
                     with contained():
-                        paper = self.version.assignment.paper(work.student_id, work.seen)
+                        paper = self._paper(work)
                         self.marked[work.id] = list(self._answers(work, paper))
                         self.why_shared[work.id] = paper.why_shared
                 except FitlensError as error:
                     self.failed[work.id] = str(error)
                 if done % 10 == 0:
                     report_progress(READING_SHARE + (1 - READING_SHARE) * done / len(new))
+
+    def _paper(self, work: Work) -> Paper:
+        """This version's questions, on the data that the student was given."""
+        ours, version = self.version.assignment, work.version or self.version
+        if version not in self._given:
+            self._given[version] = ours.as_given(version.assignment)
+        given = self._given[version]
+        paper = given.paper(work.student_id, work.seen)
+        return paper if given is ours else ours.asked_of(paper)
 
     def _answers(self, work: Work, paper: Paper) -> Iterator[MarkedAnswer]:
         who = digest(*_person(work, work.student_id, work.name))

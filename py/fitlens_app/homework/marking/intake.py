@@ -81,7 +81,7 @@ class Batch:
             return [Entry(path, problem=str(error))]
         # A link is ASCII, which is the same in every encoding once UTF-16's zeros are gone.
         text = content.replace(b"\0", b"").decode("latin-1")
-        links = links_in(text) if "workbench?" in text else []
+        links = links_in(text) if "workbench" in text else []
         return [Entry(path, link) for link in links] or [Entry(path, problem=NO_WORK)]
 
     def _in_zip(self, path: str, content: bytes, depth: int) -> list[Entry]:

@@ -17,7 +17,7 @@ import { Lesson } from "./lessons/Lesson";
 import { press } from "./lessons/phases";
 import { Marking } from "./marking/Marking";
 import { BackToMarking } from "./marking/Student";
-import { Home } from "./pages/Home";
+import { goOn, Home } from "./pages/Home";
 import { Assignment } from "./share/Assignment";
 import { EmbedBar } from "./share/Embed";
 import { OtherWork } from "./share/OtherWork";
@@ -110,7 +110,7 @@ export function App() {
     <WithGlossary>
       <CopyNote />
       {isEmbed ? <EmbedBar /> : lesson && isOneRow ? <PhoneHeading lesson={lesson} /> : <Header />}
-      {mode() === "projector" && <ProjectorBar turn={lesson && press} />}
+      {mode() === "projector" && <ProjectorBar turn={page === "home" ? goOn : lesson && press} />}
       <StorageWarning />
       {store.document.isOfClass && <BackToMarking />}
       {!store.document.isOfClass && !isInMenu && <OtherWork key={store.document} />}

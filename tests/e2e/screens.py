@@ -80,3 +80,35 @@ def on_each_screen(page):
     yield "phone"
     page.set_viewport_size(LAPTOP)
     page.locator(".side-by-side").wait_for()
+
+
+# What scrolls, and each text, plot or control that is not wholly on the screen or on another page.
+CUT_ON_A_PROJECTOR = """async () => {
+    await new Promise((next) => requestAnimationFrame(() => setTimeout(next)));
+    const faults = [], front = document.querySelector("dialog[open]") ?? document.body;
+    const pages = front.querySelector(".pages")?.getBoundingClientRect();
+    const name = (part) => `${part.className || part.localName} “${part.textContent.slice(0, 30)}”`;
+    const isInside = (a, b) => a.left >= b.left - 1 && a.right <= b.right + 1 &&
+        a.top >= b.top - 1 && a.bottom <= b.bottom + 1;
+    const screen = new DOMRect(0, 0, innerWidth, innerHeight);
+    for (const part of [document.documentElement, front, ...front.querySelectorAll("*")]) {
+        if (!part.checkVisibility({ opacityProperty: true })) continue;
+        if (part.closest(".visually-hidden, .plot-keys, svg")) continue;
+        const spills = part.scrollHeight > part.clientHeight + 1 ||
+            (part.scrollWidth > part.clientWidth + 1 && !part.matches(".pages"));
+        if (spills && (!part.parentElement || getComputedStyle(part).overflow !== "visible"))
+            faults.push(`${name(part)} scrolls or is clipped`);
+        const isWhole = part.matches("canvas, input, select, button");
+        const boxes = isWhole ? [...part.getClientRects()] : [];
+        for (const text of [...part.childNodes].filter((node) => node.data?.trim())) {
+            const range = new Range();
+            range.selectNode(text);
+            boxes.push(...range.getClientRects());
+        }
+        const isPaged = front.contains(part.closest(".pages"));
+        const isSeen = (box) => !isPaged ? isInside(box, screen) : isInside(box, pages) ||
+            box.left >= pages.right - 1 || box.right <= pages.left + 1;
+        if (!boxes.every(isSeen)) faults.push(`${name(part)} is cut`);
+    }
+    return faults;
+}"""

@@ -1,4 +1,4 @@
-"""Where things are in the workbench: on a laptop, a phone and a projector."""
+"""Where things are in the workbench: on a laptop and a phone."""
 
 import numpy as np
 from playwright.sync_api import expect
@@ -7,12 +7,6 @@ from e2e.driver import App
 from e2e.examples import CIVICS, line
 from e2e.sharing import violations
 from e2e.test_workbench import fill
-
-SPILLING = """() => [document.documentElement, ...document.querySelectorAll(".workbench *")]
-    .filter((box) => box.checkVisibility() && !box.closest(".visually-hidden, .plot"))
-    .filter((box) => !box.parentElement || getComputedStyle(box).overflow !== "visible")
-    .filter((b) => b.scrollHeight > b.clientHeight + 1 || b.scrollWidth > b.clientWidth + 1)
-    .map((box) => box.className)"""
 
 
 def test_a_first_course_from_the_first_screen_to_a_figure(workbench):
@@ -58,19 +52,3 @@ def test_on_a_phone_the_plot_is_on_the_first_screen_and_stays(new_page, site):
         app.panel(title).page.evaluate("scrollTo(0, 1e5)")
         expect(app.plot()).to_be_in_viewport(ratio=1)
         assert page.evaluate("document.documentElement.scrollWidth") == 390
-
-
-def test_on_a_projector_nothing_scrolls_or_is_cut(workbench):
-    app, page = workbench, workbench.page
-    for title in (
-        "",
-        "Coefficients and ANOVA",
-        "Means and histograms",
-        "Compare models",
-        "Diagnostics",
-    ):
-        app.panel(title) if title else app.tap(16, 2.7)
-        app.click("Projector")
-        expect(page.locator("[data-stat=r2_without]")).to_be_in_viewport(ratio=1)
-        assert page.evaluate(SPILLING) == [], title
-        app.click("Leave projector mode")

@@ -11,10 +11,12 @@ import pytest
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
+from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
 from e2e.driver import serving
 from e2e.examples import AGE, CIVICS, HOURS, PRICE, SCORE, STUDY, STUDY_CSV, line
+from e2e.screens import CUT_ON_A_PROJECTOR
 from sitebuild.checks import find_geckodriver
 from sitebuild.site import DIST, SITE
 
@@ -157,3 +159,22 @@ def test_typed_and_pasted_data_outlast_a_reload_and_travel_in_a_link(driver):
         expect_stats(driver, STUDY)
         click(driver, "Back to my work")
         expect_stats(driver, typed)
+
+
+def test_a_projector_breaks_long_panels_into_whole_pages(driver):
+    with serving(SITE) as site:
+        driver.set_window_size(1280, 800)
+        driver.get(f"{site}#/workbench")
+        expect_stats(driver, CIVICS)
+        driver.find_element(By.ID, "projector-button").click()
+        menu = Select(driver.find_element(By.CSS_SELECTOR, "[aria-label=Panel]"))
+        onward = "[aria-label='Next page'][aria-disabled=false]"
+        for panel, last in (("diagnostics", ".table"), ("remedies", ".table"), ("r", ".code")):
+            menu.select_by_value(panel)
+            wait_until(driver, f"!!document.querySelector('[data-panel={panel}] {last}')")
+            wait_until(driver, f'!!document.querySelector("{onward}")')
+            while True:
+                assert driver.execute_script(f"return ({CUT_ON_A_PROJECTOR})()") == [], panel
+                if not driver.find_elements(By.CSS_SELECTOR, onward):
+                    break
+                ActionChains(driver).send_keys(Keys.PAGE_DOWN).perform()

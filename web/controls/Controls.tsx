@@ -131,18 +131,21 @@ function Toggle({ control: { id, label, value } }: Of<"toggle">) {
   );
 }
 
+const LONG_ENTRY = 24;
+
 function TextBox({ control: { id, label, value, placeholder } }: Of<"text">) {
   // What is typed stays until Python accepts it.
   const [draft, setDraft] = useState<string | null>(null);
   const commit = async (typed: string) => {
     if (!(await set(id, typed))) setDraft((now) => (now === typed ? null : now));
   };
+  const text = draft ?? value;
   return (
-    <label class="control text">
+    <label class="control text" data-long={text.length > LONG_ENTRY ? text : undefined}>
       <span>{label}</span>
       <input
         type="text"
-        value={draft ?? value}
+        value={text}
         placeholder={placeholder}
         autocomplete="off"
         autocapitalize="off"

@@ -7,14 +7,20 @@ const STEP = 0.03;
 const SMALLEST_REM = 13.5;
 
 const isTooWide = (box: Element) => box.scrollWidth > box.clientWidth + 1;
+const isWhole = (column: HTMLElement) =>
+  column.scrollHeight <= column.clientHeight + 1 &&
+  ![column, ...column.querySelectorAll(".table, math[display=block]")].some(isTooWide);
 
-/** Lower `--scale` from where it is until the column fits, with its tables and formulas. */
-function shrink(column: HTMLElement, from: number): void {
+export const scaleOf = ({ style }: HTMLElement) => Number(style.getPropertyValue("--scale"));
+export const setScale = ({ style }: HTMLElement, to: number) =>
+  style.setProperty("--scale", `${to}`);
+
+/** Lower a column's scale until it `fits`. */
+export function shrink(column: HTMLElement, from: number, fits = () => isWhole(column)): void {
   const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
-  const boxes = [column, ...column.querySelectorAll(".table, math[display=block]")];
   for (let scale = from; scale === from || scale * rem >= SMALLEST_REM; scale -= STEP) {
-    column.style.setProperty("--scale", String(scale));
-    if (column.scrollHeight <= column.clientHeight + 1 && !boxes.some(isTooWide)) return;
+    setScale(column, scale);
+    if (fits()) return;
   }
 }
 
@@ -33,7 +39,7 @@ export function useFitting(content: string) {
   }, [content]);
   useLayoutEffect(() => {
     const element = column.current as HTMLElement;
-    if (!store.dragging) shrink(element, Number(element.style.getPropertyValue("--scale")));
+    if (!store.dragging) shrink(element, scaleOf(element));
   });
   return column;
 }

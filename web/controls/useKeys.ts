@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 export const isTyping = ({ target }: Event): boolean =>
-  target instanceof Element && target.matches("textarea, input[type=text]");
+  target instanceof Element && target.matches("textarea, input[type=text], [role=textbox]");
 
 /** Hear an event anywhere in the window, for as long as the component is shown. */
 export function useWindowEvent<Name extends keyof WindowEventMap>(

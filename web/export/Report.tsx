@@ -2,6 +2,7 @@
 import { render } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Dialog } from "../controls/Dialog";
+import { Pages } from "../controls/Pages";
 import { Sentences, Stats, Tables } from "../controls/Results";
 import type { Figure, ReportContents, Scene, Sentence, WorkbenchView } from "../engine/view";
 import { Matrix } from "../plot/Figures";
@@ -143,9 +144,11 @@ function Report({ view, onClose }: { view: WorkbenchView; onClose: () => void })
               Download as HTML
             </DownloadButton>
           </div>
-          <div class="sheet" ref={sheet}>
-            <Paper view={view} contents={contents} />
-          </div>
+          <Pages class="sheet">
+            <div ref={sheet}>
+              <Paper view={view} contents={contents} />
+            </div>
+          </Pages>
         </>
       )}
     </Dialog>

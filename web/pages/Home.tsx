@@ -91,10 +91,15 @@ function Resume({ begun }: { begun: Begun }) {
   );
   if (!lesson) return null;
   return (
-    <a class="button primary" href={addressOf(lesson, begun.get(lesson))}>
+    <a class="button primary" id="resume" href={addressOf(lesson, begun.get(lesson))}>
       {begun.size > 0 ? `Continue: ${lesson.title}` : "Start the first lesson"}
     </a>
   );
+}
+
+/** A clicker goes on with the course. */
+export function goOn(by: 1 | -1): void {
+  if (by > 0) document.getElementById("resume")?.click();
 }
 
 export function Home() {

@@ -2,6 +2,7 @@
 import { useState } from "preact/hooks";
 import { Dialog } from "../controls/Dialog";
 import { IconButton } from "../controls/Icon";
+import { Pages } from "../controls/Pages";
 import type { Axis, Figure, Mark, Numbers } from "../engine/view";
 import { coordinateText } from "./axes";
 import { isExcluded, nameOf } from "./picking";
@@ -108,10 +109,12 @@ export function PlotData({ figure }: { figure: Figure }) {
       <IconButton icon="table" label="This plot as a table" onClick={() => setOpen(true)} />
       {open && (
         <Dialog title={figure.title || "This plot as a table"} onClose={() => setOpen(false)}>
-          <p>{figure.description}</p>
-          {tables().map((table, place) => (
-            <MarkTable key={place} {...table} />
-          ))}
+          <Pages class="stack">
+            <p>{figure.description}</p>
+            {tables().map((table, place) => (
+              <MarkTable key={place} {...table} />
+            ))}
+          </Pages>
         </Dialog>
       )}
     </div>

@@ -1,7 +1,16 @@
 /** Scales, ticks, and the frame that they need around a figure. */
 import { scaleLinear, scaleLog, scaleUtc } from "d3-scale";
 import type { Axis, Figure } from "../engine/view";
-import { at, type Box, type Label, lines, type Shape, shortened, textWidth } from "./shapes";
+import {
+  at,
+  type Box,
+  type Label,
+  lines,
+  type Shape,
+  shortened,
+  textWidth,
+  wrapped,
+} from "./shapes";
 
 const DAY_MS = 86_400_000;
 
@@ -142,6 +151,18 @@ export interface Frame {
   shapes: Shape[];
 }
 
+/** Large type, as on a projector, may shrink to this before a name is broken or shortened. */
+const SMALLEST_NAME = 13;
+
+/** An axis's name in at most two lines, and the size of their type. */
+function nameIn(room: number, label: string, size: number): { name: string[]; size: number } {
+  const all = wrapped(label, size * 0.95, room);
+  const isWhole = all.length <= 2 && all.join(" ") === label;
+  if (!isWhole && size - 1 >= SMALLEST_NAME) return nameIn(room, label, size - 1);
+  // A name that wraps fills its room, so it is set smaller to be sure of fitting.
+  return { name: lines(label, size * 0.95, room, 2), size: all.length > 1 ? size * 0.92 : size };
+}
+
 /** Fit a pair of axes, with their ticks and names, into an area. */
 export function frame(
   xAxis: Axis,
@@ -151,17 +172,17 @@ export function frame(
   { grid: hasGrid = true, lines_up_with }: Partial<Figure> = {},
 ): Frame {
   const small = size * 0.92;
-  const leading = size * 1.15;
-  const thickness = (name: string[]) =>
-    name.length > 0 ? size * 1.5 + (name.length - 1) * leading : 0;
-  const xName = lines(xAxis.label, size * 0.95, area.right - area.left, 2);
+  const leading = 1.15;
+  const thickness = ({ name, size: own }: ReturnType<typeof nameIn>) =>
+    name.length > 0 ? size * 1.5 + (name.length - 1) * leading * own : 0;
+  const xName = nameIn(area.right - area.left, xAxis.label, size);
   const standing = standingNames(xAxis, area, small);
   const tickRoom = Math.max(size, ...standing.map(({ text }) => textWidth(text, small * 1.2)));
   const bottom = area.bottom - (xAxis.ticks ? tickRoom + size * 0.7 : 1) - thickness(xName);
   // A long name of x reaches the corner, which the name of y must then leave to it.
   const takesCorner = textWidth(xAxis.label, size) > area.right - area.left - 4 * size;
   const yRoom = area.bottom - area.top - (takesCorner ? thickness(xName) : 0);
-  const yName = lines(yAxis.label, size * 0.95, yRoom, 2);
+  const yName = nameIn(yRoom, yAxis.label, size);
   const yTicks = ticksOf(yAxis, bottom - area.top, () => size * 1.6);
   // Room for three characters at least, so that figures one above another line up.
   const ranges = lines_up_with ? [yAxis, lines_up_with] : [];
@@ -185,12 +206,10 @@ export function frame(
   const level = (pixel: number) => `M${at(left, crisp(pixel))}H${box.right}`;
   const grid = [...xTicks.map((t) => upright(x(t.value))), ...yTicks.map((t) => level(y(t.value)))];
   const tick = { kind: "label", size: small, fill: "faint", anchor: "middle" } as const;
-  // A name that wraps fills its room, so it is set smaller to be sure of fitting.
-  const name = ({ length }: string[]) =>
-    ({ kind: "label", size: length > 1 ? small : size, fill: "ink", anchor: "middle" }) as const;
+  const name = { kind: "label", fill: "ink", anchor: "middle" } as const;
   // A name is centred on its axis, unless it would then run over the figure's far edge.
-  const fromEdge = (text: string, length: number, room: number) =>
-    Math.max(length, Math.min(textWidth(text, size * 0.95), room)) / 2;
+  const fromEdge = (text: string, own: number, length: number, room: number) =>
+    Math.max(length, Math.min(textWidth(text, own * 1.03), room)) / 2;
   const labels: Label[] = [
     ...standing.map(({ value, text }): Label => {
       return { ...tick, text, x: x(value), y: bottom + size * 0.4, anchor: "end", upright: true };
@@ -206,17 +225,19 @@ export function frame(
     ...yTicks.map(({ value, text }): Label => {
       return { ...tick, text, x: left - size * 0.5, y: y(value), anchor: "end" };
     }),
-    ...xName.toReversed().map((text, line) => ({
-      ...name(xName),
+    ...xName.name.toReversed().map((text, line) => ({
+      ...name,
       text,
-      x: box.right - fromEdge(text, box.right - left, area.right - area.left),
-      y: area.bottom - size * 0.75 - line * leading,
+      size: xName.size,
+      x: box.right - fromEdge(text, xName.size, box.right - left, area.right - area.left),
+      y: area.bottom - size * 0.75 - line * leading * xName.size,
     })),
-    ...yName.map((text, line) => ({
-      ...name(yName),
+    ...yName.name.map((text, line) => ({
+      ...name,
       text,
-      x: area.left + size * 0.7 + line * leading,
-      y: box.top + fromEdge(text, bottom - box.top, yRoom),
+      size: yName.size,
+      x: area.left + size * 0.7 + line * leading * yName.size,
+      y: box.top + fromEdge(text, yName.size, bottom - box.top, yRoom),
       upright: true,
     })),
   ];

@@ -91,7 +91,9 @@ export function wrapped(text: string, size: number, room: number): string[] {
 export function lines(text: string, size: number, room: number, most: number): string[] {
   const all = wrapped(text, size, room);
   if (all.length <= most) return all;
-  return [...all.slice(0, most - 1), shortened(all.slice(most - 1).join(" "), size, room)];
+  const whole = all.slice(0, most - 1);
+  const end = whole.reduce((from, line) => text.indexOf(line, from) + line.length, 0);
+  return [...whole, shortened(text.slice(end).trimStart(), size, room)];
 }
 
 export const contains = (box: Box, x: number, y: number): boolean =>

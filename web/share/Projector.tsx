@@ -1,6 +1,7 @@
-/** Projector mode: the styles are in `modes.css`; here are its keys and its one row of buttons. */
+/** Projector mode: the styles are in `projector.css`; here are its keys and its one row of buttons. */
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Icon, IconButton } from "../controls/Icon";
+import { turnPage } from "../controls/Pages";
 import { isTyping, useWindowEvent } from "../controls/useKeys";
 import { setProjecting } from "../work/mode";
 import { EVERY_RESULT, type Result } from "../work/presentation";
@@ -25,11 +26,12 @@ type Turn = (by: 1 | -1) => void;
 
 const isShown = (results: Result[]) => !isHidden(results);
 
-/** Forward reveals what is hidden, then turns the page. With no pages to turn, back hides again. */
+/** Forward reveals what is hidden, then turns the page. With no page to turn to, back hides again. */
 function advance(by: 1 | -1, turn?: Turn): void {
   const due = by > 0 ? [FIT, STATISTICS].find(isHidden) : [STATISTICS, FIT].find(isShown);
-  if (due && (by > 0 || !turn)) toggleResults(due);
-  else turn?.(by);
+  if (due && by > 0) toggleResults(due);
+  else if (turn) turn(by);
+  else if (!turnPage(by) && due) toggleResults(due);
 }
 
 /** Clickers send Page Up and Down or arrows, "." or B to blank the screen, and F5 to start. */
@@ -52,10 +54,14 @@ function onKey(event: KeyboardEvent, wasClicked: boolean, turn?: Turn): void {
   const target = event.target as Element;
   const modified = event.ctrlKey || event.metaKey || event.altKey;
   const forControl =
-    (key.startsWith("arrow") && !wasClicked && target.matches("input, canvas, .table")) ||
-    (!key.startsWith("page") && (isTyping(event) || target.matches("select"))) ||
+    (key.startsWith("arrow") && !wasClicked && target.matches("input, select, canvas, .table")) ||
+    (!key.startsWith("page") && isTyping(event)) ||
     (key === "escape" && target.matches("canvas") && store.view?.selected);
-  if (!KEYS[key] || modified || forControl || document.querySelector("dialog[open]")) return;
+  if (!KEYS[key] || modified || forControl) return;
+  if (document.querySelector("dialog[open]")) {
+    if (key.startsWith("page")) turnPage(key === "pagedown" ? 1 : -1);
+    return;
+  }
   event.preventDefault();
   event.stopImmediatePropagation();
   KEYS[key](turn);

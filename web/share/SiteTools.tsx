@@ -1,4 +1,5 @@
 import { isFramed } from "../work/mode";
+import { store } from "../work/store";
 import { NewTabLink } from "./Embed";
 import { ProjectorButton } from "./Projector";
 import { RecentWork } from "./RecentWork";
@@ -9,7 +10,7 @@ import { ShareButton } from "./ShareDialog";
 export function SiteTools() {
   return (
     <>
-      {isFramed ? <NewTabLink /> : <ProjectorButton />}
+      {isFramed ? <NewTabLink /> : store.route !== "marking" && <ProjectorButton />}
       <RecentWork />
       <SaveButton />
       <ShareButton />

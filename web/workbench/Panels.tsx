@@ -24,12 +24,15 @@ const PANEL_PARTS: Record<string, ComponentType | undefined> = {
   "other-r2": OtherR2,
 };
 
-const ALWAYS_REPORTED = ["data", "summary"];
-
 interface Choosing {
   panels: PanelView[];
   chosen?: PanelView;
 }
+
+const byJob = (panels: PanelView[]) =>
+  [...new Set(panels.map(({ job }) => job))].map(
+    (job) => [job, panels.filter((panel) => panel.job === job)] as const,
+  );
 
 export function JobTabs({ panels, chosen }: Choosing) {
   // Each job comes back to the panel at which it was left.
@@ -50,10 +53,9 @@ export function JobTabs({ panels, chosen }: Choosing) {
   return (
     <nav class="jobs" aria-label="Jobs">
       {tab("Fit", FIRST_SCREEN, [])}
-      {[...new Set(panels.map(({ job }) => job))].map((job) => {
-        const own = panels.filter((panel) => panel.job === job);
-        return tab(job, (own.find(({ id }) => id === latest[job]) ?? own[0]).id, own);
-      })}
+      {byJob(panels).map(([job, own]) =>
+        tab(job, (own.find(({ id }) => id === latest[job]) ?? own[0]).id, own),
+      )}
     </nav>
   );
 }
@@ -77,10 +79,32 @@ export function JobPanels({ panels, chosen }: Required<Choosing>) {
   );
 }
 
+/** On a projector, one small menu stands for the tabs and their buttons. */
+export function PanelMenu({ panels, chosen }: Choosing) {
+  return (
+    <select
+      aria-label="Panel"
+      value={chosen?.id ?? FIRST_SCREEN}
+      onChange={({ currentTarget }) => showPanel(currentTarget.value)}
+    >
+      <option value={FIRST_SCREEN}>Fit</option>
+      {byJob(panels).map(([job, own]) => (
+        <optgroup key={job} label={job}>
+          {own.map(({ id, title }) => (
+            <option key={id} value={id}>
+              {title}
+            </option>
+          ))}
+        </optgroup>
+      ))}
+    </select>
+  );
+}
+
 export function Panel({ panel, isAlone }: { panel: PanelView; isAlone?: boolean }) {
   const { id, title, scene } = panel;
   const Part = PANEL_PARTS[id];
-  const isOptional = !ALWAYS_REPORTED.includes(id) && mode() === "page" && store.shows("export");
+  const canReport = mode() === "page" && store.shows("export");
   // An answer to what was just typed may have appeared out of sight.
   const section = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -99,7 +123,7 @@ export function Panel({ panel, isAlone }: { panel: PanelView; isAlone?: boolean 
           <Stats stats={scene.stats} />
           <Tables tables={scene.tables} />
           <Sentences sentences={scene.sentences} />
-          {isAlone && isOptional && (
+          {isAlone && canReport && (
             <ReportCheck panel={panel}>Include this in the report and the code</ReportCheck>
           )}
         </div>

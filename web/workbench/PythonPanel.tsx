@@ -3,9 +3,9 @@ import { useLayoutEffect, useReducer, useRef } from "preact/hooks";
 import { CopyButton } from "../export/deliver";
 import { store } from "../work/store";
 import { useAnswer } from "../work/useAnswer";
+import { Code } from "./Code";
 import { ownPython } from "./console";
 
-const MOST_ROWS = 18;
 const STATUS = {
   idle: "",
   starting: "Starting Python…",
@@ -42,17 +42,11 @@ export function PythonPanel() {
         <code>table</code> holds your data, with your edits. On your own computer, get it from{" "}
         <code>fitlens.read_table(path)</code>.
       </p>
-      <textarea
-        aria-label="Python code"
-        rows={Math.min(MOST_ROWS, code.split("\n").length + 1)}
-        wrap="off"
-        spellcheck={false}
-        autocapitalize="off"
-        autocomplete="off"
-        autocorrect="off"
-        value={code}
-        onInput={({ currentTarget }) => store.document.setCode(currentTarget.value)}
-        onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run()}
+      <Code
+        label="Python code"
+        code={code}
+        onEdit={(typed) => store.document.setCode(typed)}
+        onRun={run}
       />
       <div class="group">
         <button type="button" class="primary" title="Ctrl+Enter" aria-disabled={busy} onClick={run}>

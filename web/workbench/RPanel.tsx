@@ -2,6 +2,7 @@
 import { CopyButton, DownloadButton } from "../export/deliver";
 import { store } from "../work/store";
 import { useAnswer } from "../work/useAnswer";
+import { Code } from "./Code";
 
 export function RPanel() {
   const script = useAnswer({ id: "r-script" });
@@ -15,7 +16,7 @@ export function RPanel() {
         The same analysis in base R, with no packages.{" "}
         {file ? `It reads your data from ${file}, so download that too.` : "Your data are in it."}
       </p>
-      <textarea aria-label="R code" rows={18} wrap="off" readOnly value={text} />
+      <Code label="R code" code={text} />
       <div class="group">
         <CopyButton label="Copy the R code" clip={() => ({ text })}>
           Copy

@@ -1,10 +1,10 @@
 /** The workbench: the plot, the few numbers that matter, and a tab for each further job. */
 import type { ComponentChildren } from "preact";
-import { useEffect, useLayoutEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { Pages } from "../controls/Pages";
 import { Sentences, Stats } from "../controls/Results";
 import { Still } from "../controls/Still";
 import { UndoButtons } from "../controls/UndoButtons";
-import { useFitting } from "../controls/useFitting";
 import { useMedia } from "../controls/useMedia";
 import { useTitle } from "../controls/useTitle";
 import type { WorkbenchView } from "../engine/view";
@@ -18,22 +18,25 @@ import { ExportButton } from "./Export";
 import { Findings } from "./Findings";
 import { Headline } from "./Headline";
 import { OpenButton, PasteButton } from "./opening";
-import { JobPanels, JobTabs, Panel } from "./Panels";
+import { JobPanels, JobTabs, Panel, PanelMenu } from "./Panels";
 import { ALL_OPEN, chosenPanel, showPanel } from "./reveal";
 import { Source } from "./Source";
 import { Variables } from "./Variables";
 
 function Side({ view, sheet }: { view: WorkbenchView; sheet: ComponentChildren }) {
   const chosen = chosenPanel(view);
-  // On a projector nothing may scroll, so there the type shrinks until all of it fits.
-  const side = useFitting(`${mode()} ${view.title} ${view.shown} ${view.scene.stats.length}`);
+  const side = useRef<HTMLDivElement>(null);
   useEffect(() => side.current?.scrollTo(0, 0), [view.title, chosen?.id]);
   return (
-    <div class={mode() === "projector" ? "side fitted" : "side"} ref={side}>
+    <div class="side" ref={side}>
       <Still>
         <JobTabs panels={view.panels} chosen={chosen} />
       </Still>
-      <div class="job">
+      <Pages
+        class="job"
+        content={`${view.title} ${view.shown} ${view.scene.stats.length}`}
+        foot={<PanelMenu panels={view.panels} chosen={chosen} />}
+      >
         <Headline view={view} isBrief={!!chosen} />
         {chosen ? (
           <>
@@ -49,7 +52,7 @@ function Side({ view, sheet }: { view: WorkbenchView; sheet: ComponentChildren }
               view.panels.map((panel) => panel.scene && <Panel key={panel.id} panel={panel} />)}
           </>
         )}
-      </div>
+      </Pages>
     </div>
   );
 }

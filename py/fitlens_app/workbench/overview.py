@@ -14,7 +14,7 @@ from ..results import EQUATION, NOTHING
 from ..view import Control, Scene, Sentence, Stat, Table, scene, sentence, stat, table
 from . import hypothesis, models, plots, styling
 from .analysis import MOST_GROUPS, TIME_UNIT, Analysis
-from .equation import equation, folded_equation
+from .equation import equation, folded_equation, is_folded
 from .highlights import highlights, model_title
 from .meaning import main_sentence
 from .models import TypedFormula
@@ -165,7 +165,7 @@ def fit_notes(analysis: Analysis, fit: Fit) -> list[Sentence]:
         since = " since 1 January 1970" if analysis.sheet.kind(analysis.x_column) == "date" else ""
         unit = f"In the equation, {analysis.x_name} is in {analysis.time_unit}s{since}."
         notes.append(sentence(unit, "note", EQUATION))
-    if fit.origin_note:
+    if fit.origin_note and not is_folded(fit):
         notes.append(sentence(fit.origin_note, "note", EQUATION))
     if any(own for _, own, _ in analysis.group_fits):
         notes.append(sentence("The equation and numbers above are for all rows together.", "note"))

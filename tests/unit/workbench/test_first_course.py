@@ -110,6 +110,13 @@ def test_a_long_equation_folds_into_a_table():
     assert len(user.table("The equation’s terms")["rows"]) == 29
 
 
+def test_a_folded_equation_is_not_said_to_be_written_from_an_origin():
+    year = np.arange(1960.0, 2016)
+    user = User(as_csv(year=year, y=np.sin(year), g=[f"g{k % 28}" for k in range(56)]))
+    assert "is written in (year" in user.do("x", value="0").do("y", value="1").words
+    assert "is written in" not in user.do("also", value=["2"]).words
+
+
 def test_a_selected_point_has_its_prediction_and_residual():
     fitted = LINE.intercept + LINE.slope * 16
     User().select(2).expect(fitted=fitted, residual=2.7 - fitted)

@@ -173,7 +173,7 @@ function Foot({ cursor, showing }: { cursor: Cursor; showing: string }) {
 function DocumentTable() {
   const [, redraw] = useReducer((count: number) => count + 1, 0);
   const cursor = useMemo(() => new Cursor(() => redraw(null)), [redraw]);
-  const [viewport] = useState<Viewport>({ top: 0, left: 0, rows: 10, width: 0 });
+  const [viewport] = useState<Viewport>({ top: 0, left: 0, rows: 10, width: 0, zoom: 1 });
   const [tool, open] = useState<Tool | null>(null);
   const root = useRef<HTMLDivElement>(null);
   const foot = useRef<HTMLDivElement>(null);

@@ -1,5 +1,6 @@
 /** The scrolling cells. Only those in sight exist, so a table of any size scrolls. */
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { Pager, useIsPaged } from "../../controls/Pages";
 import { type Cursor, NAMES } from "./cursor";
 import { pressKey } from "./keys";
 import { Headings, Row } from "./Rows";
@@ -10,12 +11,15 @@ export interface Viewport {
   left: number;
   rows: number;
   width: number;
+  /** The size of the type, against the usual one. */
+  zoom: number;
 }
 
 export const COLUMNS_DRAWN = 28;
 const IS_TOUCHED = matchMedia("(pointer: coarse)").matches;
 const ROW_HEIGHT = IS_TOUCHED ? 36 : 30;
 const CHARACTER = IS_TOUCHED ? 10.3 : 8.4;
+const MOST_CHARACTERS = 26;
 const TOOLS_WIDTH = IS_TOUCHED ? 68 : 60;
 /** Browsers cannot lay out an element much taller than this. */
 const TALLEST = 8_000_000;
@@ -24,6 +28,21 @@ const sum = (values: number[]) => values.reduce((total, value) => total + value,
 const counting = (first: number, length: number) => Array.from({ length }, (_, k) => first + k);
 const isCell = (element: unknown): element is HTMLInputElement =>
   element instanceof HTMLInputElement && element.type === "text";
+
+/** The columns on each page, when as many as fit are put on it. */
+function pagesOf(widths: number[], room: number): number[][] {
+  const pages: number[][] = [[]];
+  let used = 0;
+  widths.forEach((width, across) => {
+    if (used > 0 && used + width > room) {
+      pages.push([]);
+      used = 0;
+    }
+    pages[pages.length - 1].push(across);
+    used += width;
+  });
+  return pages;
+}
 
 interface GridProps {
   cursor: Cursor;
@@ -35,16 +54,25 @@ interface GridProps {
 
 export function Grid({ cursor, viewport, onMenu, onLeave }: GridProps) {
   const scroller = useRef<HTMLDivElement>(null);
+  const isPaged = useIsPaged();
   const { page, at, end } = cursor;
-  const numbersWidth = Math.max(48, String(page.length).length * 8 + 26);
-  const needs = page.columns.map(({ characters }) => Math.max(84, characters * CHARACTER + 18));
-  const spare = Math.max(0, viewport.width - numbersWidth - TOOLS_WIDTH - sum(needs));
-  const widths = needs.map((need) => need + spare / needs.length);
-  const hiddenRows = Math.max(0, end + 1 - viewport.rows);
+  const { zoom } = viewport;
+  const [numbersWidth, toolsWidth] = [
+    Math.max(48, String(page.length).length * 8 + 26) * zoom,
+    TOOLS_WIDTH * zoom,
+  ];
+  const room = viewport.width - numbersWidth - toolsWidth;
+  const widest = isPaged ? room : (MOST_CHARACTERS * CHARACTER + 18) * zoom;
+  const needs = page.columns.map(({ characters }) =>
+    Math.min(widest, Math.max(84, characters * CHARACTER + 18) * zoom),
+  );
+  const hiddenRows = isPaged ? 0 : Math.max(0, end + 1 - viewport.rows);
   const pixelsPerRow = Math.min(ROW_HEIGHT, TALLEST / hiddenRows);
 
   const reveal = (place: number) => {
-    viewport.top = Math.min(place, Math.max(viewport.top, place - viewport.rows + 1));
+    viewport.top = isPaged
+      ? place
+      : Math.min(place, Math.max(viewport.top, place - viewport.rows + 1));
   };
   const lastSelected = useRef<number | null>(null);
   const hasFocus = () => !!scroller.current?.contains(document.activeElement);
@@ -56,31 +84,50 @@ export function Grid({ cursor, viewport, onMenu, onLeave }: GridProps) {
   const isInSight = at.place >= viewport.top && at.place < viewport.top + viewport.rows;
   if (cursor.draft !== null && at.place !== NAMES && !isInSight) cursor.isCalled = true;
   if (cursor.isCalled && at.place !== NAMES) reveal(at.place);
-  if (
-    cursor.isCalled &&
-    (at.across < viewport.left || at.across >= viewport.left + COLUMNS_DRAWN)
-  ) {
-    viewport.left = at.across;
-  }
-  viewport.top = Math.min(viewport.top, hiddenRows);
-  viewport.left = Math.max(0, Math.min(viewport.left, widths.length - COLUMNS_DRAWN));
-  const acrosses = counting(viewport.left, Math.min(COLUMNS_DRAWN, widths.length));
+  const isBeside = at.across < viewport.left || at.across >= viewport.left + COLUMNS_DRAWN;
+  if (cursor.isCalled && (isBeside || isPaged)) viewport.left = at.across;
 
+  const columnPages = isPaged ? pagesOf(needs, room) : [];
+  const columnPage = Math.max(
+    0,
+    columnPages.findLastIndex(([first]) => first <= viewport.left),
+  );
+  if (isPaged) {
+    viewport.top = Math.min(viewport.top, end);
+    viewport.top -= viewport.top % viewport.rows;
+    viewport.left = columnPages[columnPage][0] ?? 0;
+  } else {
+    viewport.top = Math.min(viewport.top, hiddenRows);
+    viewport.left = Math.max(0, Math.min(viewport.left, needs.length - COLUMNS_DRAWN));
+  }
+  const acrosses =
+    columnPages[columnPage] ?? counting(viewport.left, Math.min(COLUMNS_DRAWN, needs.length));
+  // Columns on other pages take no room, and the rest share what is spare.
+  const laidOut = isPaged ? acrosses : counting(0, needs.length);
+  const spare = Math.max(0, room - sum(laidOut.map((across) => needs[across]))) / laidOut.length;
+  const widths = needs.map((need, across) =>
+    isPaged && !acrosses.includes(across) ? 0 : need + spare,
+  );
+
+  const turnTo = (place: Partial<Viewport>) => {
+    Object.assign(viewport, place);
+    cursor.redraw();
+  };
   const onScroll = ({ scrollTop, scrollLeft }: HTMLElement) => {
+    if (isPaged) return;
     let edge = 0;
     const passed = widths.filter((width) => {
       edge += width;
       return edge <= scrollLeft;
     });
-    viewport.top = Math.round(scrollTop / pixelsPerRow);
-    viewport.left = Math.max(0, passed.length - 2);
-    cursor.redraw();
+    turnTo({ top: Math.round(scrollTop / pixelsPerRow), left: Math.max(0, passed.length - 2) });
   };
 
   useEffect(() => {
     const observer = new ResizeObserver(([{ target }]) => {
       viewport.rows = Math.max(1, Math.floor(target.clientHeight / ROW_HEIGHT) - 1);
       viewport.width = target.clientWidth - 1;
+      viewport.zoom = Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
       cursor.isCalled ||= target.contains(document.activeElement) && isCell(document.activeElement);
       cursor.redraw();
     });
@@ -142,49 +189,67 @@ export function Grid({ cursor, viewport, onMenu, onLeave }: GridProps) {
     sum(before),
     ...acrosses.map((across) => widths[across]),
     sum(after),
-    TOOLS_WIDTH,
+    toolsWidth,
   ];
   const width = sum(columnWidths);
-  const places = counting(viewport.top, Math.min(viewport.rows, end + 1));
+  const places = counting(viewport.top, Math.min(viewport.rows, end + 1 - viewport.top));
   const isCursorDrawn = [NAMES, ...places].includes(at.place) && acrosses.includes(at.across);
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: it hears the keys of the cells within it
-    <div
-      class="grid"
-      ref={scroller}
-      tabIndex={isCursorDrawn ? -1 : 0}
-      style={{
-        "--row": `${ROW_HEIGHT}px`,
-        "--edges": `${numbersWidth}px ${TOOLS_WIDTH}px`,
-      }}
-      onScroll={({ currentTarget }) => onScroll(currentTarget)}
-      onKeyDown={onKeyDown}
-      onPaste={onPaste}
-      onFocusOut={({ relatedTarget }) => {
-        const isWindowLeft = !relatedTarget && hasFocus();
-        const staysInCells = isCell(relatedTarget) && scroller.current?.contains(relatedTarget);
-        if (!isWindowLeft && !staysInCells && !cursor.isCalled) cursor.commit();
-      }}
-    >
+    <>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: it hears the keys of the cells within it */}
       <div
-        style={{ height: `calc(100% + ${hiddenRows * pixelsPerRow}px)`, minWidth: `${width}px` }}
+        class="grid"
+        ref={scroller}
+        tabIndex={isCursorDrawn ? -1 : 0}
+        style={{
+          "--row": `${ROW_HEIGHT}px`,
+          "--edges": `${numbersWidth}px ${toolsWidth}px`,
+        }}
+        onScroll={({ currentTarget }) => onScroll(currentTarget)}
+        onKeyDown={onKeyDown}
+        onPaste={onPaste}
+        onFocusOut={({ relatedTarget }) => {
+          const isWindowLeft = !relatedTarget && hasFocus();
+          const staysInCells = isCell(relatedTarget) && scroller.current?.contains(relatedTarget);
+          if (!isWindowLeft && !staysInCells && !cursor.isCalled) cursor.commit();
+        }}
       >
-        <table aria-label="Data" aria-rowcount={end + 2}>
-          <colgroup>
-            {columnWidths.map((pixels, k) => (
-              <col key={k} style={{ width: `${pixels}px` }} />
-            ))}
-          </colgroup>
-          <thead>
-            <Headings {...{ cursor, acrosses, onMenu }} />
-          </thead>
-          <tbody>
-            {places.map((place, slot) => (
-              <Row key={slot} {...{ cursor, acrosses, place }} />
-            ))}
-          </tbody>
-        </table>
+        <div
+          style={{ height: `calc(100% + ${hiddenRows * pixelsPerRow}px)`, minWidth: `${width}px` }}
+        >
+          <table aria-label="Data" aria-rowcount={end + 2}>
+            <colgroup>
+              {columnWidths.map((pixels, k) => (
+                <col key={k} style={{ width: `${pixels}px` }} />
+              ))}
+            </colgroup>
+            <thead>
+              <Headings {...{ cursor, acrosses, onMenu }} />
+            </thead>
+            <tbody>
+              {places.map((place, slot) => (
+                <Row key={slot} {...{ cursor, acrosses, place }} />
+              ))}
+            </tbody>
+          </table>
+        </div>
       </div>
-    </div>
+      {isPaged && (
+        <div class="grid-pagers">
+          <Pager
+            of="rows"
+            page={viewport.top / viewport.rows}
+            count={Math.ceil((end + 1) / viewport.rows)}
+            onTurn={(number) => turnTo({ top: number * viewport.rows })}
+          />
+          <Pager
+            of="columns"
+            page={columnPage}
+            count={columnPages.length}
+            onTurn={(number) => turnTo({ left: columnPages[number][0] })}
+          />
+        </div>
+      )}
+    </>
   );
 }

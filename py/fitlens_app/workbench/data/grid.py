@@ -110,7 +110,7 @@ def _heading(state: State, sheet: Sheet, column: int) -> GridColumn:
         "name": sheet.names[column],
         "spelling": name_as_text(sheet.names[column]),
         "kind": kind,
-        "characters": min(26, max(widest, len(sheet.names[column]) + 4)),
+        "characters": max(widest, len(sheet.names[column]) + 4),
         "origin": made["type"] if made else "file",
         "editable": sheet.is_editable(column),
         "formula": formulas.words(made, sheet) if made and made["type"] == "computed" else "",

@@ -1,0 +1,131 @@
+"""The home page and the workbench on a projector: nothing scrolls, and a clicker turns pages."""
+
+import numpy as np
+from playwright.sync_api import expect
+
+from e2e.driver import PATIENCE_MS, App
+from e2e.examples import CIVICS
+from e2e.screens import CUT_ON_A_PROJECTOR
+from e2e.sharing import violations
+
+QUESTION = "How many hours did you sleep last night?"
+
+
+def survey():
+    """Too many rows, columns and groups for one screen, with long names."""
+    values = np.random.RandomState(0).normal(size=(60, 8)).round(2)
+    names = [QUESTION, "score_on_the_first_midterm_exam", *"abcdef", "Class"]
+    rows = [[*row, f"Section {k % 30}"] for k, row in enumerate(values.tolist())]
+    return "\n".join(",".join(map(str, row)) for row in [names, *rows])
+
+
+def can_turn(app, name):
+    return app.root.locator(f"[aria-label='{name}'][aria-disabled=false]").count() > 0
+
+
+def expect_every_page_whole(app, titles):
+    for title in titles:
+        app.choose("Panel", title)
+        assert app.page.evaluate(CUT_ON_A_PROJECTOR) == [], title
+        while can_turn(app, "Next page"):
+            assert app.click("Next page").page.evaluate(CUT_ON_A_PROJECTOR) == [], title
+
+
+def test_the_home_page_is_one_screen_and_a_clicker_starts_the_course(new_page, site):
+    app = App(new_page()).open(f"{site}#/").click("Projector")
+    assert app.page.evaluate(CUT_ON_A_PROJECTOR) == []
+    expect(app.root.get_by_role("heading", level=3)).to_have_count(17)
+    app.page.keyboard.press("PageDown")
+    expect(app.root.get_by_role("heading", level=1)).to_contain_text("Reading a line")
+
+
+def test_no_panel_scrolls_or_is_cut(workbench):
+    titles = workbench.panel_titles()
+    workbench.tap(16, 2.7).click("Projector")
+    expect(workbench.root.locator("[data-stat=r2_without]")).to_be_in_viewport(ratio=1)
+    expect_every_page_whole(workbench, ["Fit", *titles])
+    assert violations(workbench.page) == []
+
+
+def test_a_large_model_runs_on_to_further_pages(workbench):
+    app, page = workbench.open_file("survey.csv", survey()), workbench.page
+    app.panel("Terms").click("Projector")
+    page.get_by_label("Model formula").fill(
+        f"score_on_the_first_midterm_exam ~ `{QUESTION}` + Class"
+    )
+    page.keyboard.press("Enter")
+    expect_every_page_whole(app, ["Fit", "Terms", "In words", "Diagnostics", "Show the R"])
+
+    app.choose("Panel", "Coefficients and ANOVA")
+    rows = page.get_by_role("region", name="Coefficients", exact=True).locator("tbody th")
+    expect(rows).to_have_count(31)
+    while can_turn(app, "Next page"):
+        page.keyboard.press("PageDown")
+    expect(rows.first).not_to_be_in_viewport()
+    expect(page.get_by_role("rowheader", name="Total")).to_be_in_viewport(ratio=0.99)
+    while can_turn(app, "Previous page"):
+        page.keyboard.press("PageUp")
+    expect(rows.first).to_be_in_viewport(ratio=0.99)
+    assert app.stat("r2") is not None
+    page.keyboard.press("PageUp")
+    assert app.stat("r2") is None
+
+    # The keyboard brings the page to the focus.
+    page.keyboard.press("s")
+    page.get_by_role("region", name="Analysis of variance").focus()
+    expect(app.button("Next page")).to_be_disabled()
+    assert page.evaluate(CUT_ON_A_PROJECTOR) == []
+
+
+def test_a_report_and_a_plots_table_are_turned_by_the_clicker(workbench):
+    app, page = workbench.click("Projector"), workbench.page
+    app.choose("Panel", "Report and tables")
+    for opener, last in (
+        ("Open the report", "Analysis of variance"),
+        ("This plot as a table", "Row 16"),
+    ):
+        app.button(opener).first.click()
+        dialog = page.get_by_role("dialog")
+        onward, is_seen = dialog.get_by_label("Next page"), False
+        expect(onward).to_be_enabled()
+        while True:
+            assert page.evaluate(CUT_ON_A_PROJECTOR) == []
+            is_seen |= 0 < dialog.get_by_text(last, exact=True).first.bounding_box()["x"] < 640
+            if onward.is_disabled():
+                break
+            page.keyboard.press("PageDown")
+        assert is_seen
+        page.keyboard.press("Escape")
+        expect(dialog).to_have_count(0)
+
+
+def test_the_data_table_is_turned_by_rows_and_by_columns(workbench):
+    app, page = workbench.open_file("survey.csv", survey()), workbench.page
+    app.panel("Data table").click("Projector")
+    numbers, names = page.locator(".grid tbody th"), page.locator(".grid thead input")
+    rows, columns = [], []
+    for seen, read, name in [
+        (rows, numbers.all_inner_texts, "Next rows"),
+        (columns, lambda: [one.input_value() for one in names.all()], "Next columns"),
+    ]:
+        while True:
+            assert app.settle().page.evaluate(CUT_ON_A_PROJECTOR) == []
+            seen += read()
+            if not can_turn(app, name):
+                break
+            page.keyboard.press("PageDown") if seen is rows else app.click(name)
+    assert rows[:60] == [str(k) for k in range(1, 61)]
+    assert columns == survey().splitlines()[0].split(",")
+
+
+def test_code_is_edited_and_run_on_a_projector(workbench):
+    app, page = workbench.panel("Show the Python").click("Projector"), workbench.page
+    code = page.get_by_label("Python code")
+    code.fill("for k in range(60):")
+    code.press("End")
+    page.keyboard.type("\n    print(k, 'is shown.')")
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_label("Output")).to_contain_text("59 is shown.", timeout=PATIENCE_MS)
+    expect_every_page_whole(app, ["Show the Python"])
+    app.click("Leave projector mode").expect_stats(r=CIVICS["r"])
+    expect(code).to_have_value("for k in range(60):\n    print(k, 'is shown.')")

@@ -86,7 +86,6 @@ def on_each_screen(page):
 CUT_ON_A_PROJECTOR = """async () => {
     await new Promise((next) => requestAnimationFrame(() => setTimeout(next)));
     const faults = [], front = document.querySelector("dialog[open]") ?? document.body;
-    const pages = front.querySelector(".pages")?.getBoundingClientRect();
     const name = (part) => `${part.className || part.localName} “${part.textContent.slice(0, 30)}”`;
     const isInside = (a, b) => a.left >= b.left - 1 && a.right <= b.right + 1 &&
         a.top >= b.top - 1 && a.bottom <= b.bottom + 1;
@@ -105,6 +104,7 @@ CUT_ON_A_PROJECTOR = """async () => {
             range.selectNode(text);
             boxes.push(...range.getClientRects());
         }
+        const pages = part.closest(".pages")?.getBoundingClientRect();
         const isPaged = front.contains(part.closest(".pages"));
         const isSeen = (box) => !isPaged ? isInside(box, screen) : isInside(box, pages) ||
             box.left >= pages.right - 1 || box.right <= pages.left + 1;

@@ -118,6 +118,27 @@ def test_the_data_table_is_turned_by_rows_and_by_columns(workbench):
     assert columns == survey().splitlines()[0].split(",")
 
 
+def test_the_tables_tools_and_their_search_have_pages(workbench):
+    names = [f"Replicate number {k}" for k in range(40)]
+    values = np.random.RandomState(0).normal(size=(5, 40)).round(2).tolist()
+    wide = "\n".join(",".join(map(str, row)) for row in [names, *values])
+    app, page = workbench.open_file("wide.csv", wide), workbench.page
+    app.panel("Data table").click("Projector").click("New column")
+
+    def expect_whole_to_the_end(box):
+        onward, last = box.get_by_label("Next page"), box.get_by_text(names[-1], exact=True)
+        expect(last).not_to_be_in_viewport()
+        while onward.is_enabled():
+            assert page.evaluate(CUT_ON_A_PROJECTOR) == []
+            page.keyboard.press("PageDown")
+        expect(last).to_be_in_viewport(ratio=0.99)
+
+    app.click("Search: Or make one from")
+    expect_whole_to_the_end(page.get_by_role("dialog"))
+    app.click("Done").click("Stack replicates…")
+    expect_whole_to_the_end(page.get_by_role("region", name="Stack replicates"))
+
+
 def test_code_is_edited_and_run_on_a_projector(workbench):
     app, page = workbench.panel("Show the Python").click("Projector"), workbench.page
     code = page.get_by_label("Python code")

@@ -45,7 +45,8 @@ export function Pager({ of, page, count, onTurn }: PagerProps) {
 
 /** Turn the rows that are in sight, or else the page, and say whether there was any to turn. */
 export function turnPage(by: 1 | -1): boolean {
-  const front = document.querySelector("dialog[open]") ?? document;
+  const front =
+    document.querySelector("dialog[open]") ?? document.querySelector(".tray") ?? document;
   const pages = front.querySelector(".pages")?.getBoundingClientRect();
   const buttons = front.querySelectorAll<HTMLElement>(
     `.pager:not([data-of=columns]) > :${by > 0 ? "last" : "first"}-child[aria-disabled=false]`,

@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Dialog } from "./Dialog";
 import { IconButton } from "./Icon";
+import { Pages } from "./Pages";
 
 type Option = [value: string | number, name: string];
 
@@ -33,11 +34,15 @@ function SearchDialog({ title, options, row, close }: SearchProps & { close: () 
           autofocus
           onInput={({ currentTarget }) => setTyped(currentTarget.value)}
         />
-        <ul>
-          {found.slice(0, MOST_LISTED).map(([value, name]) => (
-            <li key={value}>{row(`${value}`, name, close)}</li>
-          ))}
-        </ul>
+        <div class="found">
+          <Pages class="" content={typed}>
+            <ul>
+              {found.slice(0, MOST_LISTED).map(([value, name]) => (
+                <li key={value}>{row(`${value}`, name, close)}</li>
+              ))}
+            </ul>
+          </Pages>
+        </div>
         <div class="dialog-actions">
           <p class="sentence note" role="status">
             Found: {found.length}

@@ -3,6 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { IconButton } from "../../controls/Icon";
+import { Pages } from "../../controls/Pages";
 import { Problem } from "../../controls/Problem";
 import { Select } from "../../controls/Search";
 import type { Action, GridColumn, GridPage } from "../../engine/view";
@@ -68,8 +69,10 @@ export function Tray({ title, problem, onClose, children }: TrayProps) {
         <h3 id={titleId}>{title}</h3>
         <IconButton icon="close" label="Close" onClick={onClose} />
       </header>
-      <Problem text={problem} />
-      {children}
+      <Pages class="stack" content={problem}>
+        <Problem text={problem} />
+        {children}
+      </Pages>
     </section>
   );
 }

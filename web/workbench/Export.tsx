@@ -127,7 +127,7 @@ function ReportPart({ children }: { children?: ComponentChildren }) {
   );
 }
 
-/** Whether a panel is in the report, if it has anything for one. */
+/** Whether a panel is in the report, if there is a choice. */
 export function ReportCheck({ panel, children }: { panel: PanelView; children: string }) {
   const report = (value: boolean) => store.dispatch({ id: "reported", panel: panel.id, value });
   const sent = store.pending.findLast((one) => "panel" in one && one.panel === panel.id);

@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 class PanelView(TypedDict):
     """Only a panel that is in sight has a scene. An embed omits it with the one it is `part_of`.
 
-    `is_reported` is None for a panel that has nothing for the report.
+    `is_reported` is None for a panel that the report never has, or always has.
     """
 
     id: str
@@ -78,7 +78,7 @@ def _listed(listing: Listing, state: State, shown: Callable[[Listing], Scene]) -
         "title": listing.label,
         "job": listing.job,
         "part_of": listing.part_of,
-        "is_reported": listing(state) if listing.has_results else None,
+        "is_reported": listing(state) if listing.optional else None,
         "reveals": listing.reveals,
         "scene": shown(listing) if listing.is_in_sight(state) else None,
     }

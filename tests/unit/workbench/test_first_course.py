@@ -39,7 +39,7 @@ def test_one_panel_is_in_sight_and_those_that_were_used_stay_in_the_report():
     assert in_sight(user.view) == ["diagnostics"]
     assert len(user.marks("path")) == 1  # The rivals left the plot with their panel.
     reported = [panel["id"] for panel in user.view["panels"] if panel["is_reported"]]
-    assert reported == ["summary", "compare"]
+    assert reported == ["compare"]
     assert in_sight(user.do("reported", panel="predict", value=True).view) == ["diagnostics"]
     assert in_sight(user.do("open.shown", value="fit").do("swap").view) == []
 
@@ -47,7 +47,7 @@ def test_one_panel_is_in_sight_and_those_that_were_used_stay_in_the_report():
 def test_new_data_start_with_no_panel_of_the_last():
     user = at("compare").set("Models", ["Cubic"]).open("a,b\n1,2\n2,5\n3,5")
     assert in_sight(user.view) == []
-    assert [panel["id"] for panel in user.view["panels"] if panel["is_reported"]] == ["summary"]
+    assert not any(panel["is_reported"] for panel in user.view["panels"])
 
 
 def test_many_rows_have_error_bars_on_some_and_say_so():

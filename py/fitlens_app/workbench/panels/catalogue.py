@@ -25,6 +25,7 @@ class Listing(Toggle):
     first release names one of that release's, so that it does not turn up in older embeds.
     What a `lasting` panel draws stays on the plot while another panel is in sight.
     One that only holds settings or tools has no results for the report: see `has_results`.
+    Every report has the main results of one that is not `optional`.
     """
 
     def __init__(
@@ -38,10 +39,12 @@ class Listing(Toggle):
         part_of: str = "",
         lasting: bool = False,
         has_results: bool = True,
+        optional: bool = True,
     ) -> None:
         super().__init__(f"open.{name}", title, is_open, cosmetic=True)
         self.name, self.job, self.reveals, self.lasting = name, job, reveals, lasting
         self.part_of, self.has_results = part_of or name, has_results
+        self.optional = optional and has_results
 
     @property
     def panel(self) -> Panel:
@@ -65,12 +68,12 @@ class Listing(Toggle):
 # This one shows the file, not the analysis, so it needs no columns to plot.
 READING = Listing("reading", "How the file was read", "Data", reveals=NOTHING, has_results=False)
 PANELS = [
-    TABLE := Listing("data", "Data table", "Data", reveals=NOTHING),
+    TABLE := Listing("data", "Data table", "Data", reveals=NOTHING, optional=False),
     Listing("describe", "Means and histograms", "Data", reveals=NOTHING, part_of="diagnostics"),
     Listing("correlation", "Correlation and R²", "Data"),
     Listing("options", "Model and plot options", "Model", reveals=NOTHING, has_results=False),
     Listing("terms", "Terms", "Model", reveals=NOTHING, part_of="options"),
-    Listing("summary", "Coefficients and ANOVA", "Model", is_open=True),
+    Listing("summary", "Coefficients and ANOVA", "Model", is_open=True, optional=False),
     Listing("words", "In words", "Model", part_of="summary"),
     Listing("by-eye", "Fit by eye", "Model", reveals=NOTHING, part_of="options"),
     Listing("diagnostics", "Diagnostics", "Check"),

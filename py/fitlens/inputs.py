@@ -157,7 +157,7 @@ def as_column(values: Any, name: str) -> Column:
     # Text is held as objects: in an array of str, every cell is as long as the longest.
     if kind == "U" or set(map(type, cells := array.tolist())) in ({str}, {_OrderedLabel}):
         return array.astype(object)
-    return _from_cells([None if _is_missing(cell) else cell for cell in cells], name)
+    return _from_cells([None if is_missing(cell) else cell for cell in cells], name)
 
 
 def _is_locked(array: Any) -> bool:
@@ -226,7 +226,8 @@ def _is_mostly_numerals(column: Column) -> bool:
     return 2 * sum(bool(re.match(_NUMERAL, cell)) for cell in cells) > len(cells)
 
 
-def _is_missing(cell: Any) -> bool:
+def is_missing(cell: Any) -> bool:
+    """True of None, NaN, and pandas' NA and NaT."""
     try:
         return cell is None or bool(cell != cell)
     except TypeError:  # pandas.NA is neither equal nor unequal to itself.

@@ -28,6 +28,7 @@ from fitlens.tables.table import moment_name
 from fitlens.tables.values import JOINER, Cells, Group
 
 _DATE_NAME = re.compile(r"(?i)date|datum|fecha|yyyymmdd")
+_RATIO = re.compile(r"\b[1-9]\d?:[1-9]:[1-9]\d?\b")
 _SERIAL_OF_1970 = 25569
 _LEAP_DAY = 11016  # 29 February 2000
 _POINT_CURRENCIES = ("$", "US$", "£", "¥", "₹")
@@ -72,6 +73,8 @@ class Column:
             self.used, self.shown, self.notes, self.ambiguities, self.unread = {}, {}, [], [], []
         if dated and self.kind == "date":
             self._forget_year()
+        if self.kind == "time" and (ratio := _RATIO.search(joined, 0, 5000)):
+            self.notes.append(f"In “{self.name}”, “{ratio[0]}” was read as a time, not a ratio.")
         self.used["kind"] = self.kind
 
     def run_past_midnight(self, is_log: bool) -> None:

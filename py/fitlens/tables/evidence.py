@@ -96,7 +96,8 @@ def codes(column: Floats) -> dict[float, bool]:
             rest = np.where(rest == end, np.nan, rest)
     found, least = dict[float, bool](), float(np.fmin.reduce(rest))
     for value in suspects if np.isfinite(least) else ():
-        repeated = value <= -99.9 and np.count_nonzero(column == value) > 1
+        # Among signal levels or longitudes, −99.9 is one value like its neighbours.
+        repeated = value <= -99.9 and least > 0.9 * value and np.count_nonzero(column == value) > 1
         if _NEGATIVE_NINES.fullmatch(f"{value:.15g}") and (least >= 0 or repeated):
             found[value] = True
         elif _is_far(value, rest[np.isfinite(rest)]):

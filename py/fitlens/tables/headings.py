@@ -77,6 +77,7 @@ def odd_first_row(survey: Survey) -> int | None:
     label, *labels = (re.sub(r"\d+|^[A-Z]$", "0", survey.rows[i][0]) for i in whole)
     unlike = label not in labels and (len(set(labels)) == 1 or label.endswith((")", "]")))
     signs = regular + far + styled + (blank_corner or (unlike and not counts))
+    signs -= label in labels and bool(survey.text_columns)  # S0 above S1 and S2 is one of them.
     return whole[0] if min(steps) > 0 and signs >= 2 else None
 
 

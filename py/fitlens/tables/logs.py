@@ -57,7 +57,7 @@ _PAIR = re.compile(
     rf"(?: (?:{UNIT.pattern})(?=[\s,;|]|$)(?! ?[:=]))?)[\s,;|]*+"
 )
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # as copied from a terminal
-_STAMPS_NAME = re.compile(r"(?i)^(?:(?:date|time)\w*[\s/,;|]+)+")
+_STAMPS_NAME = re.compile(r"(?i)^(?:(?:day(?= time)|(?:date|time)\w*)[\s/,;|]+)+")
 _TIME = "Time"
 
 
@@ -96,8 +96,8 @@ def recognise(text: str) -> Log | None:
         holding_stamp = line[0].split(separator)[: 1 + stamp.count(separator)]
         fused = not all(map(is_value, holding_stamp)) and separator in ",;|"
         fused &= not all(map(is_value, line["message"].split())) and len(cells) > 1
-        # Spaces would tear "14 Mar 2024 10:00" into four columns.
-        dated = with_a_year(stamp)
+        # Spaces would tear "14 Mar 2024 10:00" into four columns, but "5.2 25:30" is two.
+        dated = "" if re.match(r"\d+\.\d+ ", stamp) else with_a_year(stamp)
         torn = (
             line["gap"] == " " and bool(dated or stamp.count(" ") > 2) and is_value(dated or stamp)
         )
@@ -124,10 +124,11 @@ def _rows_of_values(lines: Iterator[re.Match[str]], log: Log) -> Iterator[tuple[
         if line["stamp"] and (begun := begun or any(map(is_value, cells))):
             yield number, [line["stamp"], *cells]
             continue
-        # Names may leave the stamp out.
+        # Names may leave the stamp out, but one word alone is a title.
         names = _values(_STAMPS_NAME.sub("", line["message"]), log.separator)
-        are_names = not begun and len(names) == log.width > 1 and all(map(str.strip, names))
-        yield number, [_TIME, *names] if are_names else [line[0]]
+        are_names = not begun and len(names) == log.width and all(map(str.strip, names))
+        is_title = log.width < 2 and names == cells
+        yield number, [_TIME, *names] if are_names and not is_title else [line[0]]
 
 
 def _rows_of_pairs(lines: Iterator[re.Match[str]], log: Log) -> Iterator[tuple[int, Row]]:

@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fitlens.formatting import counted, listed, shortened
-from fitlens.inputs import check_same_rows
+from fitlens.inputs import as_array, as_column, check_same_rows, is_missing, is_text
 from fitlens.tables.record import Ambiguity, Array, Kind, Note, SkippedRow, TableError, UnreadCell
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
+
+_KINDS: dict[str, Kind] = {"M": "date", "m": "time"}  # by NumPy's letter for the type
 
 
 class Table:
@@ -234,19 +236,21 @@ def moment_name(date: str, time: str) -> str:
 
 
 def _column(name: str, values: "ArrayLike", kind: Kind | None) -> tuple[Array, Kind]:
-    array = np.asarray(values, dtype=object if kind == "text" else None)
+    """Values are read as a fit reads them, but any text among them makes the column text."""
+    array = as_array(values, name)
     if array.ndim != 1:
         raise TableError(f"Column “{name}” must be a flat list of values.")
-    if array.dtype.kind == "M":
-        return (array - np.datetime64("1970-01-01")) / np.timedelta64(1, "D"), "date"
     types = set(map(type, array.tolist())) if array.dtype.kind in "OUT" else set()
-    if kind == "text" or str in types:
-        if kind not in (None, "text"):
-            raise TableError(f"Column “{name}” holds text, so it cannot be of kind “{kind}”.")
-        if types != {str}:
-            array = np.array(["" if value is None else str(value) for value in array], dtype=object)
-        return array.astype(object, copy=False), "text"
-    return array.astype(float, copy=False), kind or "number"
+    if types == {str}:
+        column = array.astype(object, copy=False)
+    elif kind == "text" or str in types:
+        labels = ("" if is_missing(v) else v if isinstance(v, str) else str(v) for v in array)
+        column = np.fromiter(labels, object, len(array))
+    else:  # A file's floats are not copied.
+        column = array if array is values and array.dtype == float else as_column(values, name)
+    if is_text(column) and kind not in (None, "text"):
+        raise TableError(f"Column “{name}” holds text, so it cannot be of kind “{kind}”.")
+    return column, "text" if is_text(column) else kind or _KINDS.get(array.dtype.kind, "number")
 
 
 def _copied(value: Any) -> Any:

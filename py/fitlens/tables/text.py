@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fitlens.tables.body import Chunk, Grid, chunk_size
-from fitlens.tables.cells import ZONE_NAME, is_value
+from fitlens.tables.cells import ZONE_NAME, is_value, with_a_year
 from fitlens.tables.limits import check_shape
 from fitlens.tables.options import CHOICES, EDITION, LOG
 from fitlens.tables.record import TableError
@@ -83,7 +83,9 @@ def find_separator(text: str, edition: int = EDITION) -> str:
     """The separator that splits the most lines into the same number of clean values."""
     if declared := _DECLARED.match(text):
         return declared[1]
-    lines = [ZONE_NAME.sub("", line) if edition > 1 else line for line in sample_lines(text)]
+    lines = sample_lines(text)
+    if edition > 1:  # So that a stamp counts as one clean value.
+        lines = [ZONE_NAME.sub("", with_a_year(line) or line) for line in lines]
     scores = {str(one): _scores(lines, str(one)) for one in CHOICES["separator"] if one != LOG}
     for tier in range(3):
         best = max(score[tier] for score in scores.values())

@@ -390,6 +390,7 @@ def test_a_year_of_two_digits_may_come_first():
     [
         ("4 -99.9 -25 23 -99.9", [-99.9], 1),
         ("4 -99.9 -25 23 -60", [], 0),
+        ("-99.9 -98.7 -99.9 -91.3", [], 0),
         ("3 -9999 4 -8888 6", [-9999, -8888], 2),
         ("3 -999 4 9999 6", [-999], 2),
         ("21 -3.4028235e38 22 23", [-3.4028235e38], 1),
@@ -433,3 +434,30 @@ def test_a_sheet_with_nothing_to_read_says_why():
         read_table(xlsx(lambda s: s.row_dimensions.group(2, 3, hidden=True), Data=rows))
     with pytest.raises(TableError, match="recalculate it"):
         read_table(xlsx(Data=[["x", "y"], ["=1", "=A2*2"], ["=2", "=A3*2"]]))
+
+
+@pytest.mark.parametrize("header", ["km time pulse\n", ""])
+def test_a_decimal_before_a_time_is_no_date(header):
+    table = parse_table(f"{header}5.2 0:25:30 150\n10.1 0:52:10 155\n7.5 0:36:00 149")
+    assert last_row(table) == [7.5, pytest.approx(0.025), 149] and not table.ambiguities
+
+
+@pytest.mark.parametrize(
+    ("header", "line"),
+    [("date time v", "03/{} 12:00 {}"), ("day time v", "Mar {} 12:00 {}"),
+     ("t,v", "Mar {} 12:00,{}"), ("t,v", "{}.03 12:00,{}"), ("t,v", "03/{} 12:00:00,{}")],
+)  # fmt: skip
+def test_one_value_after_a_stamp_with_no_year_keeps_its_name(header, line):
+    table = parse_table("\n".join([header, *(line.format(day, day + 3) for day in (14, 15, 16))]))
+    assert table.names[1:] == ("v",) and last_row(table) == [2.5, 19]
+
+
+def test_a_first_row_that_is_labelled_like_the_rest_is_data():
+    table = parse_table("S0,0,1\nS1,5.2,10.4\nS2,6.1,12.9\nS3,7.7,14.1")
+    assert len(table) == 4 and not table.ambiguities
+
+
+def test_a_time_that_may_be_a_ratio_has_a_note():
+    (note,) = parse_table("mix,strength\n1:2:4,20\n1:3:6,12\n1:5:10,7").notes
+    assert "“1:2:4” was read as a time" in note
+    assert not parse_table("t,v\n1:02:04,20\n1:03:06,12\n1:05:10,7").notes

@@ -129,10 +129,11 @@ def _possible_products(
             endings.append(rf"({x})?({function})")
         patterns = [rf"({_SYMBOL})({function})"] * (word.lower() in FUNCTION_NAMES)
         matches = (re.fullmatch(p, word) for p in patterns or [first + end for end in endings])
-        if match := next(filter(None, matches), None):
-            factors = tuple(filter(None, match.groups()))
-            if len(set(factors)) > 1:
-                yield word, factors
+        match = next(filter(None, matches), None)
+        if not match and "*" not in text and word[-2:] in words:  # abx beside bx
+            match = re.fullmatch(rf"({_SYMBOL})({_SYMBOL})({x})", word)
+        if match and len(set(factors := tuple(filter(None, match.groups())))) > 1:
+            yield word, factors
 
 
 @quiet
@@ -200,13 +201,14 @@ class _CurveParser(Parser):
         return result
 
     def exponent_of_e(self) -> Node:
-        """In e^-2x the x is in the exponent, and in e^-x/τ the τ."""
+        """In e^-2x and e^-E/x the x is in the exponent, and in e^-x/τ the τ."""
         digits = next(token for token in reversed(self.ahead) if token.text not in ("+", "-"))
         is_decay, exponent = self.at("-") and "*" not in self.text, self.signed()
         if digits.kind == "number" and self.next.kind == "word" and self.next.start == digits.end:
             return apply("*", exponent, self.signed())
         divisor = self.ahead[-2] if is_decay and self.at("/") else None
-        if divisor and divisor.kind in ("word", "number") and divisor.text not in self.known:
+        taken = self.known if any(node.kind == "variable" for node in exponent.walk()) else ()
+        if divisor and divisor.kind in ("word", "number") and divisor.text not in taken:
             self.ahead.pop()
             return apply("/", exponent, self.signed())
         return exponent

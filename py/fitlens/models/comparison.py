@@ -75,10 +75,10 @@ def _check_same_data(small: Fit, large: Fit) -> None:
         cause = f"use different rows: only one has {format_rows(differing)}. Use the same rows"
     elif small.n != large.n:
         cause = f"use different rows, {small.n:,} and {large.n:,}. Fit both to the same rows"
-    elif len(labels) == 2 and not labels[0].equals(labels[1]):
-        cause = "have different pandas indexes. Fit both to the same rows, in the same order"
     elif not _same(a.y, b.y):
         cause = "are of different values of y. Fit both to the same response, on the same scale"
+        if len(labels) == 2 and not labels[0].equals(labels[1]):
+            cause = "have different pandas indexes. Fit both to the same rows, in the same order"
     elif not _same(*(np.ones(small.n) if s.weights is None else s.weights for s in (a, b))):
         cause = "have different weights. Give both the same"
     else:

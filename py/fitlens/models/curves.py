@@ -153,7 +153,9 @@ def _family(sample: Sample, name: str) -> Family:
 def _right_side(text: str, y_name: str) -> str:
     """Whatever name stands on the left is y, but a power or a logarithm of y is not."""
     y = re.escape(y_name)
-    transformed = rf"(?:ln|log)_?(?:y|{y})\b|(?:y|{y})[²³]"
+    # If the column is itself a logarithm or a power, lny or y² is only a name for it.
+    plain = y if re.search(r"(?i)\b(ln|log)|[²³^]", y_name) else f"(?:y|{y})"
+    transformed = rf"(?:ln|log)_?{plain}\b|{plain}[²³]"
     right = re.sub(rf"^\s*(?:{y}|(?!{transformed})\w*|[^\W\d]\(\w+\))\s*[=~]\s*", "", text)
     if right == text and re.match(r"[^=`]*[^=`<>!]=(?!=)", text):
         raise FormulaError(

@@ -85,6 +85,15 @@ def test_fits_of_rows_in_different_orders_are_not_paired():
     assert fitlens.compare(small.without(0), fitlens.fit_model("y ~ a + b", DATA[1:])).df == 1
 
 
+def test_fits_of_the_same_rows_are_compared_after_a_merge_renumbers_them():
+    kept = DATA[1:]
+    small, large = (
+        fitlens.fit_model("y ~ a", kept),
+        fitlens.fit_model("y ~ a + b", kept.reset_index()),
+    )
+    assert fitlens.compare(small, large).p_value == pytest.approx(large.p_values[2])
+
+
 def test_categories_are_groups_in_their_own_order():
     doses = pd.Series([10, 5, 20, 5, 10, 20], dtype="category")
     for x in (doses, doses.array, {"x": doses}):
@@ -116,6 +125,7 @@ def test_one_long_label_costs_no_more_than_itself():
     tracemalloc.start()
     fit = fitlens.fit_linear({"g": labels}, y)
     fit.predict({"g": labels}), fit.lack_of_fit, fitlens.fit_linear(labels, y)
+    fitlens.Table({"g": labels})
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 20e6
@@ -153,3 +163,19 @@ def test_a_notebook_shows_names_as_text():
     html = fitlens.fit_linear({"<b>": ["<i>", "<u>"] * 3}, DATA.y, y_name="<s>")._repr_html_()
     assert "<th>&lt;b&gt;[&lt;u&gt;]</th>" in html
     assert not any(tag in html for tag in ("<b>", "<i>", "<u>", "<s>"))
+
+
+def test_a_table_reads_pandas_columns_as_a_fit_does():
+    frame = DATA.assign(
+        dose=pd.Categorical([10, 5, 20, 5, 10, 20]),
+        band=pd.cut(DATA.a, [0, 2, 100]),
+        who=["u", "v", np.nan, "u", None, "v"],
+        lag=pd.to_timedelta(DATA.a, "D"),
+        day=[pd.Period("1970-01-01") + day for day in DATA.a],
+        count=pd.array([1, None, 3, 4, 5, 6], dtype="Int64"),
+    )
+    table = fitlens.Table(frame).where("a > 0")
+    assert fitlens.fit_model("y ~ dose", table).terms == ("Intercept", "dose[10]", "dose[20]")
+    assert table["band"][0] == "(0, 2]" and table["who"].tolist() == ["u", "v", "", "u", "", "v"]
+    assert table["lag"].tolist() == table["day"].tolist() == DATA.a.tolist()
+    assert table.kind("lag") == "time" and np.isnan(table["count"][1])

@@ -158,7 +158,7 @@ def with_transform(state: State, column: int, transform: Transform) -> tuple[Sta
     )
 
 
-def _requireunused_name(state: State, columns: set[int], action: str) -> None:
+def _require_unused(state: State, columns: set[int], action: str) -> None:
     sheet = sheet_of(state)
     users = [
         f"“{sheet.names[k]}”" for k, made in sheet.made.items() if columns & {*made["columns"]}
@@ -177,7 +177,7 @@ def with_stack(state: State, columns: list[int]) -> State:
         raise FitlensError("Choose two or more columns of numbers to stack.")
     if len({sheet.unit(column) for column in columns}) > 1:
         raise FitlensError("These columns are in different units, so they cannot be stacked.")
-    _requireunused_name(state, {*columns}, "stacked")
+    _require_unused(state, {*columns}, "stacked")
     # "Signal 1" and "Signal 2" make "Signal", but "Rep 1" and "Rep 2" say nothing of the values.
     stem, *others = {re.sub(r"[\W_]*\d+\W*$", "", sheet.names[column]) for column in columns}
     is_a_name = not others and not re.fullmatch(r"(?i).?|rep(l|licate|eat)?|trial|run|column", stem)
@@ -209,7 +209,7 @@ def without_column(state: State, column: int) -> State:
         return state
     stack = {k for k, one in made.items() if one["type"] in shaping.STACK_TYPES}
     columns = stack if column in stack else {column}
-    _requireunused_name(state, columns, "removed")
+    _require_unused(state, columns, "removed")
     if str(column) in MADE(BASE(state) or {}):
         raise FitlensError("That column is part of the assignment, so it cannot be removed.")
     return SELECTED.set(without_columns(state, columns), None)

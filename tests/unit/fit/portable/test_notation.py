@@ -48,6 +48,9 @@ def reading(text, *columns):
         ("a*x*exp(-bx)", "a·x·exp(−b·x)"),
         ("½ax²+vx", "0.5·a·x² + v·x"),
         ("Ae^-x/τ+c", "A·exp(−x/τ) + c"),
+        ("Ae^-E/x", "A·exp(−E/x)"),
+        ("abx/(1+bx)", "a·b·x/(1 + b·x)"),
+        ("qmaxKx/(1+Kx)", "qmax·K·x/(1 + K·x)"),
         ("ae^-x/x", "a·exp(−x)/x"),
         ("Vmaxx/(Km+x)", "Vmax·x/(Km + x)"),
         ("(a+bx)/(1+dx)", "(a + b·x)/(1 + d·x)"),
@@ -138,3 +141,10 @@ def test_a_fit_shows_how_its_formula_was_read():
 )
 def test_latex_is_written_in_what_pdflatex_knows(text, latex):
     assert latex_text(text) == latex
+
+
+def test_lny_may_name_a_column_of_logarithms():
+    fit = fitlens.fit_curve("lny = a + b*x", X, 2 + 3 * X, y_name="ln(rate)")
+    assert_allclose(fit.coefficients, [2, 3])
+    with pytest.raises(fitlens.FitlensError, match="Only rate itself"):
+        fitlens.fit_curve("lny = a + b*x", X, 2 + 3 * X, y_name="rate")

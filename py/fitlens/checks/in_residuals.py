@@ -243,15 +243,17 @@ def _outliers(subject: Subject, patterns: Patterns) -> Finding:
     scatter += ", given the weights" if subject.sample.weights is not None else ""
     scatter += subject.scale and f", {subject.scale}"
     rows, others = subject.rows(positions), remedies.for_large_misses(subject)
+    # Among few rows, no test can tell a mistake from the worst miss of errors with heavy tails.
     if len(rows) > 1:
-        found = Finding(
-            "outlier", f"{len(rows):,} outliers", f"{named} lie too far from {fit}{scatter}."
-        )
+        text = f"{named} lie too far from {fit}{scatter}."
+        text += " They may be mistakes, special cases or a sign of heavy tails."
+        found = Finding("outlier", f"{len(rows):,} outliers", text)
         return _about_rows(found, rows, "Check those rows.", others)
     side = "above" if patterns.misses[positions[0]] > 0 else "below"
     pulls = not patterns.curve and subject.influence.cooks_distance[positions[0]] >= 0.5
     effect = ", and pulls the fit towards it" if pulls else ""
     text = f"{named} lies too far {side} {fit}{scatter}{effect}."
+    text += " It may be a mistake, a special case or a sign of heavy tails."
     found = Finding("outlier", "An outlier", text)
     return _about_rows(found, rows, "Check it before you exclude it.", others)
 
@@ -274,10 +276,14 @@ def _heavy_tails(subject: Subject, patterns: Patterns) -> Finding:
     is_skewed_up = float((misses * misses).dot(misses)) * len(misses) ** 0.5 > 1
     furthest = patterns.odd.outliers
     text = (
-        f"{_opening(subject, patterns.odd.influential, 'large')} misses are commoner throughout "
-        "than normal errors would give, so prediction intervals mislead, and excluding the worst"
-        f"{f' ({subject.name_rows(furthest)})' if len(furthest) else ''} would not cure it."
+        f"{_opening(subject, patterns.odd.influential, 'large')} misses "
+        f"{'from the bend ' if patterns.curve else ''}are commoner than normal errors would give, "
+        "so prediction intervals mislead"
     )
-    found = Finding("heavy tails", "The errors have heavy tails", text, subject.rows(furthest))
+    if len(furthest):  # Only then was the test made without them.
+        text += f". Excluding the worst, {subject.name_rows(furthest)}, would not cure it"
+    found = Finding(
+        "heavy tails", "The errors have heavy tails", f"{text}.", subject.rows(furthest)
+    )
     offered = remedies.for_large_misses(subject, is_skewed_up)
     return found.offering(offered, instead=_living_with_tails(subject))

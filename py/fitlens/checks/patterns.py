@@ -10,6 +10,7 @@ import numpy as np
 
 from ..distributions import f_p_value, normal_p_value
 from ..numerics import Array, Indices, deviations, length, mean
+from ..solvers.influence import Influence
 from .dependence import (
     LEAST_CORRELATION,
     Dependence,
@@ -29,17 +30,19 @@ from .residuals import ROUNDING, Axis, Residuals
 
 CURVE_LEVELS = {1: 0.014, 2: 0.001, 4: 0.001}  # by the number of powers added
 FAN_LEVEL = 0.012
-TAILS_LEVEL = 0.006
-TAILS_LEVEL_BESIDE_OUTLIERS = 0.05  # This only decides which of two findings is made.
+TAILS_LEVEL = 0.03
+TAILS_LEVEL_BESIDE_OUTLIERS = 0.07  # This only decides which of two findings is made.
 
 # With many rows even a trifle is significant, so a pattern must also be this large.
 LEAST_CURVE_SHARE = 0.02
 LEAST_FAN_RATIO = 1.3
-MOST_GEARY_RATIO = 0.78  # Normal errors have √(2/π) = 0.798, and t with 12 df has 0.779.
+LEAST_T_WEIGHT = 1.09  # as for errors from t with 12 df
 
 PLAIN_CURVE_SHARE = 0.5  # A bend as large as this stands, even if the errors are dependent.
 
 _MEAN_SIZE = math.sqrt(2 / math.pi)
+# The mean of 4/(3 + z²) for normal z, and √n times its standard error when z is scaled by its s.
+_NORMAL_T_WEIGHT, _T_WEIGHT_SPREAD = 1.08009, 0.09287
 
 
 class Curve(NamedTuple):
@@ -106,6 +109,18 @@ def _sizes(residuals: Residuals) -> Array:
     return sizes
 
 
+def _twinning(influence: Influence, along: Array) -> float:
+    """How much the variance of a slope in the residuals' sizes is swelled by far rows that agree.
+
+    Two far rows side by side miss by the same amount, so they count as one. The sizes of two
+    residuals have a correlation of about hᵢⱼ² / ((1 − hᵢ)(1 − hⱼ)).
+    """
+    far = np.flatnonzero((influence.leverage > 0.1) & (influence.one_minus_leverage > 0))
+    q = influence.qr.q.at(far) / np.sqrt(influence.one_minus_leverage[far])
+    shared = (q.T @ q) ** 2 * (1 - np.eye(len(far)))
+    return 1 + max(float(along[far] @ shared @ along[far]), 0) / float(along.dot(along))
+
+
 def find_fan(residuals: Residuals, correlation: float = 0.0) -> Fan | None:
     """A t test of the slope of |standardised residual|^⅔, a power that makes it nearly normal."""
     df, fans = residuals.influence.df - 1, []
@@ -121,8 +136,10 @@ def find_fan(residuals: Residuals, correlation: float = 0.0) -> Fan | None:
         if spread < ROUNDING:
             continue
         r_squared = min((float(along.dot(evened)) / spread) ** 2, 1 - 1e-15)
-        inflation = variance_inflation(correlation**2, along)
-        p = f_p_value(r_squared / (1 - r_squared) * df / inflation, 1, df)
+        f = r_squared / (1 - r_squared) * df / variance_inflation(correlation**2, along)
+        if f < 4:  # It is not significant, so it need not be corrected.
+            continue
+        p = f_p_value(f / _twinning(residuals.influence, along), 1, df)
         if p < FAN_LEVEL / len(residuals.axes) / residuals.among:
             ratio = mean(sizes[along > 0]) / max(mean(sizes[along <= 0]), ROUNDING)
             if not 1 / LEAST_FAN_RATIO < ratio < LEAST_FAN_RATIO:
@@ -137,14 +154,19 @@ def _local_scatter(residuals: Residuals, fan: Fan) -> Array:
 
 
 def has_heavy_tails(residuals: Residuals, fan: Fan | None, level: float) -> bool:
-    """Geary's test: the mean size of the residuals is too small for their root mean square."""
+    """A test of the mean weight, 4/(3 + z²), that errors from t with 3 df would give the rows.
+
+    A few large misses swell s, so that most z are small, and the mean is high. It is nearly as
+    powerful as comparing the likelihoods of t and the normal, and needs no iteration.
+    """
     df = residuals.influence.df
     if df < 10 or not residuals.can_be_tested:
         return False
     sizes = _sizes(residuals) / (_local_scatter(residuals, fan) if fan else 1)
-    ratio = mean(sizes) * math.sqrt(len(sizes)) / length(sizes)
-    z = (_MEAN_SIZE * (1 + 1 / (4 * df)) - ratio) / math.sqrt((1 - 3 / math.pi) / df)
-    return ratio < MOST_GEARY_RATIO and normal_p_value(z) / 2 < level
+    squares = sizes * sizes
+    weight = 4 * mean(1 / (3 + squares / mean(squares)))
+    z = (weight - _NORMAL_T_WEIGHT) * math.sqrt(df) / _T_WEIGHT_SPREAD
+    return weight > LEAST_T_WEIGHT and normal_p_value(z) / 2 < level
 
 
 class Patterns(NamedTuple):

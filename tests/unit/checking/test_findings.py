@@ -3,9 +3,10 @@ import pytest
 import statsmodels.api as sm
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import stats
 
 import fitlens
-from bench.findings import CASES, beside_the_best_test, rate
+from bench.findings import CASES, beside_the_best_test, naming_of_tails, rate
 from fitlens import check_fit, fit_curve, fit_linear
 from fitlens.checks.finding import Remedy
 from fitlens_app import datasets
@@ -176,6 +177,27 @@ def test_far_rows_that_mask_each_other_are_reported_together():
 def test_far_rows_among_ten_are_found_nearly_as_often_as_by_the_best_test(count):
     found, best = beside_the_best_test(count, 10, 300, 1)
     assert found.value >= 0.8 * best.value > 60
+
+
+def test_two_far_rows_that_miss_alike_are_not_a_fan():
+    random, x = np.random.RandomState(4), np.append(np.arange(48.0), [900, 901])
+    found = [kinds(fit_linear(x, x + random.normal(size=50))) for _ in range(1500)]
+    assert np.mean(["fan" in each for each in found]) <= 0.015
+
+
+def test_heavy_tails_are_named_more_often_than_one_outlier():
+    tails, outlier, best, _ = (one.value for one in naming_of_tails("t with 3 df", 50, 400, 1))
+    assert best > tails > max(1.8 * outlier, 33)
+
+
+def test_words_about_large_misses_claim_only_what_was_tested():
+    x = np.random.RandomState(0).permutation(np.linspace(-1, 1, 100))
+    errors = stats.laplace.ppf(np.linspace(0.02, 0.98, 100))
+    errors = np.random.RandomState(1).permutation(errors * np.abs(errors) ** 0.3)
+    assert "Excluding" not in only(fit_linear(x, errors)).text
+    _, tails = check_fit(fit_linear(x, 30 * x**2 + errors + 40 * (np.arange(100) == 6)))
+    assert "misses from the bend" in tails.text and "Excluding the worst, row 7," in tails.text
+    assert "sign of heavy tails" in only(fit_linear(x, scatter(100) + 9 * (x == x[6]))).text
 
 
 def test_one_wild_row_is_not_joined_by_innocent_ones():

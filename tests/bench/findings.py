@@ -10,7 +10,7 @@ from scipy import stats
 
 from bench.results import Result
 from fitlens import check_fit, fit_curve, fit_linear, fit_model, score_line
-from fitlens.checks.patterns import TAILS_LEVEL, TAILS_LEVEL_BESIDE_OUTLIERS
+from fitlens.checks.patterns import TAILS_LEVEL
 from fitlens.formatting import counted
 
 SETS = {6: 1000, 10: 1000, 20: 1000, 50: 1000, 200: 500, 10_000: 100}  # {rows: data sets}
@@ -62,6 +62,11 @@ def sorted_by(keys, draw_x=even, slope=0.2):
 def stated_sigma(random, n):
     x = even(random, n)
     return check_fit(fit_linear(x, x + 0.1 * x * random.normal(size=n), sigma=0.1 * x))
+
+
+def whole_numbers(random, n):
+    x = levels(random, n)
+    return check_fit(fit_linear(x, np.round(x / 2 + 0.7 * random.normal(size=n))))
 
 
 def typed_line(random, n):
@@ -163,6 +168,7 @@ SOUND = {
     "Groups as a predictor": groups_as_terms,
     "Logs and an interaction": crossed,
     "Groups fitted separately": groups_apart,
+    "Small whole numbers": whole_numbers,
 }
 
 
@@ -363,47 +369,22 @@ def beside_the_best_test(count, n, sets, seed):
         )
 
 
-def on_leverage_alone(n, sets, seed):
-    """What it would do to report two far rows whenever the rest show no trend, at p > 0.05."""
-    random = np.random.RandomState([seed, n])
-    x, errors = random.normal(size=(2, sets, n - 2))
-    for name, slope in (("off a cloud", 0), ("on a line", 1)):
-        p = stats.pearsonr(x, slope * x + errors, axis=1).pvalue
-        yield Result(f"Far rows {name}, on leverage alone, n = {n}", 100 * np.mean(p > 0.05), "%")
-
-
-class Contaminated:
-    """Normal errors, of which one in ten is three times as wide."""
-
-    def rvs(self, size, random_state):
-        return random_state.normal(size=size) * np.where(random_state.rand(*size) < 0.1, 3, 1)
-
-    def logpdf(self, z):
-        return np.logaddexp(
-            np.log(0.9) + stats.norm.logpdf(z), np.log(0.1) + stats.norm.logpdf(z, 0, 3)
-        )
-
-
 TAILS = {
     "t with 2 df": stats.t(2),
     "t with 3 df": stats.t(3),
     "Laplace": stats.laplace(),
     "Cauchy": stats.cauchy(),
-    "contaminated": Contaminated(),
 }
 
 
-# The shares of normal errors, and of those with a planted row, that may be called heavy-tailed.
-ALLOWANCES = (TAILS_LEVEL, TAILS_LEVEL_BESIDE_OUTLIERS), (MOST_FALSE_ALARMS / 100,) * 2
-
-
 def best_test_of_tails(errors, n, sets, random):
-    """Neyman and Pearson's test for these errors, told the true line but not σ.
+    """The power of Neyman and Pearson's test for these errors, told the true line but not σ.
 
-    It has a power for each of `ALLOWANCES`. A planted row is from 5σ to 20σ off.
+    It may mistake as many normal errors for them as `check_fit` may, and 10% of those with 6σ
+    added to one row, which must be called an outlier.
     """
     planted = random.normal(size=(sets, n))
-    planted[:, 0] = 5 * 4 ** random.rand(sets)
+    planted[:, 0] += 6
 
     def odds(e):
         """Of normal errors, and of those with a planted row, against `errors`; over every σ."""
@@ -411,8 +392,7 @@ def best_test_of_tails(errors, n, sets, random):
         for scale in np.geomspace(0.1, 3, 60):
             z = np.abs(e) * scale
             normal = stats.norm.logpdf(z)
-            off = np.where((z > 5) & (z < 20), -np.log(2 * np.log(4) * n * z), -np.inf)
-            one_off = np.logaddexp.reduce(off - normal, axis=1)
+            one_off = np.logaddexp.reduce(stats.norm.logpdf(z, 6) - normal, axis=1) - np.log(2 * n)
             logs = errors.logpdf(z).sum(axis=1), normal.sum(axis=1), normal.sum(axis=1) + one_off
             totals = np.logaddexp(totals, np.array(logs) + n * np.log(scale))
         return np.exp(totals[1:] - totals[0])
@@ -423,14 +403,14 @@ def best_test_of_tails(errors, n, sets, random):
     )
     # Any mixture of the two gives a bound, and the least of those is reached.
     mixtures = [np.array([share, 1 - share]) for share in np.linspace(0, 1, 11)]
-    both = np.hstack([of_normal, of_planted])
+    both, allowed = np.hstack([of_normal, of_planted]), (TAILS_LEVEL, 1 - LEAST_FOUND / 100)
 
-    def power(mix, allowed):
+    def power(mix):
         weights = mix.repeat(sets)
         cut = np.quantile(mix @ both, mix @ allowed, weights=weights, method="inverted_cdf")
         return 100 * np.mean(mix @ of_errors <= cut)
 
-    return [min(power(mix, allowed) for mix in mixtures) for allowed in ALLOWANCES]
+    return min(map(power, mixtures))
 
 
 def naming_of_tails(name, n, sets, seed):
@@ -440,8 +420,8 @@ def naming_of_tails(name, n, sets, seed):
         x = even(random, n)
         rows = {finding.kind: finding.rows for finding in check_fit(fit_linear(x, x + e))}
         called.append(["heavy tails" in rows, len(rows.get("outlier", ())) == 1])
-    rates = *(100 * np.mean(called, axis=0)), *best_test_of_tails(errors, n, sets, random)
-    ways = "heavy tails", "one outlier", "the best test at our levels", "the best test at 10%"
+    rates = *(100 * np.mean(called, axis=0)), best_test_of_tails(errors, n, sets, random)
+    ways = "heavy tails", "one outlier", "the best test"
     for way, value in zip(ways, rates, strict=True):
         yield Result(f"Errors, {name}: {way}, n = {n}", value, "%")
 
@@ -466,9 +446,7 @@ def measure(seed):
                 yield rate(name, n, sets, seed)
     for count, n in product((2, 3), (10, 12, 15, 20)):
         yield from beside_the_best_test(count, n, SETS[10], seed)
-    for n in (10, 12, 15, 20):
-        yield from on_leverage_alone(n, SETS[10], seed)
-    for name, n in product(TAILS, (30, 50, 100, 200)):
+    for name, n in product(TAILS, (20, 50, 100, 200)):
         yield from naming_of_tails(name, n, SETS[10], seed)
     for n in (1000, 100_000, 1_000_000):
         yield from (time_to_check(n, predictors) for predictors in (1, 3))

@@ -59,8 +59,9 @@ def is_sorted(values: Array) -> bool:
 
 
 def _sets_the_order(axis: Array) -> bool:
+    """Whether nine steps in ten go one way, as in a series that grows but for a few setbacks."""
     steps = np.diff(axis)
-    return bool((steps > 0).all() or (steps < 0).all())
+    return bool(max(np.mean(steps > 0), np.mean(steps < 0)) >= 0.9)
 
 
 def find_dependence(own: Residuals, unbent: Residuals, y: Array) -> Dependence | None:
@@ -75,11 +76,12 @@ def find_dependence(own: Residuals, unbent: Residuals, y: Array) -> Dependence |
         return left.can_be_tested and is_left and _is_correlated(left.influence, level)
 
     axes = [own.along(name) for name in own.axes if name is not None]
-    if is_sorted(y) and not any(map(_sets_the_order, axes)):
+    is_by_y = is_sorted(y)
+    sorting = next(filter(_sets_the_order if is_by_y else is_sorted, axes), None)
+    if is_by_y and sorting is None:
         return None
     if not persists(unbent, DEPENDENCE_LEVEL / own.among):
         return None
-    sorting = next(filter(is_sorted, axes), None)
     if sorting is not None:
         ranks = np.sort(sorting).searchsorted(sorting) * (2 / len(sorting)) - 1
         added = unbent.influence.rank - own.influence.rank

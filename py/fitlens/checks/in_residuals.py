@@ -26,7 +26,7 @@ def in_residuals(subject: Subject, among: int) -> Iterator[Finding]:
     """The findings from the tests of the residuals, the gravest first."""
     own = _residuals(subject, among)
     patterns = find_patterns(own, subject.sample.y)
-    odd, curve, dependence, fan, heavy_tails, _ = patterns
+    _, odd, curve, dependence, fan, heavy_tails = patterns
     if subject.is_given:
         yield from _of_given_line(subject, own, patterns)
         return
@@ -95,7 +95,7 @@ def _opening(subject: Subject, set_aside: Indices, word: str) -> str:
     """A sentence's first word, after the conditions under which the sentence holds."""
     conditions = [subject.scale] if subject.scale else []
     if len(set_aside):
-        conditions.append(f"leaving aside {subject.name_rows(set_aside)}")
+        conditions.append(f"leaving aside {subject.name_rows(np.sort(set_aside))}")
     text = ", ".join([*conditions, word])
     return text[0].upper() + text[1:]
 

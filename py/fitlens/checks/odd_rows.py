@@ -17,7 +17,7 @@ OUTLYING_GROUP_LEVEL = 0.001
 FAR_ROW_LEVEL = 0.02
 FAR_GROUP_LEVEL = 0.014
 FAR_ROW_LEVEL_BESIDE_GROUP = 0.008
-LONE_GROUP_LEVEL = 0.5
+LONE_GROUP_LEVEL = 0.45
 LONE_GROUP_DIVISOR = 8  # Where there is a lone group, every level is divided by this.
 
 LEAST_COOKS_DISTANCE = 1.0
@@ -25,7 +25,7 @@ MOST_IN_GROUP = 20
 # A group is this many times as far out as the next row: in x, and in its misses.
 LEAST_GAP = 1.3
 LEAST_T = 2.0  # Each of a group's rows misses the fit of the rest by this many standard errors.
-LEAST_LONE_LEVERAGE = 0.8  # of far rows that no other row can check
+LEAST_LONE_LEVERAGE = 0.7  # of far rows that no other row can check
 CLEAR_TREND_T = 3.0
 
 

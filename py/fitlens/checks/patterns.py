@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..distributions import f_p_value, normal_p_value
-from ..numerics import Array, Indices, deviations, length, mean
+from ..numerics import Array, Indices, deviations, largest, length, mean
 from ..solvers.influence import Influence
 from .dependence import (
     LEAST_CORRELATION,
@@ -19,7 +19,6 @@ from .dependence import (
     variance_inflation,
 )
 from .odd_rows import (
-    LEAST_LONE_LEVERAGE,
     LONE_GROUP_DIVISOR,
     OddRows,
     find_odd_rows,
@@ -38,6 +37,8 @@ LEAST_CURVE_SHARE = 0.02
 LEAST_FAN_RATIO = 1.3
 LEAST_T_WEIGHT = 1.09  # as for errors from t with 12 df
 
+BINDING_LEVERAGE = 0.8  # of rows that a bend must pass through
+GROSS_MISS = 4.5  # times the scatter of the rows that are not odd
 PLAIN_CURVE_SHARE = 0.5  # A bend as large as this stands, even if the errors are dependent.
 
 _MEAN_SIZE = math.sqrt(2 / math.pi)
@@ -82,7 +83,8 @@ def find_curve(residuals: Residuals, correlation: float = 0.0) -> Curve | None:
             reach += direction * direction
             unexplained, df = max(float(left.dot(left)), 1e-300), influence.df - count
             share = shares[power] = 1 - unexplained
-            if count not in levels or share < LEAST_CURVE_SHARE:
+            # With few degrees of freedom left, replicates that agree would make any bend perfect.
+            if count not in levels or df < min(count, 3) or share < LEAST_CURVE_SHARE:
                 continue
             widening = max(1.0, reach.dot(left * left) / count / (unexplained / len(axis)))
             p = f_p_value(share / count / (inflation * widening * unexplained / df), count, df)
@@ -169,15 +171,22 @@ def has_heavy_tails(residuals: Residuals, fan: Fan | None, level: float) -> bool
     return weight > LEAST_T_WEIGHT and normal_p_value(z) / 2 < level
 
 
+def _worst(outliers: Indices, whole: Residuals, calm: Residuals) -> Indices:
+    """The first outlier, and any other that is gross. The rest are evidence of heavy tails."""
+    is_gross = np.abs(whole.influence.weighted_residuals[outliers]) > GROSS_MISS * calm.influence.s
+    is_gross[0] = True
+    return outliers[is_gross]
+
+
 class Patterns(NamedTuple):
     """What the tests found. `misses` are the residuals once any curve is allowed for."""
 
-    odd: OddRows
-    curve: Curve | None
-    dependence: Dependence | None
-    fan: Fan | None
-    heavy_tails: bool
     misses: Array
+    odd: OddRows = OddRows()
+    curve: Curve | None = None
+    dependence: Dependence | None = None
+    fan: Fan | None = None
+    heavy_tails: bool = False
 
 
 def _bend_to_far_rows(own: Residuals, calm: Residuals) -> Curve | None:
@@ -197,8 +206,25 @@ def _measured_again(
     return calm, find_curve(calm) or curve
 
 
+def _is_coarse(own: Residuals, y: Array) -> bool:
+    """Whether a few rows have round x, and y rounded to a step that is larger than their scatter.
+
+    All but one of them then often lie on a line by chance, or all of them on a parabola.
+    """
+    if own.influence.df >= 5 or not own.can_be_tested:
+        return False
+    scatter = length(own.influence.weighted_residuals / own.root_weights) / math.sqrt(len(y))
+    steps = [y / 10 ** np.ceil(np.log10(scatter))]
+    for gaps in (np.diff(np.sort(x)) for name, x in own.axes.items() if name is not None):
+        least = gaps[gaps > 0].min(initial=np.inf)
+        steps.append(gaps / 10 ** np.floor(np.log10(least) + ROUNDING))
+    return all(largest(each - each.round()) < ROUNDING for each in steps)
+
+
 def find_patterns(own: Residuals, y: Array) -> Patterns:
     """Each fault can mimic the others, so each is judged with the others taken away."""
+    if _is_coarse(own, y):
+        return Patterns(own.influence.weighted_residuals)
     if lone_group(own, y):
         own = own._replace(among=own.among * LONE_GROUP_DIVISOR)
     odd = odd_in_own = find_odd_rows(own, own.influence, y)
@@ -208,9 +234,7 @@ def find_patterns(own: Residuals, y: Array) -> Patterns:
     if curve := plain_curve or (_bend_to_far_rows(own, calm) if len(odd.influential) > 1 else None):
         unbent = own.bent(own.along(curve.axis), own.most_powers)
         # A plain bend excuses the rows that lie on it, but not those that it must pass through.
-        excuses = (
-            plain_curve and own.influence.leverage[odd.influential].sum() < LEAST_LONE_LEVERAGE
-        )
+        excuses = plain_curve and own.influence.leverage[odd.influential].sum() < BINDING_LEVERAGE
         off_the_bend = find_odd_rows(unbent, own.influence, y)
         odd = off_the_bend if excuses else odd.with_outliers(off_the_bend.all)
         calm_unbent = unbent.calmed(odd.all)
@@ -231,8 +255,11 @@ def find_patterns(own: Residuals, y: Array) -> Patterns:
         curve = curve and _measured_again(own, odd, calm, curve)[1]
 
     if len(odd.outliers):
-        heavy_tails = has_heavy_tails(calm_unbent, fan, TAILS_LEVEL_BESIDE_OUTLIERS)
+        worst = odd.with_outliers(_worst(odd.outliers, unbent, calm_unbent))
+        rest = calm_unbent if len(worst.all) == len(odd.all) else unbent.calmed(worst.all)
+        heavy_tails = has_heavy_tails(rest, fan, TAILS_LEVEL_BESIDE_OUTLIERS)
+        odd = worst if heavy_tails else odd
     else:
         is_plain = not (fan or dependence)
         heavy_tails = is_plain and has_heavy_tails(calm_unbent, None, TAILS_LEVEL / own.among)
-    return Patterns(odd, curve, dependence, fan, heavy_tails, unbent.influence.weighted_residuals)
+    return Patterns(unbent.influence.weighted_residuals, odd, curve, dependence, fan, heavy_tails)

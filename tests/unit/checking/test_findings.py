@@ -179,6 +179,14 @@ def test_far_rows_among_ten_are_found_nearly_as_often_as_by_the_best_test(count)
     assert found.value >= 0.8 * best.value > 60
 
 
+def test_two_rows_only_five_sigma_from_a_cloud_of_eighteen_are_reported_together():
+    random, named = np.random.RandomState(2), []
+    for _ in range(400):
+        x, y = (np.append([5, 5.3], random.normal(size=18)) for _ in "xy")
+        named += [sorted(f.rows) for f in check_fit(fit_linear(x, y)) if f.kind == "influence"]
+    assert named.count([0, 1]) >= 0.85 * 400
+
+
 def test_two_far_rows_that_miss_alike_are_not_a_fan():
     random, x = np.random.RandomState(4), np.append(np.arange(48.0), [900, 901])
     found = [kinds(fit_linear(x, x + random.normal(size=50))) for _ in range(1500)]
@@ -186,8 +194,8 @@ def test_two_far_rows_that_miss_alike_are_not_a_fan():
 
 
 def test_heavy_tails_are_named_more_often_than_one_outlier():
-    tails, outlier, best, _ = (one.value for one in naming_of_tails("t with 3 df", 50, 400, 1))
-    assert best > tails > max(1.8 * outlier, 33)
+    tails, outlier, best = (one.value for one in naming_of_tails("t with 3 df", 50, 400, 1))
+    assert best > tails > max(2 * outlier, 38)
 
 
 def test_words_about_large_misses_claim_only_what_was_tested():
@@ -198,6 +206,39 @@ def test_words_about_large_misses_claim_only_what_was_tested():
     _, tails = check_fit(fit_linear(x, 30 * x**2 + errors + 40 * (np.arange(100) == 6)))
     assert "misses from the bend" in tails.text and "Excluding the worst, row 7," in tails.text
     assert "sign of heavy tails" in only(fit_linear(x, scatter(100) + 9 * (x == x[6]))).text
+
+
+def test_lesser_outliers_are_evidence_of_heavy_tails_and_gross_ones_are_not():
+    x = np.random.RandomState(0).permutation(200)
+    errors = stats.norm.ppf((np.arange(200) + 0.5) / 200)[np.random.RandomState(1).permutation(200)]
+    lesser = only(fit_linear(x, np.append([6, -4.4, 4.4, -4.4, 4.4], errors[5:])))
+    assert (lesser.kind, lesser.rows) == ("heavy tails", (0,))
+    gross = only(fit_linear(x, np.append([12, -9, 9], errors[3:])))
+    assert (gross.kind, sorted(gross.rows)) == ("outlier", [0, 1, 2])
+
+
+@pytest.mark.parametrize("unit", [1, 0.1, 1000])
+def test_a_few_round_numbers_that_line_up_by_chance_are_no_fault(unit):
+    x = np.arange(1, 6) * unit
+    for y, expected in (
+        ([1, 2, 3, 4, 6], []),
+        ([3, 3, 4, 3, 3], []),
+        ([1, 2, 3, 4, 10], ["influence"]),
+        ([3, 3, 40, 3, 3], ["outlier"]),
+    ):
+        assert kinds(fit_linear(x, np.array(y) * unit)) == expected
+    standards = np.arange(1, 6)
+    assert kinds(fit_linear(np.sqrt(standards + 3), standards * unit)) == ["curve"]
+
+
+def test_one_pair_of_replicates_that_agree_does_not_prove_a_bend():
+    assert kinds(fit_linear([1, 2, 3, 3, 4, 5, 6], [1.2, 2.4, 2.7, 2.7, 4.3, 4.8, 6.1])) == []
+
+
+def test_two_series_that_grow_but_for_a_few_setbacks_are_dependent():
+    steps = 1 + 0.3 * scatter((2, 200))
+    steps[0, [50, 120, 170]] = -0.1
+    assert "dependence" in kinds(fit_linear(*steps.cumsum(axis=1)))
 
 
 def test_one_wild_row_is_not_joined_by_innocent_ones():

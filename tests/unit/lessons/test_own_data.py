@@ -36,6 +36,7 @@ def tables():
         "years": (1980 + np.arange(40), 300 + np.arange(40) + 5 * noise),
         "timestamps": (1.7e9 + x, x + noise),
         "skewed": (np.exp(x), np.exp(x / 2 + noise)),
+        "two giants": (np.r_[x, 2500, 6600], np.r_[x + noise, 4600, 5700]),
         "5,000 rows": (many, many + random.normal(size=5000)),
     }
 
@@ -225,3 +226,14 @@ def test_an_added_point_is_clear_of_the_plots_edge(step):
     for axis in "xy":
         low, high = plot[axis]["min"], plot[axis]["max"]
         assert 0.03 < (plot["marks"][-1][axis][0] - low) / (high - low) < 0.97
+
+
+def test_more_rows_are_said_to_dilute_a_point_only_where_they_do(data):
+    reader = Reader("influence", "sample-size", data=data)
+    if reader.view["unsuited"]:
+        assert len(data["x"]["values"]) < 20
+        return
+    few, many = (
+        abs(row[2]["value"] - row[1]["value"]) for row in reader.scene["tables"][0]["rows"]
+    )
+    assert ("More data dilute" in reader.text) == (few > 1.2 * many)

@@ -87,12 +87,14 @@ def test_the_ladder_plots_the_powers(p, q):
 def test_the_way_along_the_ladder_is_computed(y, best, way):
     reader = at("ladder", data=own(X, y + WOBBLE / 4))
     assert (reader.values["best"], reader.view["facts"]) == (best, ["own", way])
+    assert ("each doubling of x adds" in reader.text) == (way == "down")
 
 
 def test_a_power_law_needs_both_logs_which_the_explanation_shows():
     x = np.exp(X / 2)
     reader = at("ladder", data=own(x, x**0.75 * np.exp(WOBBLE))).set("explained.ladder", True)
     assert reader.values["best"] == "log y against log x" and not reader.view["asks"]
+    assert "each doubling of x multiplies" in reader.text and "adds" not in reader.text
     assert [control["value"] for control in reader.scene["controls"]] == [0, 0]
     assert reader.set("x-power", 1).scene["controls"][0]["value"] == 1
 

@@ -127,6 +127,7 @@ def sample_size(state: State) -> Step:
         values=values | changes,
         data=large.table(),
         asks=small.tilt > 1.2 * large.tilt,
+        facts={"undiluted": small.tilt <= 1.2 * large.tilt},
     )
 
 

@@ -27,6 +27,13 @@ X_POWER = Slider("x-power", "Power of x", 1, -1, 2, 0.1, resets=[SOLVED])
 Y_POWER = Slider("y-power", "Power of y", 1, -1, 2, 0.1, resets=[SOLVED])
 FIELDS = (SOLVED, X_POWER, Y_POWER)
 RUNGS = {-1.0: "−1/{}", -0.5: "−1/√{}", 0.0: "log {}", 0.5: "√{}", 1.0: "{}", 2.0: "{}²"}
+# How to read a line on the rungs, of x and of y, that have a plain meaning.
+READINGS: dict[tuple[float, float], str] = {
+    (0, 1): "With log x, each doubling of x adds the same amount to the predicted y.",
+    (1, 0): "With log y, each step in x multiplies the predicted y by the same amount.",
+    (0, 0): "With both logs, each doubling of x multiplies the predicted y by the same amount.",
+}
+OTHERWISE = "A log is the easiest, since it turns each doubling into the same step."
 
 
 def _named(name: str, power: float) -> str:
@@ -112,7 +119,11 @@ def ladder(state: State) -> Step:
         sentences=[cloud.note()],
         givens=spoken(cloud),
         values=by_name([left])
-        | slots(FIT + STATISTICS, best=f"{_named('y', best_q)} against {_named('x', best_p)}"),
+        | slots(
+            FIT + STATISTICS,
+            best=f"{_named('y', best_q)} against {_named('x', best_p)}",
+            reading=READINGS.get(best, OTHERWISE),
+        ),
         data=fitlens.Table(raised),
         asks=best_p != 1 and best_q == 1 and chance < 0.01,
         facts={

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from e2e.driver import PATIENCE_MS, App
 from e2e.examples import CIVICS
 from e2e.screens import CUT_ON_A_PROJECTOR
-from e2e.sharing import violations
+from e2e.sharing import query_of, violations
 
 QUESTION = "How many hours did you sleep last night?"
 
@@ -75,6 +75,45 @@ def test_a_large_model_runs_on_to_further_pages(workbench):
     page.get_by_role("region", name="Analysis of variance").focus()
     expect(app.button("Next page")).to_be_disabled()
     assert page.evaluate(CUT_ON_A_PROJECTOR) == []
+
+
+def test_a_long_answer_opens_at_its_start_and_a_wide_one_is_folded(workbench):
+    app, page = workbench.click("Projector"), workbench.page
+    for panel, label in ("Predict", "Predict at Age"), ("Compare models", "Compare at Age"):
+        box = app.choose("Panel", panel).page.get_by_label(label)
+        box.fill(";".join(map(str, range(1, 21))))
+        box.press("Enter")
+        expect(page.locator(".panel .table").last.locator("th", has_text="20")).to_be_attached()
+        box.blur()
+        expect(page.locator(".panel caption").first).to_be_in_viewport(ratio=0.99)
+        expect_every_page_whole(app, [panel])
+
+
+def test_a_scatter_matrix_is_on_one_page(workbench):
+    app = workbench.open_file("survey.csv", survey()).panel("Correlation and R²")
+    app.page.get_by_label("Scatter matrix").check()
+    for name in "abcd":
+        app.settle().page.get_by_label(name, exact=True).check()
+    matrix = app.click("Projector").page.locator(".matrix")
+    app.click("Next page")
+    expect(matrix).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_selected_point_is_named_in_full_and_a_clicker_covers_no_plot(workbench):
+    app = workbench.open_file("m.csv", "Name,x,y\nAfrican elephant,1,2\nCat,2,1\nDog,3,5\nOwl,4,4")
+    app.panel("In words").click("Projector").tap(1, 2).page.keyboard.press("PageDown")
+    expect(app.root.locator(".caption")).to_contain_text("African elephant")
+    assert app.page.evaluate(CUT_ON_A_PROJECTOR) == []
+    expect(app.root.locator(".plot-keys:visible")).to_have_count(0)
+
+
+def test_an_assignments_instructions_keep_off_the_view(new_page, site):
+    words = "Answer this question before you drag anything, and say why.\n" * 8
+    query = query_of({"version": 1}, title="Homework 3", instructions=words.strip())
+    app = App(new_page()).open(f"{site}#/workbench?{query}").click("Projector")
+    assert app.page.evaluate(CUT_ON_A_PROJECTOR) == []
+    above, below = (app.root.locator(part).bounding_box() for part in (".assignment p", "main"))
+    assert above["y"] + above["height"] <= below["y"]
 
 
 def test_a_report_and_a_plots_table_are_turned_by_the_clicker(workbench):
@@ -147,6 +186,8 @@ def test_code_is_edited_and_run_on_a_projector(workbench):
     page.keyboard.type("\n    print(k, 'is shown.')")
     page.keyboard.press("Control+Enter")
     expect(page.get_by_label("Output")).to_contain_text("59 is shown.", timeout=PATIENCE_MS)
+    start = page.get_by_label("Output").evaluate("output => output.getClientRects()[0].left")
+    assert page.locator(".pages").bounding_box()["x"] <= start < 1280
     expect_every_page_whole(app, ["Show the Python"])
     app.click("Leave projector mode").expect_stats(r=CIVICS["r"])
     expect(code).to_have_value("for k in range(60):\n    print(k, 'is shown.')")

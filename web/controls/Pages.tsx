@@ -64,11 +64,22 @@ const countPages = ({ scrollWidth, clientWidth }: Element) => Math.round(scrollW
 const widthOf = (box: Element) => box.getClientRects()[0]?.width ?? 0;
 const isTooWide = (table: Element) => widthOf(table) > widthOf(table.parentNode as Element) + 1;
 
+/** The rows of a table that is too wide run on to further lines, in cells as wide as its widest. */
+function foldIfTooWide(table: HTMLElement): void {
+  table.removeAttribute("data-folded");
+  if (!isTooWide(table)) return;
+  const cells = table.querySelector("tr")?.querySelectorAll(":scope > * + *") ?? [];
+  const em = Number.parseFloat(getComputedStyle(table).fontSize);
+  table.style.setProperty("--cell", `${Math.max(...[...cells].map(widthOf)) / em}em`);
+  table.setAttribute("data-folded", "");
+}
+
 /** Set the largest type that takes no more pages than the smallest, and cuts no table's side. */
 function savePages(pages: HTMLElement, from: number): void {
   setScale(pages, LEAST_SCALE);
+  const tables = [...pages.querySelectorAll<HTMLElement>(".table > table")];
+  for (const table of tables) foldIfTooWide(table);
   const fewest = countPages(pages);
-  const tables = [...pages.querySelectorAll(".table > table")];
   shrink(pages, from, () => countPages(pages) <= fewest && !tables.some(isTooWide));
 }
 
@@ -105,6 +116,7 @@ export function Pages({ class: name, content, foot, children }: PagesProps) {
       subtree: true,
       childList: true,
       characterData: true,
+      attributeFilter: ["open"],
     });
     return () => {
       resizing.disconnect();

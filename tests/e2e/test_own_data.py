@@ -8,6 +8,7 @@ from e2e.driver import App
 from e2e.examples import CIVICS, HOURS, SCORE, STUDY
 from e2e.screens import FAULTS, PHONE, on_each_screen
 from e2e.sharing import link_of, violations
+from fitlens_app.lessons import catalogue
 
 ROWS = "".join(f"{7 * k % 5},{x},{y}\n" for k, (x, y) in enumerate(zip(HOURS, SCORE, strict=True)))
 FILE = f"Seat,Study (h),<b>Mark</b>\n{ROWS}".encode()
@@ -98,6 +99,43 @@ def test_the_data_go_on_to_the_next_lesson_that_takes_them(new_page, site):
     expect(page.locator(".verdict")).to_be_visible()
     next_lesson("r-squared")
     arrives("correlation/rectangles", 0)
+
+
+def test_home_resumes_and_clears_the_work_whose_progress_it_shows(new_page, site):
+    app = App(new_page()).open(f"{site}#/lessons/least-squares")
+    page, begun = app.page, app.page.locator(".steps .begun")
+    card, mine = page.locator(".path li").nth(1), page.get_by_text("rows of class.csv")
+    first, *others = steps = catalogue.find("least-squares").steps
+
+    def answer(*some):
+        for step in some:
+            app.go(f"lessons/least-squares/{step}").page.locator(".question button").first.click()
+        app.settle().go("")
+
+    answer(*steps)
+    app.go("lessons/least-squares").click("Use your data").open_file("class.csv", FILE)
+    choose_columns(app)
+    answer(first)
+    app.reload()
+    expect(card).to_contain_text(f"1 of {len(steps)} stepsOn class.csv")
+    page.get_by_role("link", name="Continue: Least squares").click()
+    expect(mine).to_be_visible()
+    expect(begun).to_have_count(1)
+
+    answer(*others)
+    app.reload().page.get_by_role("link", name="Continue: What R² measures").click()
+    expect(page.get_by_role("heading", name="One point, two parts")).to_be_visible()
+    expect(mine).to_be_visible()
+
+    # The tab was last at the example, but the card is about the class's data.
+    app.go("lessons/least-squares")
+    expect(begun).to_have_count(len(steps))
+    expect(mine).to_have_count(0)
+    app.go("").click("Take again: Least squares")
+    expect(mine).to_be_visible()
+    expect(begun).to_have_count(0)
+    app.click("Use your data").click("Back to the example")
+    expect(begun).to_have_count(len(steps))
 
 
 def test_long_names_and_numbers_fit_every_screen(new_page, site):

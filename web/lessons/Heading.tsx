@@ -10,6 +10,7 @@ import type { LessonCard, LessonView } from "../engine/view";
 import { OtherWork } from "../share/OtherWork";
 import { SiteTools } from "../share/SiteTools";
 import { BLANK } from "../work/contents";
+import type { WorkDocument } from "../work/document";
 import { fingerprint } from "../work/identity";
 import { adopt } from "../work/library";
 import { goTo } from "../work/navigation";
@@ -36,8 +37,8 @@ async function openInWorkbench(): Promise<void> {
 }
 
 /** Back to the first step, with every answer forgotten. Undo brings them back. */
-export function takeAgain(lesson: LessonCard): void {
-  goTo(routeTo(lesson));
+export function takeAgain(lesson: LessonCard, document?: Promise<WorkDocument>): void {
+  goTo(routeTo(lesson), document);
   store.dispatch({ id: "again" });
 }
 

@@ -60,13 +60,13 @@ async function following(from: WorkDocument, route: string): Promise<WorkDocumen
   return next;
 }
 
-/** Go to the step before or after this one. A lesson that takes no data passes them on. */
-export async function goAlong(route: string): Promise<void> {
+/** Go on to a step, `from` a document or the one on screen. A lesson without data passes them on. */
+export async function goAlong(route: string, from?: Promise<WorkDocument>): Promise<void> {
   const { route: here, visit } = store;
   if (pageOf(route) === pageOf(here)) return goTo(route);
   try {
     await visit.found;
-    const next = await following(visit.document, route);
+    const next = await following((await from) ?? visit.document, route);
     // Once it is stored and can be shown, the address names it at once, and a reload finds it.
     saveChanges();
     if (next) await Promise.all([until(() => !isSaving()), loadContent(next.page)]);

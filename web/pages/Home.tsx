@@ -2,21 +2,29 @@
 import { Icon } from "../controls/Icon";
 import { useTitle } from "../controls/useTitle";
 import { manifest } from "../engine/assets";
-import { hashOf } from "../engine/routes";
-import type { HomeView, LessonCard, LessonProgress } from "../engine/view";
+import { hashOf, pageOf } from "../engine/routes";
+import type { HomeView, LessonCard } from "../engine/view";
 import { PracticeButton } from "../homework/Practice";
+import { goAlong } from "../lessons/carrying";
 import { routeTo } from "../lessons/course";
 import { takeAgain } from "../lessons/Heading";
-import { type Begun, useProgress } from "../lessons/useProgress";
+import { type Begun, type Standing, useProgress } from "../lessons/useProgress";
 import { Picture } from "../plot/Plot";
+import { byId, missing } from "../work/library";
 import { store } from "../work/store";
 import { OpenButton } from "../workbench/opening";
 import { Licences } from "./Licences";
 
-const addressOf = (lesson: LessonCard, progress?: LessonProgress) =>
-  progress?.resume ? hashOf(routeTo(lesson, progress.resume)) : `#/lessons/${lesson.name}`;
+/** It names the document whose progress is shown, since the tab may have been at another. */
+const addressOf = (lesson: LessonCard, progress?: Standing) =>
+  progress
+    ? `${hashOf(routeTo(lesson, progress.resume ?? undefined))}?d=${encodeURIComponent(progress.id)}`
+    : `#/lessons/${lesson.name}`;
 
-function Card({ lesson, progress }: { lesson: LessonCard; progress?: LessonProgress }) {
+const documentOf = async (lesson: LessonCard, { id }: Standing) =>
+  (await byId(pageOf(routeTo(lesson)), id)) ?? missing(routeTo(lesson));
+
+function Card({ lesson, progress }: { lesson: LessonCard; progress?: Standing }) {
   const picture = (store.view as HomeView | null)?.pictures[lesson.name];
   const isFinished = progress?.resume === null;
   const steps = lesson.steps.length - lesson.paper_steps.length;
@@ -44,12 +52,13 @@ function Card({ lesson, progress }: { lesson: LessonCard; progress?: LessonProgr
               type="button"
               class="quiet"
               aria-label={`Take again: ${lesson.title}`}
-              onClick={() => takeAgain(lesson)}
+              onClick={() => takeAgain(lesson, documentOf(lesson, progress))}
             >
               Take again
             </button>
           </>
         )}
+        {progress?.data && <span class="on-data">On {progress.data}</span>}
       </div>
     </li>
   );
@@ -90,8 +99,15 @@ function Resume({ begun }: { begun: Begun }) {
     (one) => begun.get(one)?.resume !== null,
   );
   if (!lesson) return null;
+  const [last, progress] = [begun.get(latest), begun.get(lesson)];
+  // A lesson that is new takes the data of the one just finished.
+  const begin = (event: MouseEvent) => {
+    if (progress || !last || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    goAlong(routeTo(lesson), documentOf(latest, last));
+  };
   return (
-    <a class="button primary" id="resume" href={addressOf(lesson, begun.get(lesson))}>
+    <a class="button primary" id="resume" href={addressOf(lesson, progress)} onClick={begin}>
       {begun.size > 0 ? `Continue: ${lesson.title}` : "Start the first lesson"}
     </a>
   );

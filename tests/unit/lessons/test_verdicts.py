@@ -109,7 +109,7 @@ def test_progress_counts_the_main_path():
     done = {f"answer.{step}": 0 for step in ("equal", "origin", "nine")}
     states = {"r2-versus-r-squared": json.dumps({"version": 1, **done}), "anscombe": "damaged"}
     reply = engine.ask("home", None, json.dumps({"id": "progress", "states": states}))
-    expected = {"done": 2, "steps": 8, "resume": "weights"}
+    expected = {"done": 2, "steps": 8, "resume": "weights", "data": None}
     assert json.loads(reply[0]) == {"answer": {"r2-versus-r-squared": expected}}
 
 

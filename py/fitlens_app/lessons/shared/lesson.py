@@ -153,11 +153,15 @@ class LessonView(View):
 
 
 class LessonProgress(TypedDict):
-    """Of the steps on the main path: how many are `done`, and the first that is not."""
+    """Of the steps on the main path: how many are `done`, and the first that is not.
+
+    `data` names the reader's own, if the lesson is on them.
+    """
 
     done: int
     steps: int
     resume: str | None
+    data: str | None
 
 
 class CarriedData(TypedDict):
@@ -208,7 +212,13 @@ class Lesson:
         """How far the reader has got."""
         main = [step for step in self.steps if step not in self.paper_steps]
         left = [step for step in main if not has_predicted(state, step)]
-        return {"done": len(main) - len(left), "steps": len(main), "resume": next(iter(left), None)}
+        own = OWN_DATA(state)
+        return {
+            "done": len(main) - len(left),
+            "steps": len(main),
+            "resume": next(iter(left), None),
+            "data": own["title"] if own else None,
+        }
 
     def _opening(self, state: State, place: str) -> Step:
         """The step before any change, with nothing held back. A drag works it out only once."""

@@ -340,7 +340,7 @@ def check(state: State) -> Step:
         data=fitlens.Table(
             {"Forecast": forecast, "Actual": actual}, units={"Forecast": "°C", "Actual": "°C"}
         ),
-        about="the forecasts before you shifted them",
+        about="the forecasts before any changes",
     )
 
 

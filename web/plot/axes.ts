@@ -1,5 +1,8 @@
 /** Scales, ticks, and the frame that they need around a figure. */
-import { scaleLinear, scaleLog, scaleUtc } from "d3-scale";
+import { range, ticks as roundValues, tickStep } from "d3-array";
+import { format, precisionFixed } from "d3-format";
+import { utcTicks } from "d3-time";
+import { utcFormat } from "d3-time-format";
 import type { Axis, Figure } from "../engine/view";
 import {
   at,
@@ -39,24 +42,29 @@ export function scaleOf(axis: Axis, from: number, to: number): Scale {
   });
 }
 
+const exponential = (value: number) => format(".14~e")(value).replace("e+", "e");
+
 function numberTicks({ min, max }: Axis, count: number): Tick[] {
-  const scale = scaleLinear([min, max], [0, 1]);
   const largest = Math.max(Math.abs(min), Math.abs(max));
   const extreme = max - min > 1e8 || largest > 1e15 || largest < 1e-3;
+  const decimals = precisionFixed(tickStep(min, max, count));
   // No separator below 10,000, where the number may be a year.
-  const format = scale.tickFormat(count, extreme ? "~e" : largest < 1e4 ? "f" : ",f");
-  const text = (value: number) => (value ? format(value).replace("e+", "e") : "0");
-  return scale.ticks(count).map((value) => ({ value, text: text(value) }));
+  const text = extreme ? exponential : format(`${largest < 1e4 ? "" : ","}.${decimals}f`);
+  return roundValues(min, max, count).map((value) => ({ value, text: value ? text(value) : "0" }));
 }
 
 function logTicks(axis: Axis, count: number): Tick[] {
   if (axis.max / axis.min < 10) return numberTicks(axis, count);
-  const scale = scaleLog([axis.min, axis.max], [0, 1]);
-  const format = scale.tickFormat(Infinity, axis.max > 1e7 || axis.min < 1e-4 ? "~e" : ",~r");
-  const perDecade = count / Math.log10(axis.max / axis.min);
-  const digits = perDecade > 2.4 ? "125" : perDecade > 1.6 ? "13" : "1";
-  const values = scale.ticks(count).filter((value) => digits.includes(value.toExponential(0)[0]));
-  return values.map((value) => ({ value, text: format(value) }));
+  const [first, last] = [Math.log10(axis.min), Math.log10(axis.max)];
+  const perDecade = count / (last - first);
+  const digits = perDecade > 2.4 ? [1, 2, 5] : perDecade > 1.6 ? [1, 3] : [1];
+  const powers =
+    perDecade > 1 ? range(Math.floor(first), last + 1) : roundValues(first, last, count);
+  const text = axis.max > 1e7 || axis.min < 1e-4 ? exponential : format(",~r");
+  return powers
+    .flatMap((power) => digits.map((digit) => Number(`${digit}e${power}`)))
+    .filter((value) => axis.min <= value && value <= axis.max)
+    .map((value) => ({ value, text: text(value) }));
 }
 
 /** Hours, which may pass 24, and minutes; then seconds to so many decimals, unless that is −1. */
@@ -69,17 +77,17 @@ function clockText(milliseconds: number, decimals: number): string {
 
 function dateTicks(axis: Axis, count: number): Tick[] {
   const unit = DAY_MS / (axis.per_day ?? 1);
-  const scale = scaleUtc([axis.min * unit, axis.max * unit], [0, 1]);
+  const dates = utcTicks(new Date(axis.min * unit), new Date(axis.max * unit), count);
   const span = (axis.max - axis.min) / (axis.per_day ?? 1);
   if (axis.scale === "time") {
     const digits = span < 1e-4 ? 3 : span < 0.01 ? 0 : -1;
-    return scale.ticks(count).map((ms) => ({ value: +ms / unit, text: clockText(+ms, digits) }));
+    return dates.map((ms) => ({ value: +ms / unit, text: clockText(+ms, digits) }));
   }
   const clock = span < 0.01 ? "%H:%M:%S" : "%H:%M";
   const calendar = span > 2000 ? "%Y" : span > 200 ? "%b %Y" : span > 6 ? "%-d %b %Y" : "";
   const day = span > 0.01 ? "%-d %b " : "";
-  const format = scale.tickFormat(count, calendar || day + clock);
-  return scale.ticks(count).map((date) => ({ value: +date / unit, text: format(date) }));
+  const text = utcFormat(calendar || day + clock);
+  return dates.map((date) => ({ value: +date / unit, text: text(date) }));
 }
 
 /** Each group's name, cut to the room that it has. Where they are too many, some go unnamed. */

@@ -119,7 +119,12 @@ def as_number(value: Any, name: str) -> float:
 
 def as_numbers(values: Any, name: str) -> Array:
     """`as_column`, as floats. Numerals in text are read."""
-    column = as_column(np.asarray(values) if _is_categorical(values) else values, name)
+    column = as_column(values, name)
+    if len(column) and isinstance(column[0], _OrderedLabel):
+        raise FitlensError(
+            f"{name} holds groups, but numbers are needed. For a Categorical, use .astype(float) "
+            "if its labels are amounts, or .cat.codes for their order."
+        )
     return _cells_as_numbers(column.tolist(), name) if is_text(column) else column
 
 

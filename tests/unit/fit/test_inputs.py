@@ -179,3 +179,20 @@ def test_a_table_reads_pandas_columns_as_a_fit_does():
     assert table["band"][0] == "(0, 2]" and table["who"].tolist() == ["u", "v", "", "u", "", "v"]
     assert table["lag"].tolist() == table["day"].tolist() == DATA.a.tolist()
     assert table.kind("lag") == "time" and np.isnan(table["count"][1])
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda groups: fitlens.correlate(groups, DATA.y),
+        lambda groups: fitlens.fit_linear(DATA.a, groups),
+        lambda groups: fitlens.fit_linear(DATA.a, DATA.y, weights=groups),
+        lambda groups: fitlens.fit_curve("a*x + b", groups, DATA.y),
+        lambda groups: fitlens.fit_curve("a*g + b", {"g": groups}, DATA.y),
+    ],
+)
+def test_a_categorical_is_never_taken_for_numbers(use):
+    groups = pd.Series([10, 5, 20, 5, 10, 20], DATA.index, dtype="category")
+    with pytest.raises(FitlensError, match="holds groups"):
+        use(groups)
+    use(groups.astype(float))

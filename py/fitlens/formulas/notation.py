@@ -201,9 +201,13 @@ class _CurveParser(Parser):
         return result
 
     def exponent_of_e(self) -> Node:
-        """In e^-2x and e^-E/x the x is in the exponent, and in e^-x/τ the τ."""
+        """In e^-2x and Ae^-E/x the x is in the exponent, and in Ae^-x/τ the τ.
+
+        With no product such as Ae, nothing marks e^-x/b as a textbook's, and ^ comes before /.
+        """
         digits = next(token for token in reversed(self.ahead) if token.text not in ("+", "-"))
-        is_decay, exponent = self.at("-") and "*" not in self.text, self.signed()
+        is_decay = self.at("-") and self.products and "*" not in self.text
+        exponent = self.signed()
         if digits.kind == "number" and self.next.kind == "word" and self.next.start == digits.end:
             return apply("*", exponent, self.signed())
         divisor = self.ahead[-2] if is_decay and self.at("/") else None

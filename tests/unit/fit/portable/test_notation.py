@@ -48,6 +48,8 @@ def reading(text, *columns):
         ("a*x*exp(-bx)", "a·x·exp(−b·x)"),
         ("½ax²+vx", "0.5·a·x² + v·x"),
         ("Ae^-x/τ+c", "A·exp(−x/τ) + c"),
+        ("a(1-e^-x/b)", "a·(1 − exp(−x)/b)"),
+        ("e^-a/x", "exp(−a)/x"),
         ("Ae^-E/x", "A·exp(−E/x)"),
         ("abx/(1+bx)", "a·b·x/(1 + b·x)"),
         ("qmaxKx/(1+Kx)", "qmax·K·x/(1 + K·x)"),

@@ -15,7 +15,10 @@ def survey():
     """Too many rows, columns and groups for one screen, with long names."""
     values = np.random.RandomState(0).normal(size=(60, 8)).round(2)
     names = [QUESTION, "score_on_the_first_midterm_exam", *"abcdef", "Class"]
-    rows = [[*row, f"Section {k % 30}"] for k, row in enumerate(values.tolist())]
+    rows = [
+        [*row, f"Section {k % 30}" + " in the evening" * (k % 30 == 29)]
+        for k, row in enumerate(values.tolist())
+    ]
     return "\n".join(",".join(map(str, row)) for row in [names, *rows])
 
 
@@ -107,13 +110,26 @@ def test_a_selected_point_is_named_in_full_and_a_clicker_covers_no_plot(workbenc
     expect(app.root.locator(".plot-keys:visible")).to_have_count(0)
 
 
-def test_an_assignments_instructions_keep_off_the_view(new_page, site):
-    words = "Answer this question before you drag anything, and say why.\n" * 8
-    query = query_of({"version": 1}, title="Homework 3", instructions=words.strip())
+def test_an_assignments_instructions_are_read_to_the_end_before_results_are_revealed(
+    new_page, site
+):
+    words = "Answer this question before you drag anything, and say why.\n" * 30
+    query = query_of(
+        {"version": 1}, title="Homework 3", instructions=words.strip(), hidden=["statistics"]
+    )
     app = App(new_page()).open(f"{site}#/workbench?{query}").click("Projector")
-    assert app.page.evaluate(CUT_ON_A_PROJECTOR) == []
-    above, below = (app.root.locator(part).bounding_box() for part in (".assignment p", "main"))
+    above, below = (app.root.locator(part).bounding_box() for part in (".instructions", "main"))
     assert above["y"] + above["height"] <= below["y"]
+    assert can_turn(app, "Next page")
+    while can_turn(app, "Next page"):
+        assert app.page.evaluate(CUT_ON_A_PROJECTOR) == []
+        app.page.keyboard.press("PageDown")
+        assert app.stat("r2") is None
+    app.page.keyboard.press("PageDown")
+    app.expect_stats(r=CIVICS["r"])
+
+    fullest = App(new_page()).open(f"{site}#/lessons/choosing-a-curve/four-curves?{query}")
+    assert fullest.click("Projector").page.evaluate(CUT_ON_A_PROJECTOR) == []
 
 
 def test_a_report_and_a_plots_table_are_turned_by_the_clicker(workbench):
@@ -132,7 +148,7 @@ def test_a_report_and_a_plots_table_are_turned_by_the_clicker(workbench):
             is_seen |= 0 < dialog.get_by_text(last, exact=True).first.bounding_box()["x"] < 640
             if onward.is_disabled():
                 break
-            page.keyboard.press("PageDown")
+            page.keyboard.press("ArrowRight")
         assert is_seen
         page.keyboard.press("Escape")
         expect(dialog).to_have_count(0)
@@ -176,6 +192,9 @@ def test_the_tables_tools_and_their_search_have_pages(workbench):
     expect_whole_to_the_end(page.get_by_role("dialog"))
     app.click("Done").click("Stack replicates…")
     expect_whole_to_the_end(page.get_by_role("region", name="Stack replicates"))
+    page.keyboard.press("Escape")
+    expect(page.locator(".tray")).to_have_count(0)
+    expect(app.button("Leave projector mode")).to_be_visible()
 
 
 def test_code_is_edited_and_run_on_a_projector(workbench):

@@ -43,18 +43,21 @@ export function Pager({ of, page, count, onTurn }: PagerProps) {
   );
 }
 
-/** Turn the rows that are in sight, or else the page, and say whether there was any to turn. */
+/** The dialog, or the table's tool, that has the keys for now. */
+export const inFront = () =>
+  document.querySelector("dialog[open]") ?? document.activeElement?.closest(".tray");
+
+function isInSight(element: Element): boolean {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return document.elementsFromPoint(x + width / 2, y + height / 2).includes(element);
+}
+
+/** Turn the first pages or rows that are in sight, and say whether there were any to turn. */
 export function turnPage(by: 1 | -1): boolean {
-  const front =
-    document.querySelector("dialog[open]") ?? document.querySelector(".tray") ?? document;
-  const pages = front.querySelector(".pages")?.getBoundingClientRect();
-  const buttons = front.querySelectorAll<HTMLElement>(
+  const buttons = (inFront() ?? document).querySelectorAll<HTMLElement>(
     `.pager:not([data-of=columns]) > :${by > 0 ? "last" : "first"}-child[aria-disabled=false]`,
   );
-  const button = [...buttons].find((one) => {
-    const { left } = one.getBoundingClientRect();
-    return pages && left >= pages.left && left < pages.right;
-  });
+  const button = [...buttons].find(isInSight);
   button?.click();
   return !!button;
 }

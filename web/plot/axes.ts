@@ -130,7 +130,7 @@ export function ticksOf(axis: Axis, length: number, room: (text: string) => numb
     const ticks = make(axis, wanted + 2).filter((_, i) => i % stride === 0);
     if (isReadable(ticks)) return ticks;
   }
-  return make(axis, 2).slice(0, 1);
+  return make(axis, 2).filter((_, i, all) => i === all.length >> 1);
 }
 
 /** A coordinate as the hover label gives it. */

@@ -1,4 +1,5 @@
 /** An assignment's title and instructions, above the view. */
+import { Pages } from "../controls/Pages";
 import { goToSheet, sheetOnScreen } from "../homework/Sheet";
 import { isAssignment, RESULTS } from "../work/presentation";
 import { store } from "../work/store";
@@ -13,7 +14,11 @@ export function Assignment() {
     <section class="assignment" aria-label="Assignment">
       <div>
         {title && <h2>{title}</h2>}
-        {instructions && <p>{instructions}</p>}
+        {instructions && (
+          <Pages class="instructions" content={instructions}>
+            <p>{instructions}</p>
+          </Pages>
+        )}
       </div>
       <div class="group">
         {hidden.map((result) => (

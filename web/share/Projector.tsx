@@ -1,10 +1,10 @@
 /** Projector mode: the styles are in `projector.css`; here are its keys and its one row of buttons. */
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Icon, IconButton } from "../controls/Icon";
-import { turnPage } from "../controls/Pages";
+import { inFront, turnPage } from "../controls/Pages";
 import { isTyping, useWindowEvent } from "../controls/useKeys";
 import { setProjecting } from "../work/mode";
-import { EVERY_RESULT, type Result } from "../work/presentation";
+import { EVERY_RESULT, isAssignment, type Result } from "../work/presentation";
 import { opened } from "../work/saving";
 import { store } from "../work/store";
 import { isHidden, RevealButton, toggleResults } from "./RevealButton";
@@ -26,20 +26,21 @@ type Turn = (by: 1 | -1) => void;
 
 const isShown = (results: Result[]) => !isHidden(results);
 
-/** Forward reveals what is hidden, then turns the page. With no page to turn to, back hides again. */
+/**
+ * Forward reveals what is hidden, then turns the page; but an assignment's pages come first, since
+ * they hold its questions. With no page to turn to, back hides again.
+ */
 function advance(by: 1 | -1, turn?: Turn): void {
   const due = by > 0 ? [FIT, STATISTICS].find(isHidden) : [STATISTICS, FIT].find(isShown);
-  if (due && by > 0) toggleResults(due);
-  else if (turn) turn(by);
-  else if (!turnPage(by) && due) toggleResults(due);
+  const reveals = due && by > 0;
+  if ((!reveals || isAssignment(store.presentation)) && turnPage(by)) return;
+  if (turn && !reveals) turn(by);
+  else if (due) toggleResults(due);
 }
 
 /** Clickers send Page Up and Down or arrows, "." or B to blank the screen, and F5 to start. */
-const KEYS: Record<string, (turn?: Turn) => void> = {
-  pagedown: (turn) => advance(1, turn),
-  pageup: (turn) => advance(-1, turn),
-  arrowright: (turn) => advance(1, turn),
-  arrowleft: (turn) => advance(-1, turn),
+const TURNS: Record<string, 1 | -1> = { pagedown: 1, pageup: -1, arrowright: 1, arrowleft: -1 };
+const KEYS: Record<string, () => void> = {
   ".": () => toggleResults(EVERY_RESULT),
   b: () => toggleResults(EVERY_RESULT),
   f: () => toggleResults(FIT),
@@ -57,14 +58,15 @@ function onKey(event: KeyboardEvent, wasClicked: boolean, turn?: Turn): void {
     (key.startsWith("arrow") && !wasClicked && target.matches("input, select, canvas, .table")) ||
     (!key.startsWith("page") && isTyping(event)) ||
     (key === "escape" && target.matches("canvas") && store.view?.selected);
-  if (!KEYS[key] || modified || forControl) return;
-  if (document.querySelector("dialog[open]")) {
-    if (key.startsWith("page")) turnPage(key === "pagedown" ? 1 : -1);
+  if (!(TURNS[key] || KEYS[key]) || modified || forControl) return;
+  if (inFront()) {
+    if (TURNS[key]) turnPage(TURNS[key]);
     return;
   }
   event.preventDefault();
   event.stopImmediatePropagation();
-  KEYS[key](turn);
+  if (TURNS[key]) advance(TURNS[key], turn);
+  else KEYS[key]();
 }
 
 export function ProjectorButton() {

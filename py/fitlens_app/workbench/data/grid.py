@@ -103,7 +103,8 @@ def _heading(state: State, sheet: Sheet, column: int) -> GridColumn:
         SORT(state).get(str(column)),
         sheet.kind(column),
     )
-    sample = sheet.original(column)[:12].tolist() if made is None else []
+    # Names differ in length far more than numbers do, and are quicker to measure.
+    sample = sheet.original(column)[: 1000 if kind == "text" else 12].tolist() if not made else []
     widest = max((len(sheet.text(column, value)) for value in sample), default=10)
     return {
         "index": column,

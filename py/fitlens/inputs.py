@@ -22,7 +22,7 @@ MAX_PREDICTORS = 100
 
 
 class _OrderedLabel(str):
-    """A group's label that sorts by its place, as 4, 8, 12 or low, medium, high do."""
+    """A group's label that sorts by its place, as 4, 8, 12 do."""
 
     place: int
 
@@ -144,6 +144,8 @@ def as_column(values: Any, name: str) -> Column:
     """
     if _is_categorical(values):
         groups = getattr(values, "array", values)
+        if groups.categories.inferred_type == "string":  # Text has one order, however it is held.
+            groups = groups.reorder_categories(sorted(groups.categories))
         return _labelled(as_labels(groups.categories, name).tolist(), groups.codes)
     array = as_array(values, name)
     if array.ndim > 2 or (array.ndim == 2 and array.shape[1] != 1):
@@ -201,7 +203,7 @@ def _from_cells(cells: list[Any], name: str) -> Column:
     def all_have(attribute: str) -> bool:
         return bool(present) and all(getattr(cell, attribute, None) for cell in present)
 
-    if all_have("isalpha"):
+    if all_have("casefold"):  # Text, but not bytes
         return np.array([cell or "" for cell in cells], dtype=object)
     if all_have("closed"):  # The intervals of pandas.cut
         return np.array(["" if cell is None else str(cell) for cell in cells], dtype=object)

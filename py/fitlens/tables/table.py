@@ -237,7 +237,7 @@ def moment_name(date: str, time: str) -> str:
 
 def _column(name: str, values: "ArrayLike", kind: Kind | None) -> tuple[Array, Kind]:
     """Values are read as a fit reads them, but any text among them makes the column text."""
-    array = as_array(values, name)
+    array = np.asarray(values, dtype=object) if kind == "text" else as_array(values, name)
     if array.ndim != 1:
         raise TableError(f"Column “{name}” must be a flat list of values.")
     types = set(map(type, array.tolist())) if array.dtype.kind in "OUT" else set()

@@ -196,3 +196,29 @@ def test_a_categorical_is_never_taken_for_numbers(use):
     with pytest.raises(FitlensError, match="holds groups"):
         use(groups)
     use(groups.astype(float))
+
+
+def test_categories_of_text_are_sorted_as_other_text_is():
+    levels = pd.Categorical(["low", "mid", "high"] * 2, ["low", "mid", "high"], ordered=True)
+    for x in (levels, {"x": levels}, fitlens.Table({"x": levels})):
+        fit = fitlens.fit_linear(x, DATA.y)
+        assert fit.terms == ("Intercept", "x[low]", "x[mid]")
+        assert_allclose(fit.coefficients, [11, -7.5, -6])
+
+
+def test_numerals_held_as_bytes_are_numbers():
+    numerals = DATA.a.to_numpy().astype("S")
+    for x in (numerals, {"x": numerals}, fitlens.Table({"x": numerals})):
+        assert_allclose(fitlens.fit_linear(x, 2 * DATA.a + 1).coefficients, [1, 2])
+
+
+@pytest.mark.parametrize(
+    ("values", "labels"),
+    [
+        ([1, 2.5], ["1", "2.5"]),
+        (pd.Series([7, None], dtype="Int64"), ["7", ""]),
+        (pd.Series(pd.to_datetime(["2020-03-14"])), ["2020-03-14 00:00:00"]),
+    ],
+)
+def test_a_column_that_is_declared_text_keeps_each_cell_as_it_prints(values, labels):
+    assert fitlens.Table({"x": values}, kinds={"x": "text"})["x"].tolist() == labels

@@ -329,11 +329,13 @@ class Column:
         if not monthly and self._context.edition > 1 and len(best) > 1:
             in_order = np.argsort(rows)
             dates = {order: readings[order][in_order] for order in best}
+            steps = np.diff(dates[guess])
+            is_log = self._context.beside_times or bool((abs(steps - steps.round()) > 1e-6).any())
             if [order for order in best if evidence.are_daily(dates[order])] == ["ymd"]:
-                rivals = [guess, "ymd"]  # 31/12/14 and 31/12/15 may also be the ends of years.
-            if rivals:
-                timed = self._context.beside_times
-                guess = min(guess, *rivals, key=lambda order: evidence.breaks(dates[order], timed))
+                # 31/12/14 and 31/12/15 may be a year apart, but a log has several rows in a day.
+                rivals = [guess, "ymd"]
+                is_log &= bool((np.diff(np.floor(dates["ymd"])) == 0).any())
+            guess = min([guess, *rivals], key=lambda order: evidence.breaks(dates[order], is_log))
         if not rivals:
             self.shown["date_order"] = guess
             self.used["date_order"] = self._options.get("date_order", guess)

@@ -116,10 +116,9 @@ def _is_far(value: float, others: Floats) -> bool:
     return min(abs(low - value), abs(high - value)) > max(2 * (high - low), abs(value) / 2)
 
 
-def breaks(dates: Floats, beside_times: bool) -> tuple[bool, float]:
+def breaks(dates: Floats, is_log: bool) -> tuple[bool, float]:
     """How badly dates fail to run on: whether they turn back, and the longest gap in a log."""
     steps = np.diff(dates[np.isfinite(dates)])
-    is_log = beside_times or bool((abs(steps - np.round(steps)) > 1e-6).any())
     turns = bool((steps > 0).any() and (steps < 0).any())
     return turns, float(abs(steps).max(initial=0)) if is_log and not turns else 0
 

@@ -11,6 +11,8 @@ from fitlens.tables.survey import Survey
 _BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]|in (.+)|<.*>|\d+[sdn]")
 _PLAINLY_A_UNIT = re.compile(rf"[°%].?|(?:{UNIT.pattern})/.+")
 _MORE_OFTEN_A_NAME = re.compile(r"(?i)year|month|week|day|hour|count|cell|point|unit|degree")
+# Such a row stands apart from the rest just as a row of settings does.
+_CONTROL = re.compile(r"(?i)[ck]ontrol\w{0,2}|ctrl|blank|baseline|placebo|vehicle|untreated")
 _AFTER_NUMBER = re.compile(r"[^-+.\deE].*")
 _YEAR = re.compile(r"(1[89]|2[01])\d\d(\.0)?")
 
@@ -56,7 +58,7 @@ def odd_first_row(survey: Survey) -> int | None:
     has_corner = survey.text_columns == [0] or (
         (blank_corner or counts) and not survey.text_columns
     )
-    if not has_corner or len(places) < 2:
+    if not has_corner or len(places) < 2 or _CONTROL.fullmatch(survey.labels(whole[0])[0]):
         return None
     cells = [[survey.rows[i][at].replace(",", ".").strip() for at in places] for i in whole]
     try:

@@ -461,3 +461,27 @@ def test_a_time_that_may_be_a_ratio_has_a_note():
     (note,) = parse_table("mix,strength\n1:2:4,20\n1:3:6,12\n1:5:10,7").notes
     assert "“1:2:4” was read as a time" in note
     assert not parse_table("t,v\n1:02:04,20\n1:03:06,12\n1:05:10,7").notes
+
+
+@pytest.mark.parametrize("mark", [",", " "])
+@pytest.mark.parametrize(
+    ("stamps", "last"),
+    [
+        ("31/12/05_10:00 31/12/06_11:00 31/12/07_10:30", (2007, 12, 31)),
+        ("15/06/05_02:10 15/06/06_02:09 15/06/07_02:11", (2007, 6, 15)),
+        ("23/11/03_23:59 23/11/04_00:00 23/11/04_00:01", (2023, 11, 4)),
+        ("23/11/29_09:00 23/11/30_09:00 23/12/01_09:00", (2023, 12, 1)),
+    ],
+)
+def test_times_alone_do_not_make_yearly_dates_a_log(stamps, last, mark):
+    lines = (f"{stamp.replace('_', mark)},{k}" for k, stamp in enumerate(stamps.split()))
+    table = parse_table("\n".join([f"d{mark}t,v", *lines]))
+    assert last_row(table)[0] // 1 == (datetime.date(*last) - datetime.date(1970, 1, 1)).days
+    assert "date_order" in [doubt.option for doubt in table.ambiguities]
+
+
+@pytest.mark.parametrize(
+    ("first", "rows"), [("Control", 4), ("blank", 4), ("Kontrolle", 4), ("Dose", 3), ("h (cm)", 3)]
+)
+def test_a_control_above_its_treatments_is_data(first, rows):
+    assert len(parse_table(f"{first};2;3\nT1;10;12\nT2;11;13\nT3;12;15")) == rows

@@ -38,6 +38,7 @@ LEAST_FAN_RATIO = 1.3
 LEAST_T_WEIGHT = 1.09  # as for errors from t with 12 df
 
 BINDING_LEVERAGE = 0.8  # of rows that a bend must pass through
+COARSE_MISS = 3.5  # steps of a rounded y. Rounding does not explain a larger miss.
 GROSS_MISS = 4.5  # times the scatter of the rows that are not odd
 PLAIN_CURVE_SHARE = 0.5  # A bend as large as this stands, even if the errors are dependent.
 
@@ -213,7 +214,10 @@ def _is_coarse(own: Residuals, y: Array) -> bool:
     """
     if own.influence.df >= 5 or not own.can_be_tested:
         return False
-    scatter = length(own.influence.weighted_residuals / own.root_weights) / math.sqrt(len(y))
+    misses = own.influence.weighted_residuals / own.root_weights
+    # A far row pulls the fit to itself, so it is measured against the fit of the others.
+    worst = np.fmax.reduce(np.abs(misses) / own.influence.one_minus_leverage)
+    scatter = max(length(misses) / math.sqrt(len(y)), worst / COARSE_MISS)
     steps = [y / 10 ** np.ceil(np.log10(scatter))]
     for gaps in (np.diff(np.sort(x)) for name, x in own.axes.items() if name is not None):
         least = gaps[gaps > 0].min(initial=np.inf)

@@ -231,6 +231,13 @@ def test_a_few_round_numbers_that_line_up_by_chance_are_no_fault(unit):
     assert kinds(fit_linear(np.sqrt(standards + 3), standards * unit)) == ["curve"]
 
 
+@pytest.mark.parametrize("unit", [1, 0.1, 1000])
+def test_round_numbers_do_not_excuse_a_far_row_that_hides_its_own_miss(unit):
+    # The first five rows put the last at 12, though its residual is under 1.
+    (finding,) = check_fit(fit_linear([1, 2, 3, 4, 5, 12], np.arange(1, 7) * unit))
+    assert (finding.kind, finding.rows) == ("influence", (5,))
+
+
 def test_one_pair_of_replicates_that_agree_does_not_prove_a_bend():
     assert kinds(fit_linear([1, 2, 3, 3, 4, 5, 6], [1.2, 2.4, 2.7, 2.7, 4.3, 4.8, 6.1])) == []
 

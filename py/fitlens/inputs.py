@@ -22,7 +22,7 @@ MAX_PREDICTORS = 100
 
 
 class _OrderedLabel(str):
-    """A group's label that sorts by its place, as 4, 8, 12 do."""
+    """A group's label that sorts by its place, as 4, 8, 12 or low, medium, high do."""
 
     place: int
 
@@ -97,7 +97,7 @@ def as_columns(x: Any) -> Columns:
         given = by_name(x)
         _check_predictor_count(len(given))
         return {name: as_column(values, name) for name, values in given.items()}
-    if _is_categorical(x):
+    if is_categorical(x):
         return {"x": as_column(x, "x")}
     if (array := as_array(x, "x")).ndim == 2 and array.shape[1] > 1:
         _check_predictor_count(array.shape[1])
@@ -142,10 +142,8 @@ def as_column(values: Any, name: str) -> Column:
 
     It is a private copy, unless the values are floats that nobody can change, as a file's are.
     """
-    if _is_categorical(values):
+    if is_categorical(values):
         groups = getattr(values, "array", values)
-        if groups.categories.inferred_type == "string":  # Text has one order, however it is held.
-            groups = groups.reorder_categories(sorted(groups.categories))
         return _labelled(as_labels(groups.categories, name).tolist(), groups.codes)
     array = as_array(values, name)
     if array.ndim > 2 or (array.ndim == 2 and array.shape[1] != 1):
@@ -218,7 +216,8 @@ def _from_cells(cells: list[Any], name: str) -> Column:
     return _cells_as_numbers(cells, name)
 
 
-def _is_categorical(values: Any) -> bool:
+def is_categorical(values: Any) -> bool:
+    """Whether pandas holds the values as groups."""
     return hasattr(getattr(values, "dtype", None), "categories")
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fitlens.formatting import counted, listed, shortened
-from fitlens.inputs import as_array, as_column, check_same_rows, is_missing, is_text
+from fitlens.inputs import as_array, as_column, check_same_rows, is_categorical, is_missing, is_text
 from fitlens.tables.record import Ambiguity, Array, Kind, Note, SkippedRow, TableError, UnreadCell
 
 if TYPE_CHECKING:
@@ -241,7 +241,9 @@ def _column(name: str, values: "ArrayLike", kind: Kind | None) -> tuple[Array, K
     if array.ndim != 1:
         raise TableError(f"Column “{name}” must be a flat list of values.")
     types = set(map(type, array.tolist())) if array.dtype.kind in "OUT" else set()
-    if types == {str}:
+    if is_categorical(values):
+        column = as_column(values, name)
+    elif types == {str}:
         column = array.astype(object, copy=False)
     elif kind == "text" or str in types:
         labels = ("" if is_missing(v) else v if isinstance(v, str) else str(v) for v in array)

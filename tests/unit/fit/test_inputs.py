@@ -198,12 +198,12 @@ def test_a_categorical_is_never_taken_for_numbers(use):
     use(groups.astype(float))
 
 
-def test_categories_of_text_are_sorted_as_other_text_is():
+def test_categories_of_text_keep_their_order():
     levels = pd.Categorical(["low", "mid", "high"] * 2, ["low", "mid", "high"], ordered=True)
     for x in (levels, {"x": levels}, fitlens.Table({"x": levels})):
         fit = fitlens.fit_linear(x, DATA.y)
-        assert fit.terms == ("Intercept", "x[low]", "x[mid]")
-        assert_allclose(fit.coefficients, [11, -7.5, -6])
+        assert fit.terms == ("Intercept", "x[mid]", "x[high]")
+        assert_allclose(fit.coefficients, [3.5, 1.5, 7.5])
 
 
 def test_numerals_held_as_bytes_are_numbers():

@@ -25,7 +25,7 @@ from .odd_rows import (
     find_outliers,
     lone_group,
 )
-from .residuals import ROUNDING, Axis, Residuals
+from .residuals import NO_ROWS, ROUNDING, Axis, Residuals
 
 CURVE_LEVELS = {1: 0.014, 2: 0.001, 4: 0.001}  # by the number of powers added
 FAN_LEVEL = 0.012
@@ -207,6 +207,12 @@ def _measured_again(
     return calm, find_curve(calm) or curve
 
 
+def _is_rounded(y: Array, miss: float) -> bool:
+    """Whether y goes in steps of a power of ten that is at least as large as a miss."""
+    steps = y / 10 ** np.ceil(np.log10(miss))
+    return bool((np.abs(steps - steps.round()) <= ROUNDING * np.abs(steps)).all())
+
+
 def _is_coarse(own: Residuals, y: Array) -> bool:
     """Whether a few rows have round x, and y rounded to a step that is larger than their scatter.
 
@@ -218,11 +224,11 @@ def _is_coarse(own: Residuals, y: Array) -> bool:
     # A far row pulls the fit to itself, so it is measured against the fit of the others.
     worst = np.fmax.reduce(np.abs(misses) / own.influence.one_minus_leverage)
     scatter = max(length(misses) / math.sqrt(len(y)), worst / COARSE_MISS)
-    steps = [y / 10 ** np.ceil(np.log10(scatter))]
+    steps = []
     for gaps in (np.diff(np.sort(x)) for name, x in own.axes.items() if name is not None):
         least = gaps[gaps > 0].min(initial=np.inf)
         steps.append(gaps / 10 ** np.floor(np.log10(least) + ROUNDING))
-    return all(largest(each - each.round()) < ROUNDING for each in steps)
+    return _is_rounded(y, scatter) and all(largest(s - s.round()) < ROUNDING for s in steps)
 
 
 def find_patterns(own: Residuals, y: Array) -> Patterns:
@@ -266,4 +272,9 @@ def find_patterns(own: Residuals, y: Array) -> Patterns:
     else:
         is_plain = not (fan or dependence)
         heavy_tails = is_plain and has_heavy_tails(calm_unbent, None, TAILS_LEVEL / own.among)
-    return Patterns(unbent.influence.weighted_residuals, odd, curve, dependence, fan, heavy_tails)
+    misses = unbent.influence.weighted_residuals
+    # Where the other rows happen to line up, one that was rounded the other way stands out.
+    worst_miss = np.abs(misses[odd.outliers] / own.root_weights[odd.outliers]).max(initial=0)
+    if worst_miss and 3 * worst_miss < np.ptp(y) and _is_rounded(y, worst_miss):
+        odd = odd.with_outliers(NO_ROWS)
+    return Patterns(misses, odd, curve, dependence, fan, heavy_tails)

@@ -238,6 +238,22 @@ def test_round_numbers_do_not_excuse_a_far_row_that_hides_its_own_miss(unit):
     assert (finding.kind, finding.rows) == ("influence", (5,))
 
 
+@pytest.mark.parametrize("n", [7, 10, 12])
+def test_a_row_that_was_rounded_the_other_way_is_no_outlier(n):
+    random, x = np.random.RandomState(n), np.arange(1.0, n + 1)
+    lines = (random.uniform(0, 5) + random.uniform(0.5, 3) * x for _ in range(400))
+    found = [kinds(fit_linear(x, np.round(y + random.normal(0, 0.3, n)))) for y in lines]
+    assert np.mean([bool(each) for each in found]) <= 0.1
+    assert kinds(fit_linear(x, 2 * x + 3 * (x == 4))) == ["outlier"]
+
+
+@pytest.mark.parametrize("n", [5, 20])
+@pytest.mark.parametrize("wild", [100, 1e12, 1e20])
+def test_a_wild_round_value_does_not_pass_for_the_rounding_step(n, wild):
+    x = np.arange(1.0, n + 1)
+    assert only(fit_linear(x, np.where(x == 3, wild, x))).rows == (2,)
+
+
 def test_one_pair_of_replicates_that_agree_does_not_prove_a_bend():
     assert kinds(fit_linear([1, 2, 3, 3, 4, 5, 6], [1.2, 2.4, 2.7, 2.7, 4.3, 4.8, 6.1])) == []
 

@@ -144,6 +144,30 @@ def test_an_edit_left_by_a_closed_tab_never_overwrites_a_newer_one(workbench):
     app.reopen("study.csv (copy)").expect_stats(**SWAPPED)
 
 
+def leave_a_swap_unnoticed(app):
+    """Another tab closes on a swap, after this one has had the focus."""
+    tab = app.new_tab(app.page.url)
+    tab.page.evaluate(HOLD_UP_PYTHON)
+    tab.button("Swap axes").click()
+    tab.page.close()
+    app.page.wait_for_function(HAS_NOTE)
+    return app
+
+
+def test_an_action_left_by_a_closed_tab_is_not_done_to_a_newer_version(workbench):
+    app = leave_a_swap_unnoticed(workbench.open_file("study.csv", STUDY_CSV))
+    app.click("Swap axes").reload().expect_stats(**SWAPPED)
+    app.reopen("study.csv (copy)").expect_stats(**SWAPPED)
+
+
+def test_what_a_closed_tab_left_does_not_bring_deleted_work_back(workbench):
+    rows = leave_a_swap_unnoticed(workbench.click("Swap axes")).recent_work()
+    rows.get_by_role("button", name="Delete").click()
+    workbench.click("Yes, delete")
+    expect(rows).to_have_count(0)
+    assert workbench.reload().recent_names() == []
+
+
 def test_recent_work_renames_deletes_and_forgets_in_every_tab(workbench, site):
     app, page = workbench, workbench.page
     address = app.open_file("study.csv", STUDY_CSV).page.url

@@ -49,6 +49,16 @@ export function takeNotes(prefix: string): string[] {
   });
 }
 
+/** A closed page's note must not bring a deleted document back. */
+function forgetNotesOn(id: string): void {
+  for (const [key, text] of ifAllowed(() => Object.entries<string>(localStorage)) ?? []) {
+    if (!key.startsWith(NOTES)) continue;
+    const notes: { record: DocumentRecord }[] = JSON.parse(text);
+    const others = notes.filter(({ record }) => record.id !== id);
+    if (others.length < notes.length) localStorage.setItem(key, JSON.stringify(others));
+  }
+}
+
 async function connect(): Promise<Database> {
   if (isPreview) throw new Error("A preview has no storage.");
   const opening = openDB<Schema>(SITE, 1, {
@@ -170,6 +180,7 @@ export async function remove(id?: string): Promise<void> {
     };
     await Promise.all([change(), transaction.done]);
   });
-  if (!id) takeNotes(NOTES);
+  if (id) forgetNotesOn(id);
+  else takeNotes(NOTES);
   await forgetFormat1(id);
 }

@@ -81,14 +81,16 @@ export function watchClosing(): void {
   addEventListener("pageshow", () => takeNotes(KEY));
 }
 
-async function takeUp({ record, follows, isEdited, actions, ...note }: Unfinished): Promise<void> {
+async function takeUp({ record, follows, actions, ...note }: Unfinished): Promise<void> {
   let document = await byId(record.page, record.id);
+  const isLatest = !!document && [follows, record.edited].includes(document.stored);
+  // Actions are for the version that they were made on. A newer one may have had them again.
+  const isEdited = note.isEdited || (!!document && !isLatest);
   if (isEdited || !document) {
     const file = note.file
       ? fromBase64(note.file)
       : await fileOf(record, document).catch(() => null);
     if (!file && record.fileIds.length > 0) return;
-    const isLatest = !!document && [follows, record.edited].includes(document.stored);
     // If another tab has changed it since, this one becomes a copy when it is saved.
     if (!document || !isLatest || document.unsaved) document = create(record.route);
     const stored = document.stored ?? follows;

@@ -210,3 +210,26 @@ def test_code_is_edited_and_run_on_a_projector(workbench):
     expect_every_page_whole(app, ["Show the Python"])
     app.click("Leave projector mode").expect_stats(r=CIVICS["r"])
     expect(code).to_have_value("for k in range(60):\n    print(k, 'is shown.')")
+
+
+def test_a_clicker_leaves_the_menu_of_a_tables_tool_alone(workbench):
+    app, page = workbench.open_file("survey.csv", survey()), workbench.page
+    app.panel("Data table").click("Projector").click("Filter")
+    menu = page.get_by_label("Keep the rows where")
+    menu.click()
+    page.keyboard.press("Enter")
+    for key in ("ArrowRight", "PageDown"):
+        page.keyboard.press(key)
+        expect(menu).to_have_value("0")
+
+
+def test_an_assignments_results_do_not_wait_for_the_last_row_of_its_data(new_page, site):
+    state = {"version": 1, "data": {"file": "survey.csv", "pasted": False}}
+    query = query_of(state, survey(), title="Homework 3", hidden=["statistics"])
+    app = App(new_page()).open(f"{site}#/workbench?{query}").panel("Data table").click("Projector")
+    expect(app.button("Next rows")).to_be_enabled()
+    assert app.stat("r2") is None
+    app.page.keyboard.press("PageDown")
+    assert app.stat("r2") is not None
+    app.page.keyboard.press("PageDown")
+    expect(app.button("Previous rows")).to_be_enabled()

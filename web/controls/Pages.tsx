@@ -53,9 +53,10 @@ function isInSight(element: Element): boolean {
 }
 
 /** Turn the first pages or rows that are in sight, and say whether there were any to turn. */
-export function turnPage(by: 1 | -1): boolean {
+export function turnPage(by: 1 | -1, { rows = true } = {}): boolean {
+  const pager = rows ? ".pager:not([data-of=columns])" : ".pager[data-of=page]";
   const buttons = (inFront() ?? document).querySelectorAll<HTMLElement>(
-    `.pager:not([data-of=columns]) > :${by > 0 ? "last" : "first"}-child[aria-disabled=false]`,
+    `${pager} > :${by > 0 ? "last" : "first"}-child[aria-disabled=false]`,
   );
   const button = [...buttons].find(isInSight);
   button?.click();

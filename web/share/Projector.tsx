@@ -33,7 +33,7 @@ const isShown = (results: Result[]) => !isHidden(results);
 function advance(by: 1 | -1, turn?: Turn): void {
   const due = by > 0 ? [FIT, STATISTICS].find(isHidden) : [STATISTICS, FIT].find(isShown);
   const reveals = due && by > 0;
-  if ((!reveals || isAssignment(store.presentation)) && turnPage(by)) return;
+  if ((!reveals || isAssignment(store.presentation)) && turnPage(by, { rows: !reveals })) return;
   if (turn && !reveals) turn(by);
   else if (due) toggleResults(due);
 }
@@ -60,7 +60,10 @@ function onKey(event: KeyboardEvent, wasClicked: boolean, turn?: Turn): void {
     (key === "escape" && target.matches("canvas") && store.view?.selected);
   if (!(TURNS[key] || KEYS[key]) || modified || forControl) return;
   if (inFront()) {
-    if (TURNS[key]) turnPage(TURNS[key]);
+    if (!TURNS[key]) return;
+    // The clicker must not also work the menu or slider that was last clicked.
+    if (target.matches("input, select")) event.preventDefault();
+    turnPage(TURNS[key]);
     return;
   }
   event.preventDefault();

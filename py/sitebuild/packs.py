@@ -1,8 +1,8 @@
 """Split the Python library into the packs that the page loads one after another.
 
-`boot` starts Python and `core` answers the workbench: together they set the start-up time, so they
-hold only the modules seen to be imported. `extra` holds the rest of our own code and what it
-imports. `rest` holds everything else, for micropip and for the user's own Python.
+`boot` starts Python, `numpy` imports NumPy and `core` answers the workbench: together they set the
+start-up time, so they hold only the modules seen to be imported. `extra` holds the rest of our own
+code and what it imports. `rest` holds everything else, for micropip and for the user's own Python.
 """
 
 import io
@@ -95,6 +95,7 @@ def make_packs(work: Path) -> dict[str, bytes]:
     encodings = {name for name in files if name.startswith("encodings/")}
     stages = {
         "boot": set(imported["boot"]),
+        "numpy": set(imported["numpy"]),
         "core": set(imported["core"]) | data,
         "extra": set(imported["extra"]) | set(ours) | encodings,
         "rest": set(files),

@@ -119,7 +119,8 @@ FAULTS = {
 
 
 @pytest.mark.parametrize(
-    ("asset", "fault"), [("wasm", "cut short"), ("core", "missing"), ("worker", "blocked")]
+    ("asset", "fault"),
+    [("wasm", "cut short"), ("numpy", "blocked"), ("core", "missing"), ("worker", "blocked")],
 )
 def test_a_failure_to_load_is_explained_and_can_be_retried(new_page, site, asset, fault):
     spoil, explanation = FAULTS[fault]

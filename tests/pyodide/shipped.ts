@@ -27,8 +27,9 @@ function install(content: Uint8Array): string[] {
   startup.notice_new_files();
   return paths;
 }
-install(await pack("core"));
+install(await pack("numpy"));
 startup.start();
+install(await pack("core"));
 install(await pack("extra"));
 install(await pack("rest"));
 startup.start_event_loop();

@@ -4,7 +4,7 @@ export const LIBRARY = "/lib/python3.14";
 
 /** The packs that may follow start-up, in the order in which a missing module asks for them. */
 export const LATER_PACKS = ["extra", "rest", "workbooks"] as const;
-export type PackName = "core" | (typeof LATER_PACKS)[number];
+export type PackName = "numpy" | "core" | (typeof LATER_PACKS)[number];
 
 interface Files {
   mkdirTree(path: string): void;

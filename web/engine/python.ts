@@ -52,9 +52,7 @@ export class Python {
   install(name: PackName): Promise<void> {
     const installing =
       this.installed.get(name) ??
-      readAsset(name, asBytes).then((pack) =>
-        this.api.install(name, transfer(pack, [pack.buffer])),
-      );
+      readAsset(name, asBytes).then((pack) => this.handOver(name, pack));
     this.installed.set(name, installing);
     installing.catch(() => this.installed.delete(name));
     return installing;
@@ -86,13 +84,20 @@ export class Python {
     const launched = this.launch(downloads.read("worker", (content) => content.text()));
     const wasm = downloads.read("wasm", asModule);
     const boot = downloads.readNext("boot", asBytes);
-    const [core] = await Promise.all([
-      // Asking for NumPy last lets Python start while it arrives.
-      downloads.readNext("core", asBytes),
+    let started: Promise<unknown> = Promise.all([
       Promise.all([wasm, launched]).then(([module]) => this.api.receiveWasm(module)),
       Promise.all([boot, launched]).then(([pack]) => this.api.start(pack)),
     ]);
-    await this.api.install("core", transfer(core, [core.buffer]));
+    // Each pack arrives while Python takes in the one before.
+    for (const name of ["numpy", "core"] as const) {
+      const arrived = downloads.readNext(name, asBytes);
+      started = Promise.all([arrived, started]).then(([pack]) => this.handOver(name, pack));
+    }
+    await started;
+  }
+
+  private handOver(name: PackName, pack: Uint8Array<ArrayBuffer>): Promise<void> {
+    return this.api.install(name, transfer(pack, [pack.buffer]));
   }
 
   private async launch(program: Promise<string>): Promise<void> {

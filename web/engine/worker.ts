@@ -57,7 +57,7 @@ const api = {
   async install(name: PackName, pack: Uint8Array): Promise<void> {
     const paths = unpack(pyodide.FS, pack);
     startup.notice_new_files();
-    if (name === "core") startup.start();
+    if (name === "numpy") startup.start();
     if (name === "rest") startup.start_event_loop();
     if (name === "workbooks")
       for (const path of paths) await pyodide.pyimport("micropip").install(`emfs:${path}`);

@@ -22,10 +22,13 @@ def imported_files() -> list[str]:
     return names
 
 
-def drag_a_point() -> None:
+def import_numpy() -> None:
     import sitecustomize
 
     sitecustomize.start()
+
+
+def drag_a_point() -> None:
     from fitlens_app import engine
 
     move = '{"id": "rows", "type": "move", "index": 0, "x": 2.5, "y": 9}'
@@ -76,6 +79,8 @@ def write_json(name: str, value: object) -> None:
 
 def main() -> None:
     imported = {"boot": imported_files()}
+    import_numpy()
+    imported["numpy"] = imported_files()
     drag_a_point()
     imported["core"] = imported_files()
     write_json("views", prerender())

@@ -58,9 +58,19 @@ def test_after_one_visit_everything_works_with_the_server_gone(new_page, folder)
         problems = session.send("Page.getInstallabilityErrors")["installabilityErrors"]
         assert {problem["errorId"] for problem in problems} <= {"in-incognito"}
         session.send("Network.clearBrowserCache")
+        first.evaluate("localStorage.clear()")
     app = App(first.context.new_page()).open(f"{site}index.html#/lessons/influence")
     expect(app.plot()).to_be_visible()
     app.go("workbench").open_file("study.xlsx", workbook()).expect_stats(**STUDY)
+
+
+def test_without_a_service_worker_a_second_visit_still_starts_from_its_copies(new_page, folder):
+    page = new_page(service_workers="block")
+    with serving(folder) as site:
+        app = App(page).open(f"{site}#/workbench")
+        page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+        next(folder.glob("assets/wasm.*")).unlink()
+        app.reload().expect_stats(**CIVICS)
 
 
 def test_a_new_release_comes_at_the_next_load_and_an_open_tab_keeps_its_own(new_page, folder):

@@ -12,6 +12,15 @@ export const isHosted =
 const SERVICE_WORKER = "offline.js";
 export const canInstall = isHosted && window.self === window.top;
 
+/** Even naming a storage throws where it is refused. */
+export function ifAllowed<T>(use: () => T): T | undefined {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+}
+
 /** Undefined where the browser allows no copies. */
 export const deviceCache: Promise<Cache | undefined> = (async () =>
   isHosted ? caches.open(`fitlens ${new URL(".", document.baseURI)}`) : undefined)().catch(
@@ -25,7 +34,16 @@ if (canInstall) {
     .catch(() => {});
 }
 
+const VISITED = "fitlens.keeps-copies";
+/** Then there are no copies, and to look would hold up the downloads until the page is drawn. */
+let isFirstVisit = ifAllowed(() => !localStorage[VISITED] && !navigator.serviceWorker?.controller);
+deviceCache.then((cache) => {
+  isFirstVisit = false;
+  if (cache) ifAllowed(() => localStorage.setItem(VISITED, "yes"));
+});
+
 export async function keptCopy(key: string): Promise<Response | undefined> {
+  if (isFirstVisit) return;
   return (await deviceCache)?.match(key).catch(() => undefined);
 }
 

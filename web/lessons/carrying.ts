@@ -1,4 +1,6 @@
 /** The reader's own data go with them from lesson to lesson, each time as a document of its own. */
+
+import { ifAllowed } from "../engine/device";
 import { loadContent, pageOf } from "../engine/routes";
 import type { CarriedData } from "../engine/view";
 import { until } from "../work/changes";
@@ -9,7 +11,7 @@ import { adopt, byId } from "../work/library";
 import { goTo, ownDocument, visitTo } from "../work/navigation";
 import { notice } from "../work/notice";
 import { isSaving, saveChanges } from "../work/saving";
-import { ifAllowed, SITE } from "../work/storage";
+import { SITE } from "../work/storage";
 import { store } from "../work/store";
 import { lessonAt } from "./course";
 

@@ -1,4 +1,5 @@
 /** Finding, listing, renaming and deleting documents. */
+import { ifAllowed } from "../engine/device";
 import { pageOf } from "../engine/routes";
 import { announce } from "./changes";
 import { type Source, sameFile } from "./contents";
@@ -15,7 +16,7 @@ const NOT_HERE =
   "To send work, use Share.";
 
 /** Carries the id of a deleted document to the other tabs, or null when all are forgotten. */
-const deletions = storage.ifAllowed(() => new BroadcastChannel(storage.SITE));
+const deletions = ifAllowed(() => new BroadcastChannel(storage.SITE));
 deletions?.addEventListener("message", ({ data }) => close(data ?? undefined));
 
 const isOpen = (test: (document: WorkDocument) => boolean) => [...opened].findLast(test);

@@ -1,9 +1,11 @@
 /** How the page is shown: in a tab or a frame, and as a page, an embed or on a projector. */
+
+import { ifAllowed } from "../engine/device";
 import { routeOf } from "../engine/routes";
 import { announce } from "./changes";
 import { hasMode, type Mode, queryOf } from "./links";
 import { savedAddress } from "./savedPage";
-import { ifAllowed, SITE } from "./storage";
+import { SITE } from "./storage";
 
 export const isFramed = window.self !== window.top;
 export const openingAddress = location.hash || savedAddress;

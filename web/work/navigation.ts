@@ -1,5 +1,6 @@
 /** Keeps the address, the browser's history and the document on screen in step. */
 
+import { ifAllowed } from "../engine/device";
 import { hashOf, pageOf, routeOf } from "../engine/routes";
 import { subscribe } from "./changes";
 import type { Source } from "./contents";
@@ -10,7 +11,7 @@ import { documentIn, hasMode, isLink, linkIn, queryOf, readLink } from "./links"
 import { isEmbed, openingAddress, setProjecting } from "./mode";
 import { savedAddress, savedHere } from "./savedPage";
 import { catchUp, opened } from "./saving";
-import { ifAllowed, SITE } from "./storage";
+import { SITE } from "./storage";
 import { store } from "./store";
 import { finishWhatWasLeft, watchClosing } from "./unfinished";
 

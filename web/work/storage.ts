@@ -1,5 +1,6 @@
 /** The documents that this browser stores for this site, in IndexedDB. */
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
+import { ifAllowed } from "../engine/device";
 import { forgetFormat1, readFormat1 } from "./format1";
 import { newId } from "./identity";
 import type { DocumentRecord } from "./record";
@@ -27,15 +28,6 @@ export const isPreview = location.protocol === "about:";
 const fileIds = new WeakMap<Uint8Array, string>();
 const storedFiles = new WeakSet<Uint8Array>();
 let connection: Promise<Database> | undefined;
-
-/** Even naming a storage throws where it is refused. */
-export function ifAllowed<T>(use: () => T): T | undefined {
-  try {
-    return use();
-  } catch {
-    return undefined;
-  }
-}
 
 export const mayHoldWork = (): boolean => ifAllowed(() => localStorage.getItem(IN_USE)) !== null;
 

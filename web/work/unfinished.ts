@@ -3,6 +3,8 @@
  * writing. IndexedDB cannot be waited for then, so they are left as a note in localStorage, which
  * the next page to open or get the focus takes up.
  */
+
+import { ifAllowed } from "../engine/device";
 import type { Action } from "../engine/view";
 import { fromBase64, toBase64 } from "../engine/wire";
 import { announce, until } from "./changes";
@@ -13,7 +15,7 @@ import { byId, create } from "./library";
 import { isFramed, openingAddress } from "./mode";
 import type { DocumentRecord } from "./record";
 import { fileOf, isSaving, opened, recordOf } from "./saving";
-import { ifAllowed, isPreview, isStored, NOTES, takeNotes } from "./storage";
+import { isPreview, isStored, NOTES, takeNotes } from "./storage";
 import { store } from "./store";
 
 interface Unfinished {

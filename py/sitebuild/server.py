@@ -1,11 +1,16 @@
 """A plain static server on this computer, for trying the site."""
 
+from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # A tab was closed.
+            super().handle()
+
     def log_message(self, format: str, *args: object) -> None:
         pass
 

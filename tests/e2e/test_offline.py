@@ -64,8 +64,11 @@ def test_after_one_visit_everything_works_with_the_server_gone(new_page, folder)
     app.go("workbench").open_file("study.xlsx", workbook()).expect_stats(**STUDY)
 
 
-def test_without_a_service_worker_a_second_visit_still_starts_from_its_copies(new_page, folder):
+@pytest.mark.parametrize("is_full", [False, True], ids=["room", "localStorage full"])
+def test_without_a_service_worker_a_second_visit_starts_from_its_copies(new_page, folder, is_full):
     page = new_page(service_workers="block")
+    if is_full:
+        page.add_init_script("Storage.prototype.setItem = () => { throw new Error('Full') }")
     with serving(folder) as site:
         app = App(page).open(f"{site}#/workbench")
         page.context.new_cdp_session(page).send("Network.clearBrowserCache")

@@ -34,16 +34,22 @@ if (canInstall) {
     .catch(() => {});
 }
 
-const VISITED = "fitlens.keeps-copies";
-/** Then there are no copies, and to look would hold up the downloads until the page is drawn. */
-let isFirstVisit = ifAllowed(() => !localStorage[VISITED] && !navigator.serviceWorker?.controller);
-deviceCache.then((cache) => {
-  isFirstVisit = false;
-  if (cache) ifAllowed(() => localStorage.setItem(VISITED, "yes"));
+/** Whether this visit is known to be the first. It is not where no note of it can be left. */
+function isFirstVisit(): boolean {
+  const note = "fitlens.keeps-copies";
+  if (localStorage.getItem(note)) return false;
+  localStorage.setItem(note, "yes");
+  return !navigator.serviceWorker?.controller;
+}
+
+// The cache opens only after the first draw. A first visit has no copies, so it need not wait.
+let isWorthLooking = !(isHosted && ifAllowed(isFirstVisit));
+deviceCache.then(() => {
+  isWorthLooking = true;
 });
 
 export async function keptCopy(key: string): Promise<Response | undefined> {
-  if (isFirstVisit) return;
+  if (!isWorthLooking) return;
   return (await deviceCache)?.match(key).catch(() => undefined);
 }
 

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from e2e.driver import App, serving
 from e2e.examples import CIVICS, STUDY, STUDY_CSV
 from sitebuild.server import QuietHandler
-from sitebuild.site import DIST
+from sitebuild.site import DIST, SITE
 
 
 class WrongTypes(QuietHandler):
@@ -165,6 +165,25 @@ def test_a_download_that_stalls_is_given_up_and_can_be_retried(new_page, site):
     app = App(page)
     app.button("Retry").click()
     app.ready().expect_stats(**CIVICS)
+
+
+def test_a_download_that_stalls_halfway_says_so(new_page):
+    class StopsHalfway(QuietHandler):
+        def copyfile(self, source, sink):
+            if "/core." in self.path:
+                sink.write(source.read(9999))
+                self.rfile.read()  # Until the browser hangs up.
+            else:
+                super().copyfile(source, sink)
+
+    page = new_page()
+    page.clock.install()
+    with serving(SITE, StopsHalfway) as site:
+        with page.expect_response("**/core.*"):
+            page.goto(f"{site}#/workbench")
+        while not page.get_by_role("alert").is_visible():
+            page.clock.fast_forward("01:00")
+        expect(page.get_by_role("alert")).to_contain_text("Nothing has arrived")
 
 
 def test_a_worker_that_dies_in_mid_fit_costs_only_that_change(workbench):

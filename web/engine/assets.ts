@@ -35,12 +35,15 @@ const parsed =
 const STALL_SECONDS = 45;
 /** Assets that failed to be read, whose copies in any cache are not to be trusted. */
 const spoiled = new Set<string>();
+/** Each file's latest download. Chromium does not tell its reader why it was given up. */
+const stalls = new Map<string, AbortSignal>();
 
 export class AssetError extends Error {}
 
 /** A slow download may take as long as it needs, but one that has stopped must not hang the page. */
 async function fetchUnlessStalled(file: string, cache: RequestCache): Promise<Response> {
   const stall = new AbortController();
+  stalls.set(file, stall.signal);
   const reason = new AssetError(`Nothing has arrived for ${STALL_SECONDS} seconds from ${file}.`);
   let timer: ReturnType<typeof setTimeout> | undefined;
   const wait = () => {
@@ -147,6 +150,8 @@ export async function storedAsset(name: string): Promise<Uint8Array<ArrayBuffer>
 function explained(name: string, error: Error): AssetError {
   spoiled.add(name);
   if (error instanceof AssetError) return error;
+  const stall = stalls.get(manifest.assets[name]?.file);
+  if (stall?.aborted) return stall.reason;
   const cause =
     isHosted && origin === "null"
       ? "This page is in a sandbox, which may forbid that. There, use the one-file page, fitlens.html."

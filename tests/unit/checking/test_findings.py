@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import fitlens
-from bench.findings import CASES, beside_the_best_test, naming_of_tails, rate
+from bench.finding_cases import CASES
+from bench.findings import beside_the_best_test, naming_of_tails, rate
 from fitlens import check_fit, fit_curve, fit_linear
 from fitlens.checks.finding import Remedy
 from fitlens_app import datasets

@@ -1,13 +1,14 @@
 """Hosted, framed and offline: each loads data, checks the numbers and contacts nobody else."""
 
 import shutil
+import time
 import zipfile
 from typing import ClassVar
 
 import pytest
 from playwright.sync_api import expect
 
-from e2e.driver import App, serving
+from e2e.driver import PATIENCE_MS, App, serving
 from e2e.examples import CIVICS, STUDY, STUDY_CSV
 from sitebuild.server import QuietHandler
 from sitebuild.site import DIST, SITE
@@ -181,7 +182,9 @@ def test_a_download_that_stalls_halfway_says_so(new_page):
     with serving(SITE, StopsHalfway) as site:
         with page.expect_response("**/core.*"):
             page.goto(f"{site}#/workbench")
-        while not page.get_by_role("alert").is_visible():
+        # A chunk that is read late starts the wait again, so one jump may not be enough.
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while not page.get_by_role("alert").is_visible() and time.monotonic() < deadline:
             page.clock.fast_forward("01:00")
         expect(page.get_by_role("alert")).to_contain_text("Nothing has arrived")
 

@@ -42,6 +42,7 @@ MOST_VALUES = 50
 _THOUSANDS = re.compile(r"\W?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _SPACED = re.compile(r"(?<![\w.])(?<!\d,)[1-9]\d{0,2}(\s\d{3})+(?!\d)")
 _HUNDREDS = re.compile(r"\s*[1-9]\d\d?(,[1-9]\d\d)+\s*")
+_ONE_COMMA = re.compile(r"\s*\W?[1-9]\d*,\d+\s*")
 
 
 def _factor(analysis: Analysis, column: int) -> float:
@@ -98,14 +99,15 @@ def typed_values(analysis: Analysis, column: int) -> Array:
 
 
 def doubts(analysis: Analysis, column: int) -> list[Sentence]:
-    """How a space among the typed digits was read, since it can mean two things."""
-    spaced = _SPACED.search(AT(analysis.state).get(str(column), ""))
-    if not spaced or analysis.sheet.kind(column) != "number":
+    """How a space or comma among the typed digits was read, where it can mean two things."""
+    text, options = AT(analysis.state).get(str(column), ""), analysis.sheet.cell_options(column)
+    has_open_comma = options.get("decimal") != "," and _ONE_COMMA.fullmatch(text)
+    if options["kind"] != "number" or not (has_open_comma or _SPACED.search(text)):
         return []
     read = "; ".join(
         written(analysis, column, x, exact=True) for x in typed_values(analysis, column)
     )
-    advice = "Put semicolons between values, and no space within one."
+    advice = "Put semicolons between values, and no space or comma within one."
     return [sentence(f"{analysis.sheet.names[column]} was read as {read}. {advice}", "note")]
 
 

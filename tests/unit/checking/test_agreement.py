@@ -269,6 +269,24 @@ def test_a_comma_among_hundreds_is_read_as_meant(top, meant):
     assert [float(row[0].strip("*")) for row in rows] == meant
 
 
+@pytest.mark.parametrize(
+    ("file", "text", "said"),
+    [
+        ("x,y\n1.5,2\n2,3\n3,5", "1,5", "1; 5"),
+        ("x,y\n1.5,2\n2,3\n3,5", " −12,75 ", "−12; 75"),
+        ("x,y\n1.5,2\n2,3\n3,5", "1,500", "1500"),
+        ("x,y\n1.5,2\n2,3\n3,5", "0,5", None),
+        ("x,y\n1.5,2\n2,3\n3,5", "1,2,3", None),
+        ("x,y\n1.5,2\n2,3\n3,5", "1, 5", None),
+        ("x,y\n1.5,2\n2,3\n3,5", "1,5; 2,5", None),
+        ("x;y\n1,5;2\n2;3\n3;5", "2,5", None),
+    ],
+)
+def test_a_comma_that_can_mean_two_things_says_how_it_was_read(file, text, said):
+    shown = User(file).show("predict").set("Predict at x", text).words
+    assert f"x was read as {said}." in shown if said else "was read as" not in shown
+
+
 def test_a_unit_beside_a_typed_number_is_not_ignored():
     user = User().do("figure.width", value="10 cm")
     for id, text in (("figure.width", "10 in"), ("test.value", "5%")):

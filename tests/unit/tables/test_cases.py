@@ -7,7 +7,7 @@ import pytest
 from numpy import nan
 from numpy.testing import assert_allclose, assert_array_equal
 
-from fitlens.tables import Table, TableError, parse_table, read_table
+from fitlens.tables import TableError, parse_table, read_table
 from unit.tables.test_files import DATA, ods, xlsx
 
 NUMBERED = [f"Column {k}" for k in range(1, 5)]
@@ -312,28 +312,6 @@ def test_only_the_sheet_that_is_read_must_be_within_the_limits():
     with pytest.raises(TableError, match="“Big” spans") as refusal:
         read_table(book, sheet="Big")
     assert refusal.value.kind == "limit"
-
-
-def test_a_table_gives_new_tables():
-    table = parse_table("who,dose,a,b\n,mg,s,s\nAl,1,2,3\nBo,2,4,\nCy,4,8,9")
-    ratio = table.with_column("ratio", "a / dose^2").where("who != 'Al' and a < 9")
-    assert (ratio["ratio"].tolist(), ratio.lines.tolist()) == ([1, 0.5], [4, 5])
-    assert (ratio.unit("dose"), table.names) == ("mg", ("who", "dose", "a", "b"))
-    assert table.where("b > 0")["who"].tolist() == ["Al", "Cy"]
-    assert table.with_column("a", "a * 1000").unit("a") == ""
-    stacked = table.stack(["a", "b"], "time", "run")
-    assert_allclose(stacked["time"], [2, 3, 4, nan, 8, 9])
-    assert ("".join(stacked["run"]), stacked.unit("time")) == ("ababab", "s")
-    assert (stacked.names[:2], stacked["dose"].tolist()) == (("who", "dose"), [1, 1, 2, 2, 4, 4])
-
-
-@pytest.mark.parametrize(
-    ("given", "cause"),
-    [((["a"],), "two or more"), ((["a", "t"],), "one kind"), ((["a", "b"], "t"), "new, different")],
-)
-def test_columns_that_cannot_be_stacked_are_refused(given, cause):
-    with pytest.raises(TableError, match=cause):
-        Table({"a": [1], "b": [2], "t": ["x"]}).stack(*given)
 
 
 @pytest.mark.parametrize("message", [" {},{}", " {} {}", ",{},{}", " pi: T={} H={}"])

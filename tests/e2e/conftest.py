@@ -8,10 +8,14 @@ from sitebuild.checks import find_browser
 from sitebuild.site import SITE
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_browser())
+    """One for each file, so that a crash fails tests there and hides nothing elsewhere."""
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=find_browser()) as chromium,
+    ):
+        yield chromium
 
 
 @pytest.fixture(scope="session")

@@ -38,6 +38,13 @@ class App:
     def new_tab(self, url):
         return App(self.page.context.new_page()).open(url)
 
+    def start_to_close_but_stay(self):
+        """Give the kind of dialog that asks. Chromium may crash if a test ends with it open."""
+        with self.page.expect_event("dialog") as asked:
+            self.page.close(run_before_unload=True)
+        asked.value.dismiss()
+        return asked.value.type
+
     def ready(self):
         html = self.root.locator("html")
         expect(html).to_have_attribute("data-engine", "ready", timeout=PATIENCE_MS)

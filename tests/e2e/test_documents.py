@@ -126,9 +126,8 @@ def test_closing_a_tab_waits_for_neither_python_nor_storage_and_loses_nothing(wo
     # No note can hold an Undo, so the browser asks first.
     app.click("Swap axes").page.evaluate(HOLD_UP_PYTHON)
     app.button("Undo").click()
-    with app.page.expect_event("dialog") as asked:
-        app.page.close(run_before_unload=True)
-    assert asked.value.type == "beforeunload"
+    assert app.start_to_close_but_stay() == "beforeunload"
+    expect(app.button("Swap axes")).to_be_visible()
 
 
 def test_an_edit_left_by_a_closed_tab_never_overwrites_a_newer_one(workbench):

@@ -1,7 +1,6 @@
 """Lists of values that the user types, read as their column is written, and written back."""
 
 import math
-import re
 from typing import Any, TypedDict
 
 import numpy as np
@@ -17,6 +16,7 @@ from ..controls import TextControl
 from ..fields import State, Text
 from ..marks import Array
 from ..view import Sentence, Stat, sentence, stat
+from . import typed_lists
 from .analysis import Analysis, remembered
 from .data.columns import PerColumn
 
@@ -39,48 +39,20 @@ AT = Entries("at", shapes.text(500), label="The list of values")
 NEW_WEIGHT = Text("new_weight", "Weight of a new value", longest=50)
 
 MOST_VALUES = 50
-_THOUSANDS = re.compile(r"\W?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
-_SPACED = re.compile(r"(?<![\w.])(?<!\d,)[1-9]\d{0,2}(\s\d{3})+(?!\d)")
-_HUNDREDS = re.compile(r"\s*[1-9]\d\d?(,[1-9]\d\d)+\s*")
-_ONE_COMMA = re.compile(r"\s*\W?[1-9]\d*,\d+\s*")
 
 
 def _factor(analysis: Analysis, column: int) -> float:
     return analysis.x_factor if column == analysis.x_column else 1
 
 
-def _joined(spaced: str, ends: tuple[float, float]) -> str:
-    """Whether "1 500" is one number or two: whichever lies nearer to the data's sizes."""
-    parts, (low, high) = spaced.split(), sorted(map(abs, ends))
-    low = 0 if ends[0] < 0 < ends[1] else low
-    whole = "".join(parts)
-    if " " not in spaced or any(part.startswith("0") for part in parts):
-        return whole  # No list has a no-break space, or a number such as 000.
-    misses = [max(1, low / float(text), float(text) / (high or 1)) for text in (whole, *parts)]
-    return whole if misses[0] <= max(misses[1:]) else spaced
-
-
-def _pieces(text: str, options: dict[str, Any], ends: tuple[float, float]) -> list[str]:
-    """Semicolons part numbers. So do spaces and commas, where they are not inside one."""
-    if options["kind"] != "number":
-        return re.split(r";|,(?!\s*\d{4}\s*(?:[,;]|$))", text)  # Not the comma of May 1, 2020.
-    is_open = _HUNDREDS.fullmatch(text) and options.get("decimal") != ","
-    if is_open and float(text.replace(",", "")) > 10 * max(map(abs, ends)):
-        return text.split(",")  # 100,200 is a list where one such number would dwarf the data.
-    is_parted = re.search(r";|,\s", text)
-    text = _SPACED.sub(lambda m: "".join(m[0].split()) if is_parted else _joined(m[0], ends), text)
-    words = [word.strip().rstrip(",") for word in re.split(r";|\s+(?=\W{0,2}\d)", text.strip())]
-    if len(words) > 1 or _THOUSANDS.fullmatch(words[0]):
-        return words
-    is_decimal = options.get("decimal") == "," or re.fullmatch(r"\W?0,\d+", words[0])
-    return words if is_decimal and words[0].count(",") == 1 else words[0].split(",")
+def _parted(analysis: Analysis, column: int) -> typed_lists.Parted:
+    text = AT(analysis.state).get(str(column), "")
+    return typed_lists.parted(text, analysis.sheet.cell_options(column), _range(analysis, column))
 
 
 def _read(text: str, options: dict[str, Any]) -> float:
     if options["kind"] == "number":
-        is_grouped = options.get("decimal") != "," and _THOUSANDS.fullmatch(text)
-        decimal = "," if "," in text and not is_grouped else "."
-        options = {"unit": options.get("unit"), "decimal": decimal}
+        options = {"unit": options.get("unit"), "decimal": "," if "," in text else "."}
     value = float(parse_cell(text, **options))
     if not math.isfinite(value):
         raise FitlensError(f"“{text.strip()[:40]}” is not a value.")
@@ -90,8 +62,7 @@ def _read(text: str, options: dict[str, Any]) -> float:
 def typed_values(analysis: Analysis, column: int) -> Array:
     """What has been typed for a numeric column, in the units of the fit."""
     options = analysis.sheet.cell_options(column)
-    text = AT(analysis.state).get(str(column), "")
-    pieces = [piece for piece in _pieces(text, options, _range(analysis, column)) if piece.strip()]
+    pieces = [piece for piece in _parted(analysis, column).pieces if piece.strip()]
     if len(pieces) > MOST_VALUES:
         raise FitlensError(f"Give at most {MOST_VALUES} values at a time.")
     factor = _factor(analysis, column)
@@ -99,15 +70,14 @@ def typed_values(analysis: Analysis, column: int) -> Array:
 
 
 def doubts(analysis: Analysis, column: int) -> list[Sentence]:
-    """How a space or comma among the typed digits was read, where it can mean two things."""
-    text, options = AT(analysis.state).get(str(column), ""), analysis.sheet.cell_options(column)
-    has_open_comma = options.get("decimal") != "," and _ONE_COMMA.fullmatch(text)
-    if options["kind"] != "number" or not (has_open_comma or _SPACED.search(text)):
+    """How the typed values were read, where they can mean two things."""
+    if analysis.sheet.kind(column) == "text" or not _parted(analysis, column).could_differ:
         return []
     read = "; ".join(
         written(analysis, column, x, exact=True) for x in typed_values(analysis, column)
     )
-    advice = "Put semicolons between values, and no space or comma within one."
+    mark = analysis.sheet.cell_options(column).get("decimal") or "."
+    advice = f"Put semicolons between values, and write each like 1234{mark}5."
     return [sentence(f"{analysis.sheet.names[column]} was read as {read}. {advice}", "note")]
 
 
@@ -175,8 +145,9 @@ def typed_weight(analysis: Analysis) -> float | None:
     text, label = NEW_WEIGHT(analysis.state).strip(), weight_label(analysis)
     if not (text and label and analysis.weighting):
         return None
+    options = analysis.sheet.cell_options(analysis.weighting.column)
     try:
-        value = _read(text, analysis.sheet.cell_options(analysis.weighting.column))
+        value = _read(typed_lists.one(text, options), options)
     except FitlensError:
         value = 0
     if not 1e-150 < value < 1e150:

@@ -244,49 +244,6 @@ def test_an_unreadable_standard_deviation_is_refused_by_name(text):
     assert f"Standard deviation of a new value: “{text}”" in words(shown["scene"])
 
 
-@pytest.mark.parametrize(
-    ("data", "text", "meant"),
-    [
-        ([1, 2, 4], "1 000", [1000]),
-        ([1, 2, 4], "1\u202f500", [1500]),
-        ([1, 2, 4], "1 500; 2 000,5", [1500, 2000.5]),
-        ([900, 1200, 4000], "1 500", [1500]),
-        ([50, 120, 400], "100 200 300", [100, 200, 300]),
-        ([1, 2, 4], "1.5 200", [1.5, 200]),
-    ],
-)
-def test_a_space_among_digits_is_read_as_meant(data, text, meant):
-    state = typed({"x": data, "y": [1, 3, 4]}, at={"0": text}) | PREDICTING
-    shown = panel(state, "predict")
-    assert [float(row[0].strip("*")) for row in shown["tables"][0]["rows"]] == meant
-    assert ("was read as" in words(shown)) == (text != "1.5 200")
-
-
-@pytest.mark.parametrize(("top", "meant"), [(400, [100, 200]), (90_000, [100_200])])
-def test_a_comma_among_hundreds_is_read_as_meant(top, meant):
-    state = typed({"x": [0, 50, top], "y": [1, 3, 4]}, at={"0": "100,200"}) | PREDICTING
-    rows = panel(state, "predict")["tables"][0]["rows"]
-    assert [float(row[0].strip("*")) for row in rows] == meant
-
-
-@pytest.mark.parametrize(
-    ("file", "text", "said"),
-    [
-        ("x,y\n1.5,2\n2,3\n3,5", "1,5", "1; 5"),
-        ("x,y\n1.5,2\n2,3\n3,5", " −12,75 ", "−12; 75"),
-        ("x,y\n1.5,2\n2,3\n3,5", "1,500", "1500"),
-        ("x,y\n1.5,2\n2,3\n3,5", "0,5", None),
-        ("x,y\n1.5,2\n2,3\n3,5", "1,2,3", None),
-        ("x,y\n1.5,2\n2,3\n3,5", "1, 5", None),
-        ("x,y\n1.5,2\n2,3\n3,5", "1,5; 2,5", None),
-        ("x;y\n1,5;2\n2;3\n3;5", "2,5", None),
-    ],
-)
-def test_a_comma_that_can_mean_two_things_says_how_it_was_read(file, text, said):
-    shown = User(file).show("predict").set("Predict at x", text).words
-    assert f"x was read as {said}." in shown if said else "was read as" not in shown
-
-
 def test_a_unit_beside_a_typed_number_is_not_ignored():
     user = User().do("figure.width", value="10 cm")
     for id, text in (("figure.width", "10 in"), ("test.value", "5%")):

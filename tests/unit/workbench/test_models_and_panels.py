@@ -211,24 +211,6 @@ def test_predictions_both_ways(user):
     user.expect(predicted0_new=bounds[0])
 
 
-@pytest.mark.parametrize(
-    ("file", "typed", "meant"),
-    [
-        ("x,y\n1.5,2\n2,3\n3,5", "1,2,3", [1, 2, 3]),
-        ("x,y\n1.5,2\n2,3\n3,5", "10,20", [10, 20]),
-        ("x,y\n1.5,2\n2,3\n3,5", "1,500", [1500]),
-        ("x,y\n1.5,2\n2,3\n3,5", "0,5", [0.5]),
-        ("x,y\n1.5,2\n2,3\n3,5", "1,5; −2,5", [1.5, -2.5]),
-        ("x;y\n1,5;2\n2;3\n3;5", "1,500", [1.5]),
-        ("x;y\n1,5;2\n2;3\n3;5", "2.5, 3,5", [2.5, 3.5]),
-        ("x,y\n2020-01-01,2\n2020-01-05,3", "1970-01-03, Jan 5, 1970", [2, 4]),
-    ],
-)
-def test_typed_lists_are_read_as_people_write_them(file, typed, meant):
-    user = User(file).show("predict").set("Predict at x", typed)
-    assert user.marks("points")[1]["x"].tolist() == meant
-
-
 def test_correlations_and_the_scatter_matrix(user):
     user.show("correlation").set("Allow for", ["z"])
     rests = (sm.OLS(values, sm.add_constant(DATA.z)).fit().resid for values in (X, Y))

@@ -201,8 +201,10 @@ class Column:
             mark = max(form.places, key=form.places.__getitem__)
             if len(form.places) == 1:
                 votes[mark] += len(group.rows) * (group.shape[0] != STORED)
-            elif form.places[mark] and not cells.digits(group, 1).all():  # 0,125 is no thousand
-                votes[mark] += len(group.rows)
+            elif form.places[mark] and not (first := cells.digits(group, 1)[0]).all():
+                votes[mark] += len(group.rows)  # 0,125 is no thousand
+                if first.any():
+                    open_cases.setdefault(mark, cells[group.rows[first.argmax()]])
             elif mark == "," and form.unit in _POINT_CURRENCIES:
                 votes["."] += len(group.rows)
             elif form.places[mark]:
@@ -220,7 +222,7 @@ class Column:
         # 1.234 is nearly always what it seems, but not beside semicolons or whole hundreds.
         hundreds = any(form.digits == 3 and not any(form.places.values()) for _, form in forms)
         euros = any(form.unit == "€" for _, form in forms) and written == "."
-        suspect = written == "," or euros or self._context.separator == ";"
+        suspect = written == "," or euros or self._context.separator == ";" or len(votes) > 1
         suspect |= hundreds and self._context.separator != ","
         continental = euros or (self._context.separator == ";" and (written == "," or hundreds))
         guess = self.shown.get("decimal", "," if continental else ".")

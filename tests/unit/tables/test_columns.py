@@ -109,6 +109,23 @@ def test_an_ambiguity_is_pointed_out_and_can_be_settled(cells, separator, option
     assert_allclose(table["v"][0], first, rtol=1e-15)
 
 
+@pytest.mark.parametrize("separator", [";", "\t"])
+@pytest.mark.parametrize("marks", [",.", ".,"])
+def test_a_fraction_with_the_other_mark_is_no_thousand(marks, separator):
+    swapped = str.maketrans(",.", marks)
+    cells = "1,5|2,25|3,5|4,5|5,5|0.125|-0.250".translate(swapped)
+    numbers = [1.5, 2.25, 3.5, 4.5, 5.5, 0.125, -0.25]
+    for options in ({}, {"decimal": "."}, {"decimal": ","}):
+        table = read(cells, separator, **options)
+        assert (table["v"].tolist(), table.ambiguities) == (numbers, ())
+    assert parse_cell("0.125".translate(swapped), decimal=marks[0]) == 0.125
+
+    # Beside both marks, nothing shows what 1.250 means.
+    table = read(f"{cells}|{'1.250'.translate(swapped)}", separator)
+    assert table["v"].tolist() == [*numbers, 1250]
+    assert [doubt.option for doubt in table.ambiguities] == ["decimal"]
+
+
 def test_other_columns_settle_an_ambiguity():
     table = parse_table("a\tb\tc\td\n1,234\t2,5\t03/04/2020\t25/04/2020\n2,000\t3\t04/04/2020\t")
     assert (table["a"][0], table["c"][0]) == (1.234, day("2020-04-03"))

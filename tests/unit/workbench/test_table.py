@@ -25,6 +25,11 @@ def test_a_cell_is_read_as_it_is_shown_or_as_its_file_writes_it(typed, shown):
     assert user.type(2, "Abs", typed).texts("Abs") == ["0.125", "0.251", shown]
 
 
+def test_a_fraction_typed_with_a_comma_among_points_is_no_thousand():
+    user = TableUser("c,Abs\n0.5,0.13\n1,0.25\n").type(0, "Abs", "0,125")
+    assert user.texts("Abs") == ["0.125", "0.25"]
+
+
 @pytest.mark.parametrize(
     "content",
     [

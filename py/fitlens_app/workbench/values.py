@@ -1,7 +1,7 @@
 """Lists of values that the user types, read as their column is written, and written back."""
 
 import math
-from typing import Any, TypedDict
+from typing import TypedDict
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from fitlens import Fit
 from fitlens.errors import FitlensError
 from fitlens.formatting import format_number
 from fitlens.numerics import median
-from fitlens.tables import format_cell, parse_cell
+from fitlens.tables import format_cell
 
 from .. import shapes
 from ..controls import TextControl
@@ -45,38 +45,37 @@ def _factor(analysis: Analysis, column: int) -> float:
     return analysis.x_factor if column == analysis.x_column else 1
 
 
-def _parted(analysis: Analysis, column: int) -> typed_lists.Parted:
-    text = AT(analysis.state).get(str(column), "")
-    return typed_lists.parted(text, analysis.sheet.cell_options(column), _range(analysis, column))
+def _has_decimal_commas(analysis: Analysis, column: int) -> bool:
+    """A column of whole numbers shows no mark of its own, so the file's counts too."""
+    sheet = analysis.sheet
+    return "," in (sheet.cell_options(column).get("decimal"), sheet.table.reading.get("decimal"))
 
 
-def _read(text: str, options: dict[str, Any]) -> float:
-    if options["kind"] == "number":
-        options = {"unit": options.get("unit"), "decimal": "," if "," in text else "."}
-    value = float(parse_cell(text, **options))
-    if not math.isfinite(value):
-        raise FitlensError(f"“{text.strip()[:40]}” is not a value.")
-    return value
+def _read(analysis: Analysis, column: int) -> typed_lists.Read:
+    text, sheet = AT(analysis.state).get(str(column), ""), analysis.sheet
+    if sheet.kind(column) != "number":
+        return typed_lists.moments(text, sheet.cell_options(column))
+    commas = _has_decimal_commas(analysis, column)
+    style = typed_lists.Style(sheet.unit(column), commas, _range(analysis, column))
+    return typed_lists.numbers(text, style)
 
 
 def typed_values(analysis: Analysis, column: int) -> Array:
     """What has been typed for a numeric column, in the units of the fit."""
-    options = analysis.sheet.cell_options(column)
-    pieces = [piece for piece in _parted(analysis, column).pieces if piece.strip()]
-    if len(pieces) > MOST_VALUES:
+    values = _read(analysis, column).values
+    if len(values) > MOST_VALUES:
         raise FitlensError(f"Give at most {MOST_VALUES} values at a time.")
-    factor = _factor(analysis, column)
-    return np.array([_read(piece, options) * factor for piece in pieces], dtype=float)
+    return np.array([value * _factor(analysis, column) for value in values], dtype=float)
 
 
 def doubts(analysis: Analysis, column: int) -> list[Sentence]:
     """How the typed values were read, where they can mean two things."""
-    if analysis.sheet.kind(column) == "text" or not _parted(analysis, column).could_differ:
+    if analysis.sheet.kind(column) != "number" or not _read(analysis, column).could_differ:
         return []
     read = "; ".join(
         written(analysis, column, x, exact=True) for x in typed_values(analysis, column)
     )
-    mark = analysis.sheet.cell_options(column).get("decimal") or "."
+    mark = "," if _has_decimal_commas(analysis, column) else "."
     advice = f"Put semicolons between values, and write each like 1234{mark}5."
     return [sentence(f"{analysis.sheet.names[column]} was read as {read}. {advice}", "note")]
 
@@ -145,11 +144,12 @@ def typed_weight(analysis: Analysis) -> float | None:
     text, label = NEW_WEIGHT(analysis.state).strip(), weight_label(analysis)
     if not (text and label and analysis.weighting):
         return None
-    options = analysis.sheet.cell_options(analysis.weighting.column)
+    column = analysis.weighting.column
+    mark = {"decimal": ","} if "," in text and _has_decimal_commas(analysis, column) else {}
     try:
-        value = _read(typed_lists.one(text, options), options)
-    except FitlensError:
-        value = 0
+        value = typed_lists.value(text, unit=analysis.sheet.unit(column), **mark)
+    except FitlensError as error:
+        raise FitlensError(f"{label}: {error}") from error
     if not 1e-150 < value < 1e150:
         raise FitlensError(f"{label}: “{text}” is not one number above zero. Correct or clear it.")
     return float(analysis.weighting.weights(np.array([value]))[0])

@@ -8,6 +8,8 @@ from unit.workbench.user import User
 
 POINTS = "x,y\n1.5,2\n2,3\n3,5"
 COMMAS = "x;y\n1,5;2\n2;3\n3;5"
+WHOLE_BESIDE_COMMAS = "x;y\n1000;2,5\n2000;3,1\n3000;4"
+RUPEES = 'x,y\n"₹1,50,000",1\n"₹2,00,000",3\n"₹3,00,000",4'
 HUNDREDS = "x,y\n50,1\n120,3\n400,4"
 THOUSANDS = "x,y\n900,1\n1200,3\n90000,4"
 MASSES = "x,y\n1500 kg,2\n2000 kg,3\n3000 kg,5"
@@ -26,18 +28,15 @@ def places(user):
 @pytest.mark.parametrize(
     ("file", "typed", "meant"),
     [
-        (POINTS, "1,2,3", [1, 2, 3]),
-        (POINTS, "10,20,05", [10, 20, 5]),
         (POINTS, "1, 5", [1, 5]),
         (POINTS, "1.5 200", [1.5, 200]),
-        (POINTS, "1e3,2e3", [1000, 2000]),
-        (POINTS, "1,05", [1.05]),
-        (POINTS, "1,500,000", [1_500_000]),
         (POINTS, "1,5; −2,5", [1.5, -2.5]),
         (COMMAS, "1,500", [1.5]),
         (COMMAS, "1.500,5", [1500.5]),
         (COMMAS, "2.5, 3,5", [2.5, 3.5]),
-        (SHARES, "12%,15%", [12, 15]),
+        (COMMAS, "0.125", [0.125]),
+        (WHOLE_BESIDE_COMMAS, "1500,5", [1500.5]),
+        (WHOLE_BESIDE_COMMAS, "1.500,5", [1500.5]),
         (DATES, "1970-01-03, Jan 5, 1970", [2, 4]),
     ],
 )
@@ -65,18 +64,36 @@ def test_a_list_with_one_meaning_needs_no_note(file, typed, meant):
         (POINTS, "1,500", "1500"),
         (POINTS, "1,5; 1,500", "1.5; 1500"),
         (COMMAS, "1.500", "1.5"),
-        (SHARES, "12,5%", "12; 5"),
+        (POINTS, "1,2,3", "1; 2; 3"),
+        (POINTS, "10,20", "10; 20"),
+        (POINTS, "10,20,05", "10; 20; 5"),
+        (POINTS, "10,20,300", "10; 20; 300"),
+        (POINTS, "10,20, 30", "10.2; 30"),
+        (POINTS, "1e3,2e3", "1000; 2000"),
+        (POINTS, "1，5", "1; 5"),
+        (POINTS, ",5", "0.5"),
+        (POINTS, "1,05", "1.05"),
+        (POINTS, "1,500,000", "1500000"),
+        (COMMAS, "1,5,2,5", "1; 5; 2; 5"),
+        (WHOLE_BESIDE_COMMAS, "2.500", "2500"),
+        (RUPEES, "₹2,50,000", "250000"),
+        (SHARES, "12,5%", "12.5"),
+        (SHARES, "12%,15%", "12; 15"),
+        (SHARES, "50,100%", "50; 100"),
+        (MASSES, "100,200,300 kg", "100; 200; 300"),
         (MASSES, "1,500 kg", "1500"),
         (MASSES, "1,500 kg; 2", "1500; 2"),
     ],
 )
-def test_a_list_with_two_meanings_says_which_was_taken(file, typed, said):
+def test_a_list_that_could_mean_more_says_how_it_was_read(file, typed, said):
     user = predicting(file, typed)
     assert places(user) == [float(x) for x in said.replace("−", "-").split(";")]
     assert f"was read as {said}." in user.words
 
 
-@pytest.mark.parametrize(("file", "mark"), [(POINTS, "."), (COMMAS, ",")])
+@pytest.mark.parametrize(
+    ("file", "mark"), [(POINTS, "."), (COMMAS, ","), (WHOLE_BESIDE_COMMAS, ",")]
+)
 def test_the_advice_in_the_note_gives_what_was_meant_and_no_note(file, mark):
     user, generator = predicting(file, "1 500"), random.Random(5)
     assert f"write each like 1234{mark}5" in user.words
@@ -88,3 +105,17 @@ def test_the_advice_in_the_note_gives_what_was_meant_and_no_note(file, mark):
         typed = generator.choice([";", "; "]).join(f"{x:.10g}".replace(".", mark) for x in meant)
         assert places(user.set("Predict at x", typed)) == meant
         assert "was read as" not in user.words
+
+
+def with_deviation(file, typed):
+    user = predicting(file, "2").do("weights", value="2").do("deviations", value=True)
+    return user.set("Standard deviation of a new value", typed)
+
+
+def test_a_new_deviation_is_read_as_the_file_is_or_refused():
+    points = "x,y,s\n1,2.5,1\n2,3,2\n3,5,1\n4,6,3"
+    commas = points.replace(",", ";").replace(".", ",")
+    meant = with_deviation(points, "1.25")["predicted0_new"]
+    assert with_deviation(commas, "1,250")["predicted0_new"] == meant
+    assert with_deviation(points, "1250")["predicted0_new"] != meant
+    assert "“1,250” has two meanings" in with_deviation(points, "1,250").words

@@ -103,14 +103,14 @@ def _reading_table(analysis: Analysis) -> Table:
 def _words(analysis: Analysis) -> Iterator[Sentence]:
     predictions, readings, problems = answers(analysis)
     yield from (sentence(problem, "warning") for problem in problems)
+    answered = asked(analysis) * bool(predictions)
+    for column in answered + [analysis.y_column] * bool(readings):
+        yield from values.doubts(analysis, column)
     if any(p.outside.any() for p in predictions) or any(r.found.extrapolated for r in readings):
         yield sentence(OUTSIDE, "warning")
     for reading in readings:
         notes = (note for note in reading.found.notes if note.kind != "extrapolation")
         yield from (sentence(named(_unknown(analysis, reading), note), "note") for note in notes)
-    answered = asked(analysis) * bool(predictions)
-    for column in answered + [analysis.y_column] * bool(readings):
-        yield from values.doubts(analysis, column)
     if not (predictions or readings or problems):
         yield sentence(HINT, "note")
 

@@ -169,7 +169,13 @@ class Column:
             if form.unit and not self.unit:  # from the cell, as the shape of "m2" is "m0"
                 written = tidy(cells[group.rows[0]]).rstrip(")")
                 self.unit = written[-len(unit) :] if "0" in unit else unit
-            self.values[group.rows] = values.numbers(cells.digits(group), form, mark)
+            digits = cells.digits(group)
+            self.values[group.rows] = values.numbers(digits, form, mark)
+            # 0,125 is no thousand, whichever mark the rest of its column has.
+            shown = max(form.places, key=form.places.__getitem__)
+            is_grouped = form.places.get(mark) == 0 and form.places[shown] > 0
+            if is_grouped and self._context.edition > 1 and (small := digits[0] == 0).any():
+                self.values[group.rows[small]] = values.numbers(digits[:, small], form, shown)
 
         if any(form.spread for _, form in forms):
             self.notes.append(f"In “{self.name}”, what follows ± was left out.")
@@ -203,7 +209,7 @@ class Column:
                 votes[mark] += len(group.rows) * (group.shape[0] != STORED)
             elif form.places[mark] and not (first := cells.digits(group, 1)[0]).all():
                 votes[mark] += len(group.rows)  # 0,125 is no thousand
-                if first.any():
+                if first.any() and self._context.edition > 1:
                     open_cases.setdefault(mark, cells[group.rows[first.argmax()]])
             elif mark == "," and form.unit in _POINT_CURRENCIES:
                 votes["."] += len(group.rows)
@@ -222,7 +228,8 @@ class Column:
         # 1.234 is nearly always what it seems, but not beside semicolons or whole hundreds.
         hundreds = any(form.digits == 3 and not any(form.places.values()) for _, form in forms)
         euros = any(form.unit == "€" for _, form in forms) and written == "."
-        suspect = written == "," or euros or self._context.separator == ";" or len(votes) > 1
+        suspect = written == "," or euros or self._context.separator == ";"
+        suspect |= len(votes) > 1 and self._context.edition > 1
         suspect |= hundreds and self._context.separator != ","
         continental = euros or (self._context.separator == ";" and (written == "," or hundreds))
         guess = self.shown.get("decimal", "," if continental else ".")

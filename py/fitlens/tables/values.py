@@ -97,11 +97,7 @@ def numbers(digits: Digits, form: NumberForm, mark: str) -> Floats:
         text = np.tile(template, (digits.shape[1], 1))
         text[:, template == ord("0")] += digits[: form.digits + len(exponent)].T
         values = np.fromstring(text.tobytes(), sep=" ")
-    values = np.where(np.isinf(values), np.nan, form.sign * values + 0.0)
-    # 0,125 is no thousand, whichever mark the rest of its column has.
-    if places < max(form.places.values()) and (is_fraction := digits[0] == 0).any():
-        values[is_fraction] = numbers(digits[:, is_fraction], form, "," if mark == "." else ".")
-    return values
+    return np.where(np.isinf(values), np.nan, form.sign * values + 0.0)
 
 
 def days(digits: Digits, form: DateForm, order: str, clock: str) -> Floats:

@@ -120,6 +120,8 @@ def test_a_fraction_with_the_other_mark_is_no_thousand(marks, separator):
         assert (table["v"].tolist(), table.ambiguities) == (numbers, ())
     assert parse_cell("0.125".translate(swapped), decimal=marks[0]) == 0.125
 
+    assert read(cells, separator, edition=1)["v"][5] == 125, "stored work is offered the new way"
+
     # Beside both marks, nothing shows what 1.250 means.
     table = read(f"{cells}|{'1.250'.translate(swapped)}", separator)
     assert table["v"].tolist() == [*numbers, 1250]

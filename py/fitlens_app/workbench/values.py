@@ -45,19 +45,17 @@ def _factor(analysis: Analysis, column: int) -> float:
     return analysis.x_factor if column == analysis.x_column else 1
 
 
-def _has_decimal_commas(analysis: Analysis, column: int) -> bool:
-    """A column of whole numbers shows no mark of its own, so the file's counts too."""
+def _style(analysis: Analysis, column: int) -> typed_lists.Style:
     sheet = analysis.sheet
-    return "," in (sheet.cell_options(column).get("decimal"), sheet.table.reading.get("decimal"))
+    marks = sheet.cell_options(column).get("decimal"), sheet.table.reading.get("decimal")
+    return typed_lists.Style(sheet.unit(column), *marks, _range(analysis, column))
 
 
 def _read(analysis: Analysis, column: int) -> typed_lists.Read:
-    text, sheet = AT(analysis.state).get(str(column), ""), analysis.sheet
-    if sheet.kind(column) != "number":
-        return typed_lists.moments(text, sheet.cell_options(column))
-    commas = _has_decimal_commas(analysis, column)
-    style = typed_lists.Style(sheet.unit(column), commas, _range(analysis, column))
-    return typed_lists.numbers(text, style)
+    text = AT(analysis.state).get(str(column), "")
+    if analysis.sheet.kind(column) == "number":
+        return typed_lists.numbers(text, _style(analysis, column))
+    return typed_lists.moments(text, analysis.sheet.cell_options(column))
 
 
 def typed_values(analysis: Analysis, column: int) -> Array:
@@ -75,7 +73,7 @@ def doubts(analysis: Analysis, column: int) -> list[Sentence]:
     read = "; ".join(
         written(analysis, column, x, exact=True) for x in typed_values(analysis, column)
     )
-    mark = "," if _has_decimal_commas(analysis, column) else "."
+    mark = _style(analysis, column).mark
     advice = f"Put semicolons between values, and write each like 1234{mark}5."
     return [sentence(f"{analysis.sheet.names[column]} was read as {read}. {advice}", "note")]
 
@@ -144,10 +142,10 @@ def typed_weight(analysis: Analysis) -> float | None:
     text, label = NEW_WEIGHT(analysis.state).strip(), weight_label(analysis)
     if not (text and label and analysis.weighting):
         return None
-    column = analysis.weighting.column
-    mark = {"decimal": ","} if "," in text and _has_decimal_commas(analysis, column) else {}
+    style = _style(analysis, analysis.weighting.column)
+    mark = {"decimal": ","} if "," in text and style.decimal == "," else {}
     try:
-        value = typed_lists.value(text, unit=analysis.sheet.unit(column), **mark)
+        value = typed_lists.value(text, unit=style.unit, **mark)
     except FitlensError as error:
         raise FitlensError(f"{label}: {error}") from error
     if not 1e-150 < value < 1e150:

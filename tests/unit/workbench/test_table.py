@@ -28,6 +28,8 @@ def test_a_cell_is_read_as_it_is_shown_or_as_its_file_writes_it(typed, shown):
 def test_a_fraction_typed_with_a_comma_among_points_is_no_thousand():
     user = TableUser("c,Abs\n0.5,0.13\n1,0.25\n").type(0, "Abs", "0,125")
     assert user.texts("Abs") == ["0.125", "0.25"]
+    assert user.paste(0, "Abs", "1,250\n0,125").texts("Abs") == ["1.25", "0.125"]
+    assert user.paste(0, "Abs", "1,250\n2,125").texts("Abs") == ["1250", "2125"]
 
 
 @pytest.mark.parametrize(

@@ -35,8 +35,7 @@ def places(user):
         (COMMAS, "1.500,5", [1500.5]),
         (COMMAS, "2.5, 3,5", [2.5, 3.5]),
         (COMMAS, "0.125", [0.125]),
-        (WHOLE_BESIDE_COMMAS, "1500,5", [1500.5]),
-        (WHOLE_BESIDE_COMMAS, "1.500,5", [1500.5]),
+        (WHOLE_BESIDE_COMMAS, "1500,5; 2500", [1500.5, 2500]),
         (DATES, "1970-01-03, Jan 5, 1970", [2, 4]),
     ],
 )
@@ -76,6 +75,16 @@ def test_a_list_with_one_meaning_needs_no_note(file, typed, meant):
         (POINTS, "1,500,000", "1500000"),
         (COMMAS, "1,5,2,5", "1; 5; 2; 5"),
         (WHOLE_BESIDE_COMMAS, "2.500", "2500"),
+        (WHOLE_BESIDE_COMMAS, "1500,5", "1500.5"),
+        (WHOLE_BESIDE_COMMAS, "1.500,5", "1500.5"),
+        (WHOLE_BESIDE_COMMAS, "1500,2500", "1500; 2500"),
+        (WHOLE_BESIDE_COMMAS, "1,500", "1500"),
+        ("x;y\n1990;2,5\n2000;3,1\n2010;4", "2020,2030", "2020; 2030"),
+        ("x;y\n1;2,5\n2;3,1\n3;4", "1,500", "1.5"),
+        ("x;y\n0;2,5\n10000;3,1\n30000;4", "15.000; 25.000", "15000; 25000"),
+        ("x,y\n$10,2\n$20,3\n$35,5", "$12,500", "12500"),
+        (COMMAS, "1,500,000", "1500000"),
+        (MASSES, "100,200 kg", "100; 200"),
         (RUPEES, "₹2,50,000", "250000"),
         (SHARES, "12,5%", "12.5"),
         (SHARES, "12%,15%", "12; 15"),
@@ -91,9 +100,7 @@ def test_a_list_that_could_mean_more_says_how_it_was_read(file, typed, said):
     assert f"was read as {said}." in user.words
 
 
-@pytest.mark.parametrize(
-    ("file", "mark"), [(POINTS, "."), (COMMAS, ","), (WHOLE_BESIDE_COMMAS, ",")]
-)
+@pytest.mark.parametrize(("file", "mark"), [(POINTS, "."), (COMMAS, ",")])
 def test_the_advice_in_the_note_gives_what_was_meant_and_no_note(file, mark):
     user, generator = predicting(file, "1 500"), random.Random(5)
     assert f"write each like 1234{mark}5" in user.words
@@ -113,7 +120,7 @@ def with_deviation(file, typed):
 
 
 def test_a_new_deviation_is_read_as_the_file_is_or_refused():
-    points = "x,y,s\n1,2.5,1\n2,3,2\n3,5,1\n4,6,3"
+    points = "x,y,s\n1,2.5,1.5\n2,3,2\n3,5,1\n4,6,3"
     commas = points.replace(",", ";").replace(".", ",")
     meant = with_deviation(points, "1.25")["predicted0_new"]
     assert with_deviation(commas, "1,250")["predicted0_new"] == meant

@@ -23,6 +23,13 @@ def read_cell(text: str, options: Mapping[str, Any]) -> Cell:
     return as_cell(parse_cell(text, **{**options, **({"decimal": "."} if is_pointed else {})}))
 
 
+def _has_decimal_comma(text: str) -> bool:
+    """As 1,5 and 0,125 must have, but 1,250 need not."""
+    if text.count(",") != 1 or "." in text:
+        return False
+    return parse_cell(text, decimal=".") == parse_cell(text, decimal=",")
+
+
 def _read_as_any(texts: Sequence[str], may_be_text: bool) -> tuple[Kind, list[Cell]]:
     """The kind that an empty column takes from what is put into it, and the values."""
     has_date = any(re.search(r"\d([-/.])\w+\1\d", text) for text in texts)
@@ -60,6 +67,8 @@ def with_texts(
             state = KINDS.set(state, {**KINDS(state), str(column): kind})
         else:
             options = sheet.cell_options(column)
+            if options["kind"] == "number" and any(map(_has_decimal_comma, texts.values())):
+                options["decimal"] = ","
             read = [read_cell(text, options) for text in texts.values()]
         values |= {(row, column): value for row, value in zip(texts, read, strict=True)}
     return with_values(state, sheet, values)

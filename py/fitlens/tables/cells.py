@@ -126,6 +126,11 @@ class NumberForm(NamedTuple):
     spread: bool = False  # whether "± 0.2" follows
     footnote: bool = False  # or a mark such as * or [2]
 
+    @property
+    def mark(self) -> str:
+        """The decimal mark that gives the most places: the comma, for 1,234."""
+        return max(self.places, key=self.places.__getitem__)
+
 
 class DateForm(NamedTuple):
     """How the digits of a shape make a date, a time, or both."""

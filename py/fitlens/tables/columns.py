@@ -172,10 +172,9 @@ class Column:
             digits = cells.digits(group)
             self.values[group.rows] = values.numbers(digits, form, mark)
             # 0,125 is no thousand, whichever mark the rest of its column has.
-            shown = max(form.places, key=form.places.__getitem__)
-            is_grouped = form.places.get(mark) == 0 and form.places[shown] > 0
+            is_grouped = form.places.get(mark) == 0 and form.places[form.mark] > 0
             if is_grouped and self._context.edition > 1 and (small := digits[0] == 0).any():
-                self.values[group.rows[small]] = values.numbers(digits[:, small], form, shown)
+                self.values[group.rows[small]] = values.numbers(digits[:, small], form, form.mark)
 
         if any(form.spread for _, form in forms):
             self.notes.append(f"In “{self.name}”, what follows ± was left out.")
@@ -204,7 +203,7 @@ class Column:
         votes: Counter[str] = Counter()
         open_cases: dict[str, str] = {}  # for each mark, a cell such as 1,234
         for group, form in forms:
-            mark = max(form.places, key=form.places.__getitem__)
+            mark = form.mark
             if len(form.places) == 1:
                 votes[mark] += len(group.rows) * (group.shape[0] != STORED)
             elif form.places[mark] and not (first := cells.digits(group, 1)[0]).all():

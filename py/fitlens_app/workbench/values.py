@@ -60,10 +60,10 @@ def _read(analysis: Analysis, column: int) -> typed_lists.Read:
 
 def typed_values(analysis: Analysis, column: int) -> Array:
     """What has been typed for a numeric column, in the units of the fit."""
-    values = _read(analysis, column).values
+    values, factor = _read(analysis, column).values, _factor(analysis, column)
     if len(values) > MOST_VALUES:
         raise FitlensError(f"Give at most {MOST_VALUES} values at a time.")
-    return np.array([value * _factor(analysis, column) for value in values], dtype=float)
+    return np.array([value * factor for value in values], dtype=float)
 
 
 def doubts(analysis: Analysis, column: int) -> list[Sentence]:
